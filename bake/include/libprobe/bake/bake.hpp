@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libprobe/bake/error.hpp"
+#include "libprobe/bake/scene.hpp"
+#include "libprobe/bake/settings.hpp"
+#include "libprobe/grid.hpp"
+
+namespace libprobe::bake {
+
+struct Progress {
+    std::string_view stage;
+    std::size_t done = 0, total = 0;  ///< Tasks of this stage.
+};
+
+/// How a bake is run. Nothing here changes its bytes.
+struct Execution {
+    unsigned threads = 0;  ///< 0: one for each core.
+    /// Called often, from any thread but never from two at once. Return false to cancel.
+    std::function<bool(const Progress&)> on_progress;
+    /// If set, finished work is saved in this file, and a bake of the same scene and settings resumes from it.
+    /// Remove it once the result is safe.
+    std::filesystem::path checkpoint;
+    double checkpoint_seconds = 30;
+};
+
+struct StageTime {
+    std::string stage;
+    double seconds = 0;  ///< Wall clock.
+};
+
+/// Errors are in the measure of probe_error().
+struct Report {
+    std::uint64_t triangles = 0;  ///< With instances counted.
+    Box bounds;                   ///< Of those triangles.
+    std::vector<Grid> grids;      ///< One for each volume.
+    std::vector<ReflectionPlacement> reflection_probes;
+
+    std::uint64_t probes = 0;           ///< Lattice points of all volumes.
+    std::uint64_t moved_probes = 0;     ///< Traced away from their lattice point.
+    std::uint64_t invalid_probes = 0;   ///< Buried or out of any query's reach, and so not traced.
+    std::uint64_t resumed_probes = 0;   ///< Taken from the checkpoint.
+    std::uint64_t capped_probes = 0;    ///< Stopped by `max_samples`, short of `error`.
+    std::uint64_t paths = 0, rays = 0;  ///< For light probes.
+
+    float rms_error = 0, worst_error = 0;                           ///< Estimated noise, over the traced probes.
+    float mean_quantization_error = 0, p95_quantization_error = 0;  ///< Measured against the floats.
+
+    std::vector<StageTime> seconds;
+    std::vector<std::string> warnings;
+};
+
+struct Baked {
+    std::vector<std::byte> file;  ///< For save(), or for runtime::ProbeSet::load().
+    Report report;
+};
+
+/// Checks the input, and reports the size of the scene and the grids that a bake would fill. Throws Error.
+[[nodiscard]] Report plan(const Scene& scene, const Settings& settings);
+
+/// The same binary, CPU, scene and settings give the same bytes. Throws Error, or Cancelled.
+[[nodiscard]] Baked bake(const Scene& scene, const Settings& settings, const Execution& execution = {});
+
+/// Replaces `file` in one step, so that a failure leaves what was there. Throws Error.
+void save(const std::filesystem::path& file, std::span<const std::byte> bytes);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libprobe/bake/light.hpp"
+#include "libprobe/bake/placement.hpp"
+#include "libprobe/types.hpp"
+
+namespace libprobe::bake {
+
+/// 8-bit RGBA with row 0 at v = 0. The material slot that uses it decides whether RGB is sRGB or linear.
+struct Image {
+    std::uint32_t width = 0, height = 0;
+    std::vector<std::array<std::uint8_t, 4>> texels;
+};
+
+enum class Wrap { repeat, clamp, mirror };
+
+struct Texture {
+    std::uint32_t image = 0;  ///< Index into Scene::images.
+    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    bool nearest = false;      ///< Otherwise bilinear.
+    std::uint32_t uv_set = 0;  ///< 0 or 1.
+    /// Two rows: the image is read at (t[0] u + t[1] v + t[2], t[3] u + t[4] v + t[5]).
+    std::array<float, 6> transform{1, 0, 0, 0, 1, 0};
+};
+
+enum class AlphaMode { opaque, mask, blend };
+
+/// glTF's metallic-roughness material. Each texture multiplies its factor.
+struct Material {
+    std::string name;
+    Rgb base_color{1, 1, 1};
+    float alpha = 1;
+    std::optional<Texture> base_color_texture;  ///< sRGB, and linear alpha.
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    float alpha_cutoff = 0.5f;
+    Rgb emission;                             ///< cd/m^2.
+    std::optional<Texture> emission_texture;  ///< sRGB.
+    bool double_sided = false;                ///< Emits from the back too. Both sides always block and reflect.
+    float transmission = 0;                   ///< The share that passes straight through, tinted by the base colour.
+    std::optional<Texture> transmission_texture;  ///< Linear, in red.
+
+    // The rest matters only to MaterialModel::pbr.
+    float metallic = 0, roughness = 1;
+    std::optional<Texture> metallic_roughness_texture;  ///< Linear: roughness in green, metalness in blue.
+    std::optional<Texture> normal_texture;
+    float normal_scale = 1;
+};
+
+/// Triangles of one material, counter-clockwise from the front. Each attribute is empty or as long as `positions`.
+struct Mesh {
+    std::vector<Vec3> positions;
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+    std::vector<Vec3> normals;
+    std::vector<std::array<float, 4>> tangents;
+    std::array<std::vector<std::array<float, 2>>, 2> uvs;
+    std::vector<std::array<float, 4>> colors;  ///< Linear RGBA; multiplies the base colour and alpha.
+    std::uint32_t material = 0;                ///< Index into Scene::materials.
+};
+
+/// An affine map: the images of the three axes, and of the origin. One that mirrors keeps front faces in front.
+struct Transform {
+    Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, translation;
+
+    bool operator==(const Transform&) const = default;
+};
+
+/// One placement of a mesh. A mesh is stored once however often it is placed.
+struct Instance {
+    std::uint32_t mesh = 0;  ///< Index into Scene::meshes.
+    Transform transform;     ///< To world space.
+    std::string name;        ///< Of its glTF node.
+};
+
+/// Looks along its own -Z, with +Y up. The baker ignores it.
+struct Camera {
+    Transform transform;
+    float vertical_fov = 1;  ///< Radians.
+};
+
+/// A static level. Fill it by hand, or with load_gltf().
+struct Scene {
+    std::vector<Image> images;
+    std::vector<Material> materials;
+    std::vector<Mesh> meshes;
+    std::vector<Instance> instances;
+    std::vector<Light> lights;
+    std::vector<Camera> cameras;
+    /// Placed by the level's author. They are used where the settings place none.
+    std::vector<VolumePlacement> volumes;
+    std::vector<ReflectionPlacement> reflection_probes;
+};
+
+}  // namespace libprobe::bake

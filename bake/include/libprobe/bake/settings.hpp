@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libprobe/bake/light.hpp"
+#include "libprobe/bake/placement.hpp"
+
+namespace libprobe::bake {
+
+enum class Encoding {
+    packed32,  ///< 4 bytes a probe.
+    float32,   ///< 48 bytes a probe, for comparison. "float" in a settings file.
+};
+
+enum class MaterialModel {
+    diffuse,  ///< Every surface is Lambertian, and shaded with its triangle's normal.
+    pbr,      ///< glTF's metallic-roughness model, with vertex normals and normal maps.
+};
+
+/// Applies to the lights in Scene::lights.
+struct SceneLights {
+    LightMode mode = LightMode::indirect;
+    float scale = 1;
+};
+
+/// For the reflection probes that the baker places by itself.
+struct AutoReflections {
+    std::uint32_t max_count = 8;
+    std::uint32_t resolution = 256;
+};
+
+/// Everything but the scene that decides a bake's bytes. docs/settings.md describes the file form.
+struct Settings {
+    /// Empty: the scene's own, or else one fitted to the scene.
+    std::vector<VolumePlacement> volumes;
+    /// Metres. Overrides the spacing or counts of every volume, a fitted one too.
+    std::optional<float> spacing;
+    /// Unset ("auto"): the scene's own, or else one for each room.
+    std::optional<std::vector<ReflectionPlacement>> reflection_probes;
+    AutoReflections auto_reflections;
+
+    Sky sky;
+    std::vector<Light> lights;  ///< Besides the scene's own.
+    SceneLights scene_lights;
+    MaterialModel materials = MaterialModel::diffuse;
+    /// Names of nodes that load_gltf() leaves out, with their children. `*` and `?` are wildcards.
+    std::vector<std::string> exclude_nodes;
+
+    /// Each probe is traced until its estimated probe_error() is below this. Halving it costs up to 4 times the time.
+    float error = 0.03f;
+    std::uint32_t max_samples = 65536;  ///< Paths at which a probe stops short of `error`.
+    /// The same number of paths for every light probe, in place of `error` and `max_samples`.
+    std::optional<std::uint32_t> samples;
+    std::uint64_t seed = 0;
+
+    Encoding encoding = Encoding::packed32;
+    bool leak_guard = true;  ///< false: each probe as traced on its lattice point, and plain trilinear queries.
+};
+
+/// Reads a settings file, and the sky image that it names. Throws Error.
+[[nodiscard]] Settings load_settings(const std::filesystem::path& file);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "libprobe/bake/scene.hpp"
+#include "libprobe/bake/settings.hpp"
+
+namespace libprobe::bake {
+
+/// The sky and the punctual lights of a bake.
+struct Lighting {
+    Sky sky;
+    /// The scene's, with `scene_lights` applied, then those of the settings. Directions have unit length.
+    std::vector<Light> lights;
+    bool is_default_daylight = false;  ///< Nothing emitted light, so a plain daylight stands in.
+};
+
+[[nodiscard]] Lighting gather_lighting(const Scene& scene, const Settings& settings);
+
+}  // namespace libprobe::bake

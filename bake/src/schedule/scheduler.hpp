@@ -1,0 +1,60 @@
+#pragma once
+
+// All the heavy work of a bake is a row of stages, and a stage is a list of tasks that are pure functions of their
+// index. A scheduler decides where and when each runs: on threads, on other machines, or not at all because a
+// checkpoint has its result.
+
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace libprobe::bake {
+
+using Bytes = std::vector<std::byte>;
+
+struct Stage {
+    /// Shown to users, and the key of the stage's time in the report. Stages may share a name.
+    std::string name;
+    std::size_t tasks = 0;
+    /// Called from any thread, in any order.
+    std::function<Bytes(std::size_t task)> run;
+    /// Called once for each task, in any order, never from two threads at once.
+    std::function<void(std::size_t task, std::span<const std::byte> result)> accept;
+};
+
+class Scheduler {
+public:
+    virtual ~Scheduler() = default;
+
+    /// Returns when every result has been accepted. Passes on a task's exception, and throws Cancelled.
+    virtual void run(const Stage& stage) = 0;
+};
+
+/// The vector of `function(i)` for each i below `count`, computed in tasks of `batch` items. Items travel as bytes.
+template <class Function>
+auto map_items(Scheduler& scheduler, std::string name, std::size_t count, std::size_t batch, const Function& function) {
+    using Item = std::invoke_result_t<Function, std::size_t>;
+    static_assert(std::is_trivially_copyable_v<Item>);
+    std::vector<Item> items(count);
+    const auto run = [&](std::size_t task) {
+        const std::size_t first = task * batch, size = std::min(batch, count - first);
+        Bytes bytes(size * sizeof(Item));
+        for (std::size_t i = 0; i < size; ++i) {
+            const Item item = function(first + i);
+            std::memcpy(&bytes[i * sizeof(Item)], &item, sizeof(Item));
+        }
+        return bytes;
+    };
+    const auto accept = [&](std::size_t task, std::span<const std::byte> result) {
+        std::memcpy(&items[task * batch], result.data(), result.size());
+    };
+    scheduler.run({std::move(name), (count + batch - 1) / batch, run, accept});
+    return items;
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "libprobe/bake/settings.hpp"
+#include "trace/geometry.hpp"
+#include "trace/sampler.hpp"
+
+namespace libprobe::bake {
+
+class Lights;
+
+/// What a camera ray met first, for a filter to tell edges from noise.
+struct FirstSurface {
+    Color albedo = Color::Zero();
+    Vector3 normal = Vector3::Zero();  ///< The shading normal, toward the camera.
+    float distance = infinity;         ///< Infinite for the sky.
+};
+
+struct CameraSample {
+    Color emitted = Color::Zero();  ///< Sky or emission seen directly. It has no noise but that of the ray's direction.
+    Color reflected = Color::Zero();  ///< All the rest.
+    FirstSurface surface;
+};
+
+/// The unbiased path tracer. Any thread may use it.
+class Tracer {
+public:
+    /// Keeps a reference to `geometry`. Takes the lights, the sky and the material model from `settings` and the scene.
+    Tracer(const Geometry& geometry, const Settings& settings);
+    ~Tracer();
+
+    /// One sample of the radiance that arrives at the ray's origin, in cd/m^2. Punctual lights are not visible.
+    /// The caller may have drawn up to 4 times from `sampler`, to place the ray.
+    [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler) const;
+
+    /// The sky alone, looking along `direction`.
+    [[nodiscard]] Color sky_radiance(const Vector3& direction) const;
+
+    [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+
+private:
+    const Geometry& geometry_;
+    std::unique_ptr<Lights> lights_;
+};
+
+}  // namespace libprobe::bake

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+
+#include "libprobe/types.hpp"
+
+namespace libprobe {
+
+/// The real SH basis of bands 0 and 1 is (sh_y0, sh_y1 y, sh_y1 z, sh_y1 x).
+inline constexpr float sh_y0 = 0.28209479f;
+inline constexpr float sh_y1 = 0.48860251f;
+
+/// Incoming radiance in cd/m^2, projected on that basis and not windowed: c[i] is the integral of L(w) Y_i(w) over the
+/// directions w toward the light. A sky of radiance 1 has c[0] = 3.5449.
+struct RadianceSh {
+    std::array<Rgb, 4> c{};
+
+    bool operator==(const RadianceSh&) const = default;
+};
+
+/// Irradiance E in lux, not E / pi: a diffuse surface reflects albedo * E / pi. `normal` has unit length.
+/// Never negative.
+[[nodiscard]] inline Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
+    constexpr float pi = 3.14159265f, band0 = pi * sh_y0, band1 = pi * 2 / 3 * sh_y1;
+    const auto channel = [&](float Rgb::*k) {
+        const float e =
+            band0 * sh.c[0].*k + band1 * (sh.c[1].*k * normal.y + sh.c[2].*k * normal.z + sh.c[3].*k * normal.x);
+        return e > 0 ? e : 0.0f;
+    };
+    return {channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
+}
+
+/// The RMS difference in irradiance over all normals, relative to the mean irradiance of `truth`. Every percentage
+/// that libprobe states is this measure. 0 if both are black, infinite if only `truth` is.
+[[nodiscard]] float probe_error(const RadianceSh& estimate, const RadianceSh& truth) noexcept;
+
+}  // namespace libprobe

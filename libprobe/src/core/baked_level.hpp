@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libprobe/snapshot.hpp"
+
+namespace libprobe {
+
+struct Volume;           // core/volume.hpp
+struct ReflectionProbe;  // core/reflection_probe.hpp
+
+/// Everything that a baked file holds. The parts are shared, so that a live baker's next snapshot copies only those
+/// that changed.
+struct BakedLevel {
+    std::vector<std::shared_ptr<const Volume>> volumes;
+    std::vector<std::shared_ptr<const ReflectionProbe>> reflection_probes;
+};
+
+}  // namespace libprobe

@@ -1,0 +1,48 @@
+#pragma once
+
+// Arithmetic on the plain public structs, for the code that must build without Eigen.
+
+#include <cmath>
+#include <numbers>
+
+#include "libprobe/types.hpp"
+
+namespace libprobe {
+
+inline constexpr float pi = std::numbers::pi_v<float>;
+
+constexpr Vec3 operator+(const Vec3& a, const Vec3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+constexpr Vec3 operator-(const Vec3& a, const Vec3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+constexpr Vec3 operator*(const Vec3& a, float s) {
+    return {a.x * s, a.y * s, a.z * s};
+}
+constexpr float dot(const Vec3& a, const Vec3& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+inline float length(const Vec3& a) {
+    return std::sqrt(dot(a, a));
+}
+
+constexpr Rgb operator+(const Rgb& a, const Rgb& b) {
+    return {a.r + b.r, a.g + b.g, a.b + b.b};
+}
+constexpr Rgb operator-(const Rgb& a, const Rgb& b) {
+    return {a.r - b.r, a.g - b.g, a.b - b.b};
+}
+constexpr Rgb operator*(const Rgb& a, const Rgb& b) {
+    return {a.r * b.r, a.g * b.g, a.b * b.b};
+}
+constexpr Rgb operator*(const Rgb& a, float s) {
+    return {a.r * s, a.g * s, a.b * s};
+}
+
+/// Rec. 709 luminance.
+constexpr float luminance(const Rgb& c) {
+    return 0.2126f * c.r + 0.7152f * c.g + 0.0722f * c.b;
+}
+
+}  // namespace libprobe
