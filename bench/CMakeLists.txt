@@ -1,0 +1,2 @@
+add_subdirectory(cubemap)
+add_subdirectory(queries)
