@@ -32,6 +32,10 @@ public:
     /// The caller may have drawn up to 4 times from `sampler`, to place the ray.
     [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler) const;
 
+    /// One sample of a probe's light, in the order of RadianceSh. Adds the rays that it cast to `rays`.
+    [[nodiscard]] Eigen::Matrix<float, 4, 3> sample_probe(const Vector3& position, Sampler& sampler,
+                                                          std::uint64_t& rays) const;
+
     /// The sky alone, looking along `direction`.
     [[nodiscard]] Color sky_radiance(const Vector3& direction) const;
 

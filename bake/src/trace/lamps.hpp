@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "trace/geometry.hpp"
+#include "trace/light_sample.hpp"
+#include "trace/light_tree.hpp"
+
+namespace libprobe::bake {
+
+/// The light of one punctual light at `position`. `u` picks a point of a light that has a size.
+[[nodiscard]] LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u);
+
+/// The lights that have a place in the scene: point lights, spot lights and emissive triangles.
+class Lamps {
+public:
+    /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`.
+    Lamps(const Geometry& geometry, std::span<const Light> lights);
+
+    [[nodiscard]] bool empty() const { return punctual_.empty() && triangles_.empty(); }
+
+    /// `normal` is that of the receiving surface, or zero for a probe.
+    [[nodiscard]] LightSample sample(const Vector3& position, const Vector3& normal, float choice,
+                                     const Vector2& u) const;
+
+    /// Per steradian, with which sample() picks the direction of a ray from `position` that met an emitter at `hit`.
+    [[nodiscard]] float density(const Vector3& position, const Vector3& normal, const Vector3& direction,
+                                float distance, const Hit& hit) const;
+
+private:
+    struct Emitter {
+        TriangleId id;
+        Vector3 normal;
+        float area;
+    };
+
+    void add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds);
+    [[nodiscard]] LightSample sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const;
+
+    const Geometry& geometry_;
+    std::vector<Light> punctual_;  ///< In the tree, these come first.
+    std::vector<Emitter> triangles_;
+    std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.
+    LightTree tree_;
+};
+
+}  // namespace libprobe::bake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "linear_algebra.hpp"
+
+namespace libprobe::bake {
+
+/// A direction toward a light, before any test for shadow.
+struct LightSample {
+    Vector3 direction = Vector3::UnitY();
+    float distance = infinity;  ///< As far as a shadow ray must be clear.
+    /// Radiance over the density of the sample: an estimate of the lux on a surface that faces the light.
+    Color light = Color::Zero();
+    /// Per steradian. Infinite for a punctual light, which no ray can hit by chance.
+    float density = infinity;
+};
+
+}  // namespace libprobe::bake
