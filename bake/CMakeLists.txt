@@ -11,8 +11,20 @@ target_link_libraries(libprobe_bake
 target_link_libraries(libprobe_bake_internals INTERFACE Eigen3::Eigen fmt::fmt)
 target_sources(libprobe_bake PRIVATE
   src/lighting.cpp
+  src/output_file.cpp
+  src/schedule/checkpoint.cpp
+  src/schedule/fingerprint.cpp
+  src/schedule/records.cpp
+  src/schedule/supervisor.cpp
   src/schedule/thread_scheduler.cpp
+  source_hash.cpp
 )
+set_source_files_properties(src/schedule/fingerprint.cpp src/schedule/records.cpp PROPERTIES
+  COMPILE_DEFINITIONS XXH_INLINE_ALL)
+
+file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp ../libprobe/src/*pp)
+add_custom_command(OUTPUT source_hash.cpp DEPENDS ${baker_sources} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_hash.cpp "-DSOURCES=${baker_sources}" -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)
 
 add_subdirectory(src/encode)
 add_subdirectory(src/export)

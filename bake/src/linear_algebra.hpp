@@ -10,6 +10,7 @@
 
 #include "core/vector_math.hpp"
 #include "libprobe/bake/scene.hpp"
+#include "libprobe/sh.hpp"
 
 namespace libprobe::bake {
 

@@ -24,6 +24,8 @@ public:
     /// Only if is_sampled().
     [[nodiscard]] LightSample sample(const Vector2& u) const;
 
+    [[nodiscard]] const Sky& sky() const { return sky_; }
+
     /// Over all directions and the three channels.
     [[nodiscard]] float mean_radiance() const { return mean_radiance_; }
 

@@ -1,6 +1,5 @@
 #include "trace/tracer.hpp"
 
-#include "libprobe/sh.hpp"
 #include "trace/lights.hpp"
 #include "trace/sampling.hpp"
 #include "trace/surface.hpp"
@@ -9,14 +8,14 @@ namespace libprobe::bake {
 namespace {
 
 CameraSample trace_path(const Geometry& geometry, const Lights& lights, Ray ray, float density, Sampler& sampler,
-                        std::uint64_t& rays) {
+                        std::uint64_t& rays, Bounces bounces = Bounces::all) {
     CameraSample result;
     Color throughput = Color::Ones();
     Vector3 from = ray.origin, from_normal = Vector3::Zero();
     const LightSet* sampled = &lights.for_probes;
     for (std::uint32_t depth = 0;; ++depth) {
         ++rays;
-        Color& seen = depth == 0 ? result.emitted : result.reflected;
+        Color& seen = depth == 0 ? result.emitted : result.indirect;
         const auto hit = geometry.intersect(ray, Surfaces::all);
         if (!hit) {
             const auto sky = sampled->sky->look(ray.direction);
@@ -44,9 +43,10 @@ CameraSample trace_path(const Geometry& geometry, const Lights& lights, Ray ray,
             if (!(cosine > 0 && s.light.maxCoeff() > 0)) return;
             ++rays;
             const float weight = s.density < infinity ? mis_weight(s.density, cosine) : 1;
-            result.reflected +=
+            (depth == 0 ? result.direct : result.indirect) +=
                 throughput * s.light * (cosine * weight) * transmittance(geometry, {from, s.direction, s.distance});
         });
+        if (bounces == Bounces::none) return result;
         const float survival = std::min(depth < 24 ? 1 : 1 - 2.0f / depth, 3 * throughput.maxCoeff());
         if (sampler.next_1d() >= survival) return result;
         throughput /= survival;
@@ -63,9 +63,9 @@ Tracer::Tracer(const Geometry& geometry, const Settings& settings)
 
 Tracer::~Tracer() = default;
 
-CameraSample Tracer::trace_camera_ray(const Ray& ray, Sampler& sampler) const {
+CameraSample Tracer::trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces) const {
     std::uint64_t rays = 0;
-    return trace_path(geometry_, *lights_, ray, infinity, sampler, rays);
+    return trace_path(geometry_, *lights_, ray, infinity, sampler, rays, bounces);
 }
 
 Eigen::Matrix<float, 4, 3> Tracer::sample_probe(const Vector3& position, Sampler& sampler, std::uint64_t& rays) const {
@@ -82,8 +82,12 @@ Eigen::Matrix<float, 4, 3> Tracer::sample_probe(const Vector3& position, Sampler
         add(s.direction, s.light * weight * transmittance(geometry_, {position, s.direction, s.distance}));
     });
     const CameraSample path = trace_path(geometry_, *lights_, {position, direction}, density, sampler, rays);
-    add(direction, (path.emitted + path.reflected) / density);
+    add(direction, (path.emitted + path.direct + path.indirect) / density);
     return sh;
+}
+
+const Sky& Tracer::sky() const {
+    return lights_->for_surfaces.sky->sky();
 }
 
 Color Tracer::sky_radiance(const Vector3& direction) const {

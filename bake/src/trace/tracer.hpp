@@ -17,8 +17,14 @@ struct FirstSurface {
 
 struct CameraSample {
     Color emitted = Color::Zero();  ///< Sky or emission seen directly. It has no noise but that of the ray's direction.
-    Color reflected = Color::Zero();  ///< All the rest.
+    Color direct = Color::Zero();   ///< The samples of the lights taken at the first surface.
+    Color indirect = Color::Zero();  ///< All the rest.
     FirstSurface surface;
+};
+
+enum class Bounces {
+    all,
+    none,  ///< Stops after CameraSample::direct.
 };
 
 /// The unbiased path tracer. Any thread may use it.
@@ -30,12 +36,13 @@ public:
 
     /// One sample of the radiance that arrives at the ray's origin, in cd/m^2. Punctual lights are not visible.
     /// The caller may have drawn up to 4 times from `sampler`, to place the ray.
-    [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler) const;
+    [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces = Bounces::all) const;
 
     /// One sample of a probe's light, in the order of RadianceSh. Adds the rays that it cast to `rays`.
     [[nodiscard]] Eigen::Matrix<float, 4, 3> sample_probe(const Vector3& position, Sampler& sampler,
                                                           std::uint64_t& rays) const;
 
+    [[nodiscard]] const Sky& sky() const;
     /// The sky alone, looking along `direction`.
     [[nodiscard]] Color sky_radiance(const Vector3& direction) const;
 

@@ -21,7 +21,7 @@ struct RadianceSh {
 /// Irradiance E in lux, not E / pi: a diffuse surface reflects albedo * E / pi. `normal` has unit length.
 /// Never negative.
 [[nodiscard]] inline Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
-    constexpr float pi = 3.14159265f, band0 = pi * sh_y0, band1 = pi * 2 / 3 * sh_y1;
+    constexpr float band0 = 3.14159265f * sh_y0, band1 = 3.14159265f * 2 / 3 * sh_y1;
     const auto channel = [&](float Rgb::*k) {
         const float e =
             band0 * sh.c[0].*k + band1 * (sh.c[1].*k * normal.y + sh.c[2].*k * normal.z + sh.c[3].*k * normal.x);

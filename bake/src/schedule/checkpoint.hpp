@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+
+#include "schedule/fingerprint.hpp"
+#include "schedule/records.hpp"
+
+namespace libprobe::bake {
+
+/// The file in which a bake saves finished tasks: a magic number, the bake's fingerprint, then records.
+/// It only ever grows at the end, so a crash can tear nothing but the last write.
+class Checkpoint {
+public:
+    /// Opens or creates `file`, and locks it against other bakes. Throws Error.
+    Checkpoint(std::filesystem::path file, double seconds);
+    /// Saves what is pending, and removes a file that holds nothing.
+    ~Checkpoint();
+    Checkpoint(const Checkpoint&) = delete;
+    Checkpoint& operator=(const Checkpoint&) = delete;
+
+    /// The records that an earlier run of this very bake saved. Call it once, before add().
+    [[nodiscard]] Bytes resume(const Fingerprint& fingerprint);
+
+    /// Saves if it is time to.
+    void add(const Record& record);
+    /// A failure is a warning, as the bake itself can go on.
+    void save();
+    void remove();
+
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    std::filesystem::path file_;
+    std::chrono::duration<double> interval_;
+    std::chrono::steady_clock::time_point last_save_ = std::chrono::steady_clock::now();
+    int descriptor_ = -1;
+    Bytes header_, pending_;
+    std::size_t good_size_ = 0;  ///< Bytes of the file that belong to this bake and are whole.
+    bool has_failed_ = false;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace libprobe::bake

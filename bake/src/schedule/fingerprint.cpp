@@ -1,0 +1,124 @@
+#include "schedule/fingerprint.hpp"
+
+#include <xxhash.h>
+
+#include <cstring>
+#include <memory>
+#include <type_traits>
+
+#include "schedule/source_hash.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// Structs are taken apart with structured bindings, so that a field added to one stops the build until it is hashed.
+class InputHasher {
+public:
+    InputHasher() { XXH3_128bits_reset(state_.get()); }
+
+    template <class... Values>
+    void operator()(const Values&... values) {
+        (add(values), ...);
+    }
+
+    [[nodiscard]] Fingerprint finish() const {
+        const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());
+        Fingerprint result;
+        std::memcpy(result.data(), &hash, result.size());
+        return result;
+    }
+
+private:
+    /// Whether every byte of a T is data, with no padding.
+    template <class T>
+    static constexpr bool is_plain() {
+        if constexpr (requires { std::tuple_size<T>::value; }) return is_plain<typename T::value_type>();
+        return std::is_scalar_v<T> || std::is_same_v<T, Vec3> || std::is_same_v<T, Rgb> || std::is_same_v<T, Box> ||
+               std::is_same_v<T, Transform>;
+    }
+
+    template <class T>
+    void add(const T& value) {
+        static_assert(is_plain<T>());
+        XXH3_128bits_update(state_.get(), &value, sizeof value);
+    }
+    template <class T>
+    void add(const std::vector<T>& values) {
+        add(values.size());
+        if constexpr (is_plain<T>()) {
+            XXH3_128bits_update(state_.get(), values.data(), values.size() * sizeof(T));
+        } else {
+            for (const T& value : values) add(value);
+        }
+    }
+    template <class T>
+    void add(const std::optional<T>& value) {
+        add(value.has_value());
+        if (value) add(*value);
+    }
+    void add(const std::string& text) { add(XXH3_64bits(text.data(), text.size())); }
+
+    void add(const Image& image) {
+        const auto& [width, height, texels] = image;
+        (*this)(width, height, texels);
+    }
+    void add(const Texture& texture) {
+        const auto& [image, wrap_u, wrap_v, nearest, uv_set, transform] = texture;
+        (*this)(image, wrap_u, wrap_v, nearest, uv_set, transform);
+    }
+    void add(const Material& material) {
+        const auto& [name, color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
+                     transmission_map, metallic, roughness, finish_map, normal_map, normal_scale] = material;
+        (*this)(color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
+                transmission_map, metallic, roughness, finish_map, normal_map, normal_scale);
+    }
+    void add(const Mesh& mesh) {
+        const auto& [positions, triangles, normals, tangents, uvs, colors, material] = mesh;
+        (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material);
+    }
+    void add(const Instance& instance) {
+        const auto& [mesh, transform, name] = instance;
+        (*this)(mesh, transform);
+    }
+    void add(const Light& light) {
+        const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner,
+                     outer] = light;
+        (*this)(type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer);
+    }
+    void add(const Sky& sky) {
+        const auto& [color, image, intensity, rotation] = sky;
+        (*this)(color, intensity, rotation, image != nullptr);
+        if (image) (*this)(image->width, image->texels);
+    }
+    void add(const VolumePlacement& volume) {
+        const auto& [name, bounds, spacing, counts] = volume;
+        (*this)(name, bounds, spacing, counts);
+    }
+    void add(const ReflectionPlacement& probe) {
+        const auto& [position, resolution, box] = probe;
+        (*this)(position, resolution, box);
+    }
+    void add(const Scene& scene) {
+        const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections] = scene;
+        (*this)(images, materials, meshes, instances, lights, volumes, reflections);
+    }
+    void add(const Settings& settings) {
+        const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
+                     error, max_samples, samples, seed, encoding, leak_guard] = settings;
+        (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
+                scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
+                leak_guard);
+    }
+
+    std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
+};
+
+}  // namespace
+
+Fingerprint fingerprint(const Scene& scene, const Settings& settings) {
+    InputHasher hash;
+    hash(std::string(source_hash), scene, settings);
+    return hash.finish();
+}
+
+}  // namespace libprobe::bake
