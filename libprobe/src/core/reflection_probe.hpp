@@ -3,12 +3,13 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "core/bytes.hpp"
 #include "core/cubemap.hpp"
-#include "libprobe/result.hpp"
 
 namespace libprobe {
 
@@ -41,6 +42,7 @@ struct ReflectionProbe {
     /// Nodes along the edge of a face of the depth map. The outer ones lie on the cube's edges.
     static constexpr int depth_nodes = 33;
     static constexpr std::size_t depth_values = std::size_t{cube_faces} * depth_nodes * depth_nodes;
+    static constexpr float max_scale = 0x1p64f;
 
     Vec3 position;
     std::optional<Box> box;
@@ -75,9 +77,9 @@ struct ReflectionProbe {
 };
 
 /// The payload of a probe's chunk in a baked file. docs/reflections.md has the layout.
-[[nodiscard]] std::vector<std::byte> write_reflection_probe(const ReflectionProbe& probe);
+void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer);
 
-/// Allocates no more than the payload's size, and only once the payload's header agrees with that size.
-Result<ReflectionProbe> read_reflection_probe(std::span<const std::byte> payload);
+/// Null if the payload is malformed. Allocates no more than the payload's size.
+[[nodiscard]] std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader);
 
 }  // namespace libprobe
