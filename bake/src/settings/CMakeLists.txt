@@ -1,0 +1,5 @@
+target_sources(libprobe_bake PRIVATE
+  load_settings.cpp
+  print.cpp
+  validate.cpp
+)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "limits.hpp"
+
+namespace libprobe::bake {
+
+using Bytes = std::vector<unsigned char>;
+using ByteView = std::span<const unsigned char>;
+
+/// The whole of a file or pipe. Throws Error with the reason alone: the caller names the file.
+[[nodiscard]] Bytes read_bytes(const std::filesystem::path& file, std::uint64_t limit = limits::file_bytes);
+
+/// A path that was written into a file in `folder`, perhaps on Windows.
+[[nodiscard]] std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view written);
+
+inline std::string_view as_text(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,221 @@
+// The syntax of a settings file: keys and types. validate() checks the ranges.
+
+#include <algorithm>
+#include <numbers>
+
+#include "io/fail.hpp"
+#include "io/images.hpp"
+#include "io/json.hpp"
+#include "libprobe/bake/settings.hpp"
+#include "settings/validate.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+void read_value(const JsonField& field, bool& value) {
+    value = field.boolean();
+}
+void read_value(const JsonField& field, float& value) {
+    value = field.number();
+}
+void read_value(const JsonField& field, std::uint32_t& value) {
+    value = static_cast<std::uint32_t>(field.whole());
+}
+void read_value(const JsonField& field, std::uint64_t& value) {
+    value = field.whole(UINT64_MAX);
+}
+void read_value(const JsonField& field, std::string& value) {
+    value = field.text();
+}
+void read_value(const JsonField& field, Vec3& value) {
+    const auto items = field.items(3);
+    value = {items[0].number(), items[1].number(), items[2].number()};
+}
+void read_value(const JsonField& field, Rgb& value) {
+    const auto items = field.items(3);
+    value = {items[0].number(), items[1].number(), items[2].number()};
+}
+void read_value(const JsonField& field, std::array<std::uint32_t, 3>& value) {
+    const auto items = field.items(3);
+    for (int axis = 0; axis < 3; ++axis) read_value(items[axis], value[axis]);
+}
+
+// The names are in the order of the enumerators.
+void read_value(const JsonField& field, LightType& value) {
+    value = static_cast<LightType>(field.choice({"directional", "point", "spot"}));
+}
+void read_value(const JsonField& field, LightMode& value) {
+    value = static_cast<LightMode>(field.choice({"indirect", "baked"}));
+}
+void read_value(const JsonField& field, Falloff& value) {
+    value = static_cast<Falloff>(field.choice({"inverse_square", "linear"}));
+}
+void read_value(const JsonField& field, Encoding& value) {
+    value = static_cast<Encoding>(field.choice({"packed32", "float"}));
+}
+void read_value(const JsonField& field, MaterialModel& value) {
+    value = static_cast<MaterialModel>(field.choice({"diffuse", "pbr"}));
+}
+
+void read_value(const JsonField& field, VolumePlacement& volume);
+void read_value(const JsonField& field, ReflectionPlacement& probe);
+void read_value(const JsonField& field, Light& light);
+void read_value(const JsonField& field, SceneLights& lights);
+void read_value(const JsonField& field, AutoReflections& reflections);
+
+template <class T>
+void read_value(const JsonField& field, std::vector<T>& values) {
+    for (const JsonField& item : field.items()) read_value(item, values.emplace_back());
+}
+template <class T>
+void read_value(const JsonField& field, std::optional<T>& value) {
+    read_value(field, value.emplace());
+}
+
+/// Leaves `value` at its default if `object` lacks the key.
+template <class T>
+void read_key(const JsonField& object, std::string_view key, T& value) {
+    if (const auto field = object.find(key)) read_value(*field, value);
+}
+
+void read_degrees(const JsonField& object, std::string_view key, float& radians) {
+    if (const auto field = object.find(key)) radians = static_cast<float>(field->number() * (std::numbers::pi / 180));
+}
+
+void refuse_both(const JsonField& object, std::string_view one, std::string_view other) {
+    if (object.find(one) && object.find(other)) {
+        fail("{} and {} exclude each other. Remove one.", object.at(one).path(), object.at(other).path());
+    }
+}
+
+Box read_corners(const JsonField& object) {
+    Box box;
+    read_value(object.at("min"), box.min);
+    read_value(object.at("max"), box.max);
+    return box;
+}
+
+void read_value(const JsonField& field, VolumePlacement& volume) {
+    field.allow_keys({"name", "min", "max", "spacing", "counts"});
+    refuse_both(field, "spacing", "counts");
+    volume.bounds = read_corners(field);
+    read_key(field, "name", volume.name);
+    read_key(field, "spacing", volume.spacing);
+    read_key(field, "counts", volume.counts);
+}
+
+void read_value(const JsonField& field, ReflectionPlacement& probe) {
+    field.allow_keys({"position", "resolution", "box"});
+    read_value(field.at("position"), probe.position);
+    read_key(field, "resolution", probe.resolution);
+    if (const auto box = field.find("box")) {
+        box->allow_keys({"min", "max"});
+        probe.box = read_corners(*box);
+    }
+}
+
+void read_value(const JsonField& field, Light& light) {
+    field.allow_keys({"type", "mode", "color", "intensity", "position", "direction", "range", "falloff", "radius",
+                      "angular_diameter", "inner_cone", "outer_cone"});
+    read_key(field, "type", light.type);
+    const auto only_for = [&](bool fits, std::string_view types, std::initializer_list<std::string_view> keys) {
+        for (const std::string_view key : keys) {
+            if (fits || !field.find(key)) continue;
+            fail("{} is only for {} lights. Remove it, or change \"type\".", field.at(key).path(), types);
+        }
+    };
+    only_for(light.type != LightType::directional, "point and spot", {"position", "range", "falloff", "radius"});
+    only_for(light.type != LightType::point, "directional and spot", {"direction"});
+    only_for(light.type == LightType::directional, "directional", {"angular_diameter"});
+    only_for(light.type == LightType::spot, "spot", {"inner_cone", "outer_cone"});
+
+    read_key(field, "mode", light.mode);
+    read_key(field, "color", light.color);
+    read_key(field, "intensity", light.intensity);
+    read_key(field, "position", light.position);
+    read_key(field, "direction", light.direction);
+    read_key(field, "range", light.range);
+    read_key(field, "falloff", light.falloff);
+    read_key(field, "radius", light.radius);
+    read_degrees(field, "angular_diameter", light.angular_diameter);
+    read_degrees(field, "inner_cone", light.inner_cone);
+    read_degrees(field, "outer_cone", light.outer_cone);
+}
+
+void read_value(const JsonField& field, SceneLights& lights) {
+    field.allow_keys({"mode", "scale"});
+    read_key(field, "mode", lights.mode);
+    read_key(field, "scale", lights.scale);
+}
+
+void read_value(const JsonField& field, AutoReflections& reflections) {
+    field.allow_keys({"max_count", "resolution"});
+    read_key(field, "max_count", reflections.max_count);
+    read_key(field, "resolution", reflections.resolution);
+}
+
+std::shared_ptr<const SkyImage> load_sky_image(const std::filesystem::path& file) {
+    SkyImage image = within("sky.image " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
+    // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
+    for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
+    return std::make_shared<const SkyImage>(std::move(image));
+}
+
+Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
+    field.allow_keys({"color", "image", "intensity", "rotation"});
+    refuse_both(field, "color", "image");
+    if (field.find("intensity") && !field.find("color") && !field.find("image")) {
+        fail("sky.intensity has nothing to scale. Add \"color\" or \"image\".");
+    }
+    Sky sky;
+    read_key(field, "color", sky.color);
+    read_key(field, "intensity", sky.intensity);
+    read_degrees(field, "rotation", sky.rotation);
+    if (const auto image = field.find("image")) sky.image = load_sky_image(resolve_path(folder, image->text()));
+    return sky;
+}
+
+Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
+    root.allow_keys({"volumes", "spacing", "reflection_probes", "auto_reflections", "sky", "lights", "scene_lights",
+                     "materials", "exclude_nodes", "error", "max_samples", "samples", "seed", "encoding", "leak_guard",
+                     "$schema"});
+    refuse_both(root, "samples", "error");
+    refuse_both(root, "samples", "max_samples");
+
+    Settings settings;
+    read_key(root, "volumes", settings.volumes);
+    read_key(root, "spacing", settings.spacing);
+    if (const auto probes = root.find("reflection_probes")) {
+        if (!probes->is_text()) {
+            read_value(*probes, settings.reflection_probes);
+        } else if (probes->text() != "auto") {
+            probes->refuse("\"auto\", a list of probes, or [] for none");
+        }
+    }
+    read_key(root, "auto_reflections", settings.auto_reflections);
+    read_key(root, "lights", settings.lights);
+    read_key(root, "scene_lights", settings.scene_lights);
+    read_key(root, "materials", settings.materials);
+    read_key(root, "exclude_nodes", settings.exclude_nodes);
+    read_key(root, "error", settings.error);
+    read_key(root, "max_samples", settings.max_samples);
+    read_key(root, "samples", settings.samples);
+    read_key(root, "seed", settings.seed);
+    read_key(root, "encoding", settings.encoding);
+    read_key(root, "leak_guard", settings.leak_guard);
+    if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, folder);
+    return settings;
+}
+
+}  // namespace
+
+Settings load_settings(const std::filesystem::path& file) {
+    return within(file.string(), [&] {
+        const auto json = parse_json(read_bytes(file, limits::settings_bytes), RepeatedKeys::refused);
+        Settings settings = read_settings(JsonField(*json), file.parent_path());
+        validate(settings);
+        return settings;
+    });
+}
+
+}  // namespace libprobe::bake

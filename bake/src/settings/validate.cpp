@@ -1,0 +1,225 @@
+#include "settings/validate.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "core/vector_math.hpp"
+#include "io/fail.hpp"
+#include "limits.hpp"
+#include "settings/print.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// A field of a group, such as "lights[2]." and "range".
+struct FieldName {
+    std::string_view group, key;
+
+    [[nodiscard]] std::string text() const { return fmt::format("{}{}", group, key); }
+};
+
+void check_between(FieldName name, double value, double min, double max, std::string_view unit = "") {
+    if (value >= min && value <= max) return;
+    fail("{} = {:.7g}, but it must be from {:.7g} to {:.7g}{}", name.text(), value, min, max, unit);
+}
+
+void check_positive(FieldName name, float value) {
+    if (!(value > 0) || std::isinf(value)) fail("{} = {}, but it must be more than 0", name.text(), value);
+}
+
+void check_count(FieldName name, std::uint64_t value, std::uint64_t min, std::uint64_t max) {
+    if (value < min || value > max) fail("{} = {}, but it must be from {} to {}", name.text(), value, min, max);
+}
+
+void check_length(std::string_view list, std::size_t length, std::uint64_t limit) {
+    if (length > limit) fail("{} has {} entries, over the limit of {}", list, length, limit);
+}
+
+/// Radians that were rounded from exactly `max` degrees must pass.
+void check_angle(FieldName name, float radians, float max) {
+    const double degrees = radians * (180 / std::numbers::pi);
+    if (!(degrees >= 0 && degrees <= max * (1 + 1e-6))) check_between(name, degrees, 0, max, " degrees");
+}
+
+void check_point(FieldName name, const Vec3& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(point[axis]) <= limits::coordinate) continue;
+        fail("{} = {}, but each coordinate must be within {:g} m of the origin", name.text(), to_settings_text(point),
+             limits::coordinate);
+    }
+}
+
+bool is_radiance(const Rgb& c) {
+    return std::ranges::all_of(std::array{c.r, c.g, c.b}, [](float v) { return v >= 0 && v <= limits::brightness; });
+}
+
+void check_color(FieldName name, const Rgb& color) {
+    if (is_radiance(color)) return;
+    fail("{} = [{}, {}, {}], but each channel must be from 0 to {:g}", name.text(), color.r, color.g, color.b,
+         limits::brightness);
+}
+
+void check_box(std::string_view group, const Box& box) {
+    check_point({group, "min"}, box.min);
+    check_point({group, "max"}, box.max);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (box.min[axis] <= box.max[axis]) continue;
+        fail("{}min = {} is above max = {} along {}. Swap the two values.", group, to_settings_text(box.min),
+             to_settings_text(box.max), "xyz"[axis]);
+    }
+}
+
+void check_resolution(std::string_view group, std::uint32_t resolution) {
+    constexpr auto min = limits::min_reflection_resolution, max = limits::max_reflection_resolution;
+    if (resolution >= min && resolution <= max && std::has_single_bit(resolution)) return;
+    fail("{}resolution = {}, but it must be a power of two from {} to {}", group, resolution, min, max);
+}
+
+void check_reflection_texels(std::string_view field, std::uint64_t texels) {
+    if (texels <= limits::reflection_texels) return;
+    fail("{} need {} texels, over the limit of {}. Use fewer probes or a lower resolution.", field, texels,
+         limits::reflection_texels);
+}
+
+/// As doubles, since a tiny spacing overflows any integer.
+std::array<double, 3> lattice_counts(const VolumePlacement& volume, std::optional<float> spacing) {
+    std::array<double, 3> counts{1, 1, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double extent = double{volume.bounds.max[axis]} - volume.bounds.min[axis];
+        if (extent <= 0) continue;
+        counts[axis] = volume.counts && !spacing
+                           ? (*volume.counts)[axis]
+                           : std::max(1.0, std::round(extent / spacing.value_or(volume.spacing))) + 1;
+    }
+    return counts;
+}
+
+void check_light(const std::string& group, const Light& light) {
+    check_color({group, "color"}, light.color);
+    check_between({group, "intensity"}, light.intensity, 0, limits::brightness);
+    if (light.type != LightType::point) {
+        check_point({group, "direction"}, light.direction);
+        if (!std::isnormal(dot(light.direction, light.direction))) {
+            fail("{}direction = {} has no length. Give the way the light travels, such as [0, -1, 0] for down.", group,
+                 to_settings_text(light.direction));
+        }
+    }
+    if (light.type == LightType::directional) {
+        check_angle({group, "angular_diameter"}, light.angular_diameter, 180);
+        return;
+    }
+    check_point({group, "position"}, light.position);
+    check_between({group, "range"}, light.range, 0, limits::coordinate, " metres");
+    check_between({group, "radius"}, light.radius, 0, limits::coordinate, " metres");
+    if (light.falloff == Falloff::linear && light.range == 0) {
+        fail("{}falloff = \"linear\" needs a range, at which the light ends", group);
+    }
+    if (light.type == LightType::spot) {
+        check_angle({group, "outer_cone"}, light.outer_cone, 90);
+        check_angle({group, "inner_cone"}, light.inner_cone, light.outer_cone * 180 / pi);
+    }
+}
+
+void check_sky(const Sky& sky) {
+    check_color({"sky.", "color"}, sky.color);
+    check_between({"sky.", "intensity"}, sky.intensity, 0, limits::brightness);
+    if (!std::isfinite(sky.rotation)) fail("sky.rotation = {}, but it must be finite", sky.rotation);
+    if (!sky.image) return;
+
+    const SkyImage& image = *sky.image;
+    check_count({"sky.image.", "width"}, image.width, 1, limits::image_side);
+    check_count({"sky.image.", "height"}, image.height, 1, limits::image_side);
+    if (image.texels.size() != std::size_t{image.width} * image.height) {
+        fail("sky.image is {} x {}, but holds {} texels", image.width, image.height, image.texels.size());
+    }
+    if (const auto bad = std::ranges::find_if_not(image.texels, is_radiance); bad != image.texels.end()) {
+        const std::size_t at = bad - image.texels.begin();
+        fail(
+            "sky.image has the texel [{}, {}, {}] in column {}, row {}. Paint it out or, if a sun overflowed half "
+            "floats, save the image with 32-bit floats.",
+            bad->r, bad->g, bad->b, at % image.width, at / image.width);
+    }
+}
+
+}  // namespace
+
+Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing) {
+    Grid grid{volume.bounds};
+    std::ranges::transform(lattice_counts(volume, spacing), grid.counts.begin(), [](double count) {
+        return static_cast<std::uint32_t>(std::min<double>(count, UINT32_MAX));
+    });
+    return grid;
+}
+
+void validate(std::span<const VolumePlacement> volumes, std::optional<float> spacing, std::string_view field) {
+    check_length(field, volumes.size(), limits::volumes);
+    if (spacing) check_positive({"", "spacing"}, *spacing);
+    double total = 0;
+    for (std::size_t i = 0; i < volumes.size(); ++i) {
+        const VolumePlacement& volume = volumes[i];
+        const std::string group = fmt::format("{}[{}].", field, i);
+        check_box(group, volume.bounds);
+        if (volume.counts) {
+            for (const std::uint32_t count : *volume.counts) check_count({group, "counts"}, count, 1, limits::probes);
+        } else {
+            check_positive({group, "spacing"}, volume.spacing);
+        }
+
+        const auto [x, y, z] = lattice_counts(volume, spacing);
+        const double before = std::exchange(total, total + x * y * z);
+        if (total <= limits::probes) continue;
+        const bool counted = volume.counts && !spacing;
+        fail("{}[{}] needs {:.9g} x {:.9g} x {:.9g} probes{}{}, over the limit of {}. Use {}, or a smaller box.", field,
+             i, x, y, z, counted ? "" : fmt::format(" at a spacing of {} m", spacing.value_or(volume.spacing)),
+             before > 0 ? fmt::format(" besides {} in other volumes", before) : "", limits::probes,
+             counted ? "lower counts" : "a wider spacing");
+    }
+}
+
+void validate(std::span<const ReflectionPlacement> probes, std::string_view field) {
+    check_length(field, probes.size(), limits::reflection_probes);
+    std::uint64_t texels = 0;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        const ReflectionPlacement& probe = probes[i];
+        const std::string group = fmt::format("{}[{}].", field, i);
+        check_point({group, "position"}, probe.position);
+        check_resolution(group, probe.resolution);
+        texels += std::uint64_t{6} * probe.resolution * probe.resolution;
+        if (!probe.box) continue;
+        check_box(group + "box.", *probe.box);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (probe.position[axis] >= probe.box->min[axis] && probe.position[axis] <= probe.box->max[axis]) continue;
+            fail("{}position = {} is outside its box along {}. Both are in world space.", group,
+                 to_settings_text(probe.position), "xyz"[axis]);
+        }
+    }
+    check_reflection_texels(field, texels);
+}
+
+void validate(std::span<const Light> lights, std::string_view field) {
+    check_length(field, lights.size(), limits::lights);
+    for (std::size_t i = 0; i < lights.size(); ++i) check_light(fmt::format("{}[{}].", field, i), lights[i]);
+}
+
+void validate(const Settings& settings) {
+    validate(settings.volumes, settings.spacing, "volumes");
+    if (settings.reflection_probes) validate(*settings.reflection_probes, "reflection_probes");
+    const auto [max_count, resolution] = settings.auto_reflections;
+    check_count({"auto_reflections.", "max_count"}, max_count, 0, limits::reflection_probes);
+    check_resolution("auto_reflections.", resolution);
+    check_reflection_texels("auto_reflections", std::uint64_t{6} * max_count * resolution * resolution);
+
+    check_sky(settings.sky);
+    validate(settings.lights, "lights");
+    check_between({"scene_lights.", "scale"}, settings.scene_lights.scale, 0, limits::brightness);
+
+    if (!(settings.error > 0 && settings.error < 1)) {
+        fail("error = {}, but it must be between 0 and 1: 0.03 means 3%", settings.error);
+    }
+    check_count({"", "max_samples"}, settings.max_samples, 1, limits::samples);
+    if (settings.samples) check_count({"", "samples"}, *settings.samples, 1, limits::samples);
+}
+
+}  // namespace libprobe::bake
