@@ -74,6 +74,10 @@ bool JsonField::is_text() const {
     return value_->is_string();
 }
 
+bool JsonField::is_number() const {
+    return value_->is_number();
+}
+
 bool JsonField::is_object() const {
     return value_->is_object();
 }
@@ -128,6 +132,10 @@ std::vector<JsonField> JsonField::items(std::size_t count) const {
     return items();
 }
 
+JsonField JsonField::item(std::size_t index) const {
+    return JsonField(value_->at(index), fmt::format("{}[{}]", path_, index));
+}
+
 bool JsonField::boolean() const {
     if (!value_->is_boolean()) refuse("true or false, without quotes");
     return value_->get<bool>();
@@ -157,6 +165,20 @@ std::size_t JsonField::choice(std::initializer_list<std::string_view> names) con
     const auto* match = std::ranges::find(names, word);
     if (match == names.end()) fail("{} = {:.60} is unknown. {}", path_, value_->dump(), suggest(word, names));
     return match - names.begin();
+}
+
+std::size_t JsonField::index_into(const JsonField& owner, std::string_view key) const {
+    const auto list = owner.find(key);
+    const std::size_t length = list && list->value_->is_array() ? list->value_->size() : 0;
+    if (!value_->is_number_unsigned() || value_->get<std::uint64_t>() >= length) {
+        refuse(fmt::format("the index of one of the {} {}", length, key));
+    }
+    return value_->get<std::size_t>();
+}
+
+float JsonField::number_or(std::string_view key, float absent) const {
+    const auto member = find(key);
+    return member ? member->number() : absent;
 }
 
 }  // namespace libprobe::bake

@@ -3,6 +3,7 @@
 // JSON as people write it, and errors that name the field. The JSON library's own header is slow to compile, so this
 // one only declares it.
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -29,6 +30,7 @@ public:
 
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] bool is_text() const;
+    [[nodiscard]] bool is_number() const;
     [[nodiscard]] bool is_object() const;
     /// Throws "PATH = VALUE, but it must be `expected`".
     [[noreturn]] void refuse(std::string_view expected) const;
@@ -44,6 +46,8 @@ public:
 
     [[nodiscard]] std::vector<JsonField> items() const;
     [[nodiscard]] std::vector<JsonField> items(std::size_t count) const;
+    /// `index` is known to be in range.
+    [[nodiscard]] JsonField item(std::size_t index) const;
 
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] float number() const;
@@ -51,6 +55,19 @@ public:
     [[nodiscard]] const std::string& text() const;
     /// The position of this text among `names`.
     [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> names) const;
+    /// This number, as an index into the list that `owner` has under `key`.
+    [[nodiscard]] std::size_t index_into(const JsonField& owner, std::string_view key) const;
+
+    /// The member `key`, or `absent`.
+    [[nodiscard]] float number_or(std::string_view key, float absent) const;
+    template <std::size_t N>
+    [[nodiscard]] std::array<float, N> numbers_or(std::string_view key, std::array<float, N> absent) const {
+        if (const auto member = find(key)) {
+            const auto values = member->items(N);
+            for (std::size_t i = 0; i < N; ++i) absent[i] = values[i].number();
+        }
+        return absent;
+    }
 
 private:
     [[nodiscard]] std::string path_to(std::string_view key) const;

@@ -1,0 +1,133 @@
+#include "gltf/document.hpp"
+
+#include <charconv>
+#include <cstring>
+
+#include "gltf/compression.hpp"
+#include "gltf/structure.hpp"
+#include "io/fail.hpp"
+
+namespace libprobe::bake::gltf {
+namespace {
+
+struct Chunks {
+    ByteView json, binary;
+};
+
+Chunks split_glb(ByteView file) {
+    const auto word = [&](std::size_t offset) {
+        std::uint32_t value = 0;
+        std::memcpy(&value, slice(file, offset, 4, "the .glb is truncated: a header").data(), 4);
+        return value;
+    };
+    if (word(4) != 2) fail("this .glb has version {}. Export the level as glTF 2.0.", word(4));
+    if (word(8) > file.size()) fail("the .glb is truncated: it has {} of {} bytes", file.size(), word(8));
+    file = file.first(word(8));
+
+    Chunks chunks;
+    for (std::size_t offset = 12; offset + 8 <= file.size(); offset += std::size_t{8} + word(offset)) {
+        const ByteView content = slice(file, offset + 8, word(offset), "a chunk of the .glb");
+        const std::string_view type = as_text(file).substr(offset + 4, 4);
+        if (type == "JSON" && chunks.json.empty()) chunks.json = content;
+        if (type.starts_with("BIN") && chunks.binary.empty()) chunks.binary = content;
+    }
+    if (chunks.json.empty()) fail("the .glb has no JSON chunk");
+    return chunks;
+}
+
+/// A % that starts no escape stays, as does +.
+std::string percent_decode(std::string_view text) {
+    std::string decoded;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        unsigned char byte = 0;
+        const char* digits = text.data() + i + 1;
+        const bool escape =
+            text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        decoded += escape ? static_cast<char>(byte) : text[i];
+        if (escape) i += 2;
+    }
+    return decoded;
+}
+
+Bytes decode_data_uri(std::string_view uri) {
+    const std::size_t marker = uri.find(";base64,");
+    Bytes bytes;
+    std::string type;
+    // tinygltf knows only a few media types, and the type is of no interest here.
+    if (marker == std::string_view::npos ||
+        !tinygltf::DecodeDataURI(&bytes, type, "data:application/octet-stream" + std::string(uri.substr(marker)), 0,
+                                 false)) {
+        fail("its data URI is not valid base64");
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Document::Document(const std::filesystem::path& file) : folder_(file.parent_path()), file_(read_bytes(file)) {
+    if (as_text(file_).starts_with("BLENDER") || as_text(file_).starts_with("Kaydara FBX")) {
+        fail("this is not a glTF scene. Export the level as glTF 2.0, .glb or .gltf.");
+    }
+    const Chunks chunks = as_text(file_).starts_with("glTF") ? split_glb(file_) : Chunks{file_};
+    binary_chunk_ = chunks.binary;
+    json_ = parse_json(chunks.json, RepeatedKeys::last_wins);
+    model_ = parse_structure(*json_);
+}
+
+Bytes Document::fetch(const std::string& uri) const {
+    if (uri.starts_with("data:")) return decode_data_uri(uri);
+    const std::string_view name = std::string_view(uri).substr(uri.starts_with("file://") ? 7 : 0);
+    if (name.find("://") != std::string_view::npos) fail("{} is not a local file, and is not fetched", uri);
+
+    // Exporters differ in whether they escape names.
+    const std::filesystem::path paths[]{resolve_path(folder_, percent_decode(name)), resolve_path(folder_, name)};
+    for (const std::filesystem::path& path : paths) {
+        std::error_code absent;
+        if (is_regular_file(path, absent)) return within(path.string(), [&] { return read_bytes(path); });
+    }
+    fail("there is no file {}", paths[0].string());
+}
+
+ByteView Document::buffer(std::size_t index) {
+    const JsonField source = json("buffers", index);
+    ByteView bytes = binary_chunk_;
+    if (const auto uri = source.find("uri")) {
+        if (!buffers_.contains(index)) buffers_[index] = within(source.path(), [&] { return fetch(uri->text()); });
+        bytes = buffers_[index];
+    } else if (index != 0 || binary_chunk_.empty()) {
+        fail("{} has no uri, and is not the binary chunk of a .glb", source.path());
+    }
+    const std::uint64_t length = source.at("byteLength").whole();
+    if (length > bytes.size()) {
+        fail("{} is truncated, or from another export: it has {} of {} bytes", source.path(), bytes.size(), length);
+    }
+    return bytes.first(length);
+}
+
+ByteView Document::view(std::size_t index) {
+    const JsonField source = json("bufferViews", index);
+    const tinygltf::BufferView& view = model_.bufferViews[index];
+    for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
+        const auto compression = find_extension(source, name);
+        // A buffer with content of its own is an uncompressed copy, which needs no decoder.
+        if (!compression || json("buffers", view.buffer).find("uri")) continue;
+        if (!decompressed_views_.contains(index)) decompressed_views_[index] = decompress_meshopt(*this, *compression);
+        return decompressed_views_[index];
+    }
+    return slice(buffer(view.buffer), view.byteOffset, view.byteLength, source.path());
+}
+
+std::optional<JsonField> find_extension(const JsonField& owner, std::string_view name) {
+    const auto extensions = owner.find("extensions");
+    return extensions ? extensions->find(name) : std::nullopt;
+}
+
+ByteView slice(ByteView whole, std::uint64_t offset, std::uint64_t length, std::string_view part) {
+    if (offset > whole.size() || length > whole.size() - offset) {
+        fail("{} needs {} bytes from offset {}, but there are only {}. The file is damaged: export it again.", part,
+             length, offset, whole.size());
+    }
+    return whole.subspan(offset, length);
+}
+
+}  // namespace libprobe::bake::gltf

@@ -1,0 +1,94 @@
+#include "gltf/extras.hpp"
+
+#include "io/fail.hpp"
+#include "io/spelling.hpp"
+
+namespace libprobe::bake::gltf {
+namespace {
+
+std::optional<JsonField> find_extra(const JsonField& node, std::string_view key) {
+    const auto extras = node.find("extras");
+    return extras && extras->is_object() ? extras->find(key) : std::nullopt;
+}
+
+Box box_around_cube(const NodeTransform& transform) {
+    const Eigen::Vector3d centre = transform.translation(), half = transform.linear().cwiseAbs().rowwise().sum();
+    return {to_vec3((centre - half).cast<float>()), to_vec3((centre + half).cast<float>())};
+}
+
+}  // namespace
+
+NodeRole role_of(const JsonField& node) {
+    const auto extras = node.find("extras");
+    if (!extras || !extras->is_object()) return NodeRole::none;
+    const auto name = extras->find("libprobe");
+    const NodeRole role =
+        name ? static_cast<NodeRole>(name->choice({"exclude", "volume", "reflection", "capture"})) : NodeRole::none;
+
+    std::vector<std::string_view> allowed{"libprobe"};
+    if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts"};
+    if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
+    for (const std::string& key : extras->keys()) {
+        if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
+        if (!name) fail("extras.{} needs extras.libprobe beside it: \"exclude\", \"volume\" or \"reflection\"", key);
+        fail("extras.{} is unknown for a \"{}\". {}", key, name->text(), suggest(key, allowed));
+    }
+    return role;
+}
+
+VolumePlacement read_volume(const Document& document, const Hierarchy& hierarchy, int node) {
+    const JsonField json = document.json("nodes", node);
+    VolumePlacement volume{document.model().nodes[node].name, box_around_cube(hierarchy.world[node])};
+    const auto spacing = find_extra(json, "libprobe_spacing"), counts = find_extra(json, "libprobe_counts");
+    if (spacing && counts) fail("libprobe_spacing and libprobe_counts exclude each other. Remove one.");
+    if (spacing) volume.spacing = spacing->number();
+    if (counts) {
+        const auto items = counts->items(3);
+        const auto count = [&](int axis) { return static_cast<std::uint32_t>(items[axis].whole()); };
+        volume.counts = {count(0), count(1), count(2)};
+    }
+    return volume;
+}
+
+ReflectionPlacement read_reflection_probe(const Document& document, const Hierarchy& hierarchy, int node) {
+    const JsonField json = document.json("nodes", node);
+    int capture = node;
+    for (const int child : document.model().nodes[node].children) {
+        if (role_of(document.json("nodes", child)) == NodeRole::capture) capture = child;
+    }
+    ReflectionPlacement probe{to_vec3(hierarchy.world[capture].translation().cast<float>())};
+    if (const auto resolution = find_extra(json, "libprobe_resolution")) {
+        probe.resolution = static_cast<std::uint32_t>(resolution->whole());
+    }
+    // Blender has had boolean properties only since 3.5, and before that wrote 0 and 1.
+    const auto box = find_extra(json, "libprobe_box");
+    if (!box || (box->is_number() ? box->whole(1) == 1 : box->boolean()))
+        probe.box = box_around_cube(hierarchy.world[node]);
+    return probe;
+}
+
+bool matches_pattern(std::string_view name, std::string_view pattern) {
+    const auto after_character = [&](std::size_t at) {
+        do ++at;
+        while (at < name.size() && (name[at] & 0xC0) == 0x80);  // The rest of a UTF-8 sequence.
+        return at;
+    };
+    // On a mismatch it is enough to let the latest * take one more character.
+    std::size_t n = 0, p = 0, after_star = 0, star_end = 0;
+    while (n < name.size()) {
+        if (p < pattern.size() && pattern[p] == '*') {
+            after_star = ++p;
+            star_end = n;
+        } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
+            n = pattern[p++] == '?' ? after_character(n) : n + 1;
+        } else if (after_star > 0) {
+            p = after_star;
+            n = star_end = after_character(star_end);
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+}  // namespace libprobe::bake::gltf

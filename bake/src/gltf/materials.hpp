@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+
+#include "gltf/textures.hpp"
+
+namespace libprobe::bake::gltf {
+
+/// Adds materials, and their images, to a scene as meshes ask for them.
+class MaterialReader {
+public:
+    struct Entry {
+        std::uint32_t index = 0;  ///< Into Scene::materials.
+        VertexNeeds needs;
+        bool unlit = false;
+    };
+
+    MaterialReader(Document& document, MaterialModel model, LoadedScene& loaded)
+        : document_(document), model_(model), scene_(loaded.scene), textures_(document, loaded) {}
+
+    /// `material` is an index in the file, or -1 for glTF's default material.
+    [[nodiscard]] const Entry& read(int material);
+
+    /// Sets the material of a clean mesh.
+    void assign(Mesh& mesh, const Entry& entry);
+
+private:
+    void read_metallic_roughness(const JsonField& json, Material& material, VertexNeeds& needs);
+    void read_specular_glossiness(const JsonField& json, Material& material, VertexNeeds& needs);
+    void read_shared_properties(const JsonField& json, Material& material, VertexNeeds& needs);
+
+    Document& document_;
+    MaterialModel model_;
+    Scene& scene_;
+    TextureReader textures_;
+    std::map<int, Entry> entries_;
+};
+
+}  // namespace libprobe::bake::gltf
