@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "libprobe/sh.hpp"
 #include "libprobe/types.hpp"
 
 namespace libprobe {
@@ -38,6 +39,10 @@ constexpr Rgb operator*(const Rgb& a, const Rgb& b) {
 }
 constexpr Rgb operator*(const Rgb& a, float s) {
     return {a.r * s, a.g * s, a.b * s};
+}
+
+constexpr void add_scaled(RadianceSh& sum, const RadianceSh& term, float weight) {
+    for (int i = 0; i < 4; ++i) sum.c[i] = sum.c[i] + term.c[i] * weight;
 }
 
 /// Rec. 709 luminance.

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <filesystem>
 #include <span>
+#include <string_view>
 
+#include "libprobe/grid.hpp"
 #include "libprobe/result.hpp"
 #include "libprobe/sh.hpp"
 #include "libprobe/snapshot.hpp"
@@ -13,6 +15,28 @@ namespace libprobe::runtime {
 struct LoadOptions {
     bool reflections = true;  ///< false leaves the cubemaps, which are most of a file, out of memory.
     bool leak_guard = true;   ///< false leaves the leak data out, and queries are plain trilinear.
+};
+
+struct VolumeInfo {
+    std::string_view name;  ///< Lives as long as the set, and is followed by a zero byte.
+    Grid grid;
+    /// The grid's probes, then any extra ones that the leak guard put in spaces too narrow for the grid.
+    std::size_t probe_count = 0;
+    bool packed = false;   ///< 32 bits a probe, and not 12 floats.
+    bool guarded = false;  ///< Has leak data. A volume in open space needs none.
+};
+
+struct ProbeInfo {
+    RadianceSh sh;
+    Vec3 position;       ///< Where it was traced.
+    bool valid = true;   ///< false: buried and not traced. `sh` then comes from its neighbours.
+    bool moved = false;  ///< `position` is not a lattice point.
+};
+
+/// One probe's part in the light at a point.
+struct Influence {
+    std::size_t volume = 0, probe = 0;
+    float weight = 0;
 };
 
 /// The baked light of a level. Immutable and cheap to copy; any thread may query it, and no query allocates.
@@ -25,8 +49,27 @@ public:
     /// Shares a live baker's snapshot, which is not null. Copies and allocates nothing.
     explicit ProbeSet(Snapshot snapshot) noexcept;
 
-    /// The light at `position`. Outside every volume the position clamps to the nearest.
+    /// The light at `position`. Where volumes overlap the finer wins, and outside them all the position clamps to the
+    /// nearest. A coordinate that is not a number clamps to the low end. Black if there are no volumes.
     [[nodiscard]] RadianceSh sample(const Vec3& position) const noexcept;
+
+    /// The same for many positions, and faster. Stops at the end of the shorter span.
+    void sample(std::span<const Vec3> positions, std::span<RadianceSh> light) const noexcept;
+
+    /// In lux, for a `normal` of unit length. For many normals at one place, sample() once and keep the result.
+    [[nodiscard]] Rgb irradiance(const Vec3& position, const Vec3& normal) const noexcept {
+        return libprobe::irradiance(sample(position), normal);
+    }
+
+    /// For tools: the probes whose weighted sum is sample(position). Each volume that takes part gives the eight
+    /// corners of its cell, hidden ones with a weight of 0, and then any extra probes. Fills as much of `out` as it
+    /// can, and returns how many there are: at most 24 for each volume.
+    std::size_t influences(const Vec3& position, std::span<Influence> out) const noexcept;
+
+    /// Volumes are in the order of the bake's settings. An index out of range gives an empty or invalid result.
+    [[nodiscard]] std::size_t volume_count() const noexcept;
+    [[nodiscard]] VolumeInfo volume(std::size_t index) const noexcept;
+    [[nodiscard]] ProbeInfo probe(std::size_t volume, std::size_t index) const noexcept;
 
     [[nodiscard]] const Snapshot& snapshot() const noexcept { return level_; }
 

@@ -1,0 +1,59 @@
+#include "encode/fill.hpp"
+
+#include "core/lattice.hpp"
+#include "core/vector_math.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+enum class FillState : std::uint8_t { empty, queued, filled };
+
+template <class Visit>
+void for_each_face_neighbour(const Grid& grid, std::uint32_t probe, const Visit& visit) {
+    const LatticeCoordinates at = lattice_coordinates(grid, probe);
+    std::uint32_t stride = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (at[axis] > 0) visit(probe - stride);
+        if (at[axis] + 1 < grid.counts[axis]) visit(probe + stride);
+        stride *= grid.counts[axis];
+    }
+}
+
+}  // namespace
+
+void fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
+    std::vector<FillState> states(layout.sites.size(), FillState::filled);
+    std::vector<std::uint32_t> candidates, layer;
+    for (std::uint32_t i = 0; i < layout.sites.size(); ++i) {
+        if (layout.sites[i].kind != SiteKind::traced) probes[i] = {};
+        if (layout.sites[i].kind != SiteKind::buried) continue;
+        states[i] = FillState::empty;
+        candidates.push_back(i);
+    }
+    while (!candidates.empty()) {
+        layer.clear();
+        for (const std::uint32_t probe : candidates) {
+            RadianceSh sum;
+            float count = 0;
+            for_each_face_neighbour(layout.grid, probe, [&](std::uint32_t neighbour) {
+                if (states[neighbour] != FillState::filled) return;
+                add_scaled(sum, probes[neighbour], 1);
+                ++count;
+            });
+            if (count == 0) continue;
+            add_scaled(probes[probe], sum, 1 / count);
+            layer.push_back(probe);
+        }
+        candidates.clear();
+        for (const std::uint32_t probe : layer) states[probe] = FillState::filled;
+        for (const std::uint32_t probe : layer) {
+            for_each_face_neighbour(layout.grid, probe, [&](std::uint32_t neighbour) {
+                if (states[neighbour] != FillState::empty) return;
+                states[neighbour] = FillState::queued;
+                candidates.push_back(neighbour);
+            });
+        }
+    }
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,154 @@
+#include "core/volume_chunks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace libprobe {
+namespace {
+
+enum class ProbeEncoding : std::uint32_t { floats = 0, packed = 1 };
+
+struct VolumeHeader {
+    Grid grid;
+    ProbeEncoding encoding = ProbeEncoding::floats;
+    std::uint32_t extra_probes = 0, name_bytes = 0;
+};
+
+struct LeakHeader {
+    float sharpness = 0;
+    std::uint32_t reaches = 0, moved = 0, extras = 0;
+};
+
+static_assert(sizeof(VolumeHeader) == 48 && sizeof(ExtraProbe) == 24 && sizeof(Displacement) == 8);
+
+/// Tables are stored up to their last entry that is not zero, since a small volume uses few.
+template <class T, std::size_t size>
+std::uint32_t used_entries(const std::array<T, size>& table) {
+    const auto last = std::find_if(table.rbegin(), table.rend(), [](const T& entry) { return entry != T{}; });
+    return static_cast<std::uint32_t>(table.rend() - last);
+}
+
+void write_codebooks(const Codebooks& codebooks, ByteWriter& out) {
+    out.write(used_entries(codebooks.brightness));
+    for (const auto& book : codebooks.patterns) out.write(used_entries(book));
+    for (const auto& book : codebooks.patterns) out.write_array(std::span(book).first(used_entries(book)));
+    out.write_array(std::span(codebooks.brightness).first(used_entries(codebooks.brightness)));
+}
+
+template <class T, std::size_t size>
+void read_table(ByteReader& in, std::uint32_t count, std::array<T, size>& table) {
+    for (std::uint32_t i = 0; i < count; ++i) table[i] = in.read<T>();
+}
+
+std::shared_ptr<const Codebooks> read_codebooks(ByteReader& in) {
+    const auto counts = in.read<std::array<std::uint32_t, 1 + Codebooks::count>>();
+    if (*std::max_element(counts.begin(), counts.end()) > Codebooks::rows) return nullptr;
+    auto codebooks = std::make_shared<Codebooks>();
+    for (std::size_t book = 0; book < Codebooks::count; ++book) {
+        read_table(in, counts[book + 1], codebooks->patterns[book]);
+    }
+    read_table(in, counts[0], codebooks->brightness);
+    const auto usable = [](float level) { return level >= 0 && level <= Codebooks::max_brightness; };
+    return std::all_of(codebooks->brightness.begin(), codebooks->brightness.end(), usable) ? codebooks : nullptr;
+}
+
+bool usable_grid(const Grid& grid) {
+    std::uint64_t probes = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float size = grid.bounds.max[axis] - grid.bounds.min[axis];
+        probes *= grid.counts[axis];
+        if (!std::isfinite(size) || size < 0 || grid.counts[axis] > Volume::max_count) return false;
+        if (probes == 0 || probes > Volume::max_probes) return false;
+    }
+    return true;
+}
+
+bool finite_probe(const RadianceSh& sh) {
+    const auto values = std::bit_cast<Coefficients>(sh);
+    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+}
+
+/// Whether the probes that `items` belong to exist, are in order, and have at most `limit` items each.
+template <class Item, class ProbeOf>
+bool sorted_by_probe(const std::vector<Item>& items, std::size_t probes, std::size_t limit, ProbeOf probe_of) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const std::uint32_t probe = probe_of(items[i]);
+        if (probe >= probes || (i > 0 && probe < probe_of(items[i - 1]))) return false;
+        if (i >= limit && probe == probe_of(items[i - limit])) return false;
+    }
+    return true;
+}
+
+bool usable_leak_data(const LeakData& leak) {
+    const std::size_t probes = leak.slots.size();
+    for (std::size_t i = 0; i < probes; ++i) {
+        const std::uint64_t window = leak.windows[i / LeakData::block_size];
+        if (window + (leak.slots[i] & LeakData::reach_bits) >= leak.reaches.size()) return false;
+    }
+    return leak.sharpness > 0 && leak.sharpness < 1e9f &&
+           sorted_by_probe(leak.moved, probes, 1, [](const Displacement& d) { return d.probe; }) &&
+           sorted_by_probe(leak.extras, probes, LeakData::max_extras_per_probe,
+                           [](const ExtraProbe& e) { return e.place.probe; });
+}
+
+}  // namespace
+
+void write_volume(const Volume& volume, ByteWriter& out) {
+    out.write(VolumeHeader{volume.grid, volume.codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
+                           static_cast<std::uint32_t>(volume.stored_count() - volume.grid.size()),
+                           static_cast<std::uint32_t>(volume.name.size())});
+    if (volume.codebooks) {
+        write_codebooks(*volume.codebooks, out);
+        out.write_array(volume.words);
+    } else {
+        out.write_array(volume.floats);
+    }
+    out.write_array(volume.name);
+}
+
+std::optional<Volume> read_volume(ByteReader& in) {
+    const auto header = in.read<VolumeHeader>();
+    if (!usable_grid(header.grid) || header.extra_probes > Volume::max_probes) return {};
+    Volume volume{.grid = header.grid};
+    const std::size_t probes = header.grid.size() + header.extra_probes;
+    if (header.encoding == ProbeEncoding::packed) {
+        volume.codebooks = read_codebooks(in);
+        if (!volume.codebooks) return {};
+        volume.words = in.read_array<std::uint32_t>(probes);
+    } else if (header.encoding == ProbeEncoding::floats) {
+        volume.floats = in.read_array<RadianceSh>(probes);
+        if (!std::all_of(volume.floats.begin(), volume.floats.end(), finite_probe)) return {};
+    } else {
+        return {};
+    }
+    const auto name = in.read_array<char>(header.name_bytes);
+    volume.name.assign(name.begin(), name.end());
+    if (!in.finished()) return {};
+    return volume;
+}
+
+void write_leak_data(const LeakData& leak, ByteWriter& out) {
+    out.write(LeakHeader{leak.sharpness, static_cast<std::uint32_t>(leak.reaches.size()),
+                         static_cast<std::uint32_t>(leak.moved.size()),
+                         static_cast<std::uint32_t>(leak.extras.size())});
+    out.write_array(leak.reaches);
+    out.write_array(leak.extras);
+    out.write_array(leak.moved);
+    out.write_array(leak.windows);
+    out.write_array(leak.slots);
+}
+
+std::optional<LeakData> read_leak_data(ByteReader& in, const Volume& volume) {
+    const auto header = in.read<LeakHeader>();
+    const std::size_t probes = volume.grid.size();
+    LeakData leak{.sharpness = header.sharpness};
+    leak.reaches = in.read_array<Reach>(header.reaches);
+    leak.extras = in.read_array<ExtraProbe>(header.extras);
+    leak.moved = in.read_array<Displacement>(header.moved);
+    leak.windows = in.read_array<std::uint32_t>((probes + LeakData::block_size - 1) / LeakData::block_size);
+    leak.slots = in.read_array<std::uint8_t>(probes);
+    if (!in.finished() || probes + header.extras != volume.stored_count() || !usable_leak_data(leak)) return {};
+    return leak;
+}
+
+}  // namespace libprobe

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <xsimd/xsimd.hpp>
+
+namespace libprobe::runtime {
+
+// A probe is three vectors of four floats, so wider ones would gain little, and would need a choice at run time.
+#if XSIMD_WITH_NEON64
+using SimdArch = xsimd::neon64;
+#elif XSIMD_WITH_SSE2
+using SimdArch = xsimd::sse2;
+#else
+using SimdArch = xsimd::default_arch;
+#endif
+
+using Float4 = xsimd::batch<float, SimdArch>;
+using Int4 = xsimd::batch<std::int32_t, SimdArch>;
+static_assert(Float4::size == 4);
+
+inline Float4 load4(const std::array<float, 4>& values) {
+    return Float4::load_unaligned(values.data());
+}
+
+inline Int4 load4(const std::array<std::uint32_t, 4>& words) {
+    return Int4::load_unaligned(reinterpret_cast<const std::int32_t*>(words.data()));
+}
+
+/// A maximum that turns NaN into `b` on every processor.
+inline Float4 at_least(const Float4& a, const Float4& b) {
+    return xsimd::select(a > b, a, b);
+}
+
+/// The sum of the four lanes, in each of them.
+inline Float4 sum_lanes(const Float4& v) {
+    const Float4 pairs = xsimd::zip_lo(v, v) + xsimd::zip_hi(v, v);
+    return xsimd::zip_lo(pairs, pairs) + xsimd::zip_hi(pairs, pairs);
+}
+
+inline std::array<Int4, 4> transposed(const Int4& a, const Int4& b, const Int4& c, const Int4& d) {
+    const Int4 low_ac = xsimd::zip_lo(a, c), low_bd = xsimd::zip_lo(b, d);
+    const Int4 high_ac = xsimd::zip_hi(a, c), high_bd = xsimd::zip_hi(b, d);
+    return {xsimd::zip_lo(low_ac, low_bd), xsimd::zip_hi(low_ac, low_bd), xsimd::zip_lo(high_ac, high_bd),
+            xsimd::zip_hi(high_ac, high_bd)};
+}
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace libprobe::runtime

@@ -1,0 +1,16 @@
+#pragma once
+
+// sample_volume() in vectors of four floats, which every x86-64 and ARM64 processor has.
+
+#include <span>
+
+#include "core/volume.hpp"
+
+namespace libprobe::runtime {
+
+[[nodiscard]] RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcept;
+
+/// `light` is at least as long as `positions`.
+void sample_vectorized(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept;
+
+}  // namespace libprobe::runtime
