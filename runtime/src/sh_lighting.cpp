@@ -62,7 +62,8 @@ Rgb irradiance_zh3(const RadianceSh& sh, const Vec3& normal) noexcept {
     const auto axis = luminance_direction(sh);
     if (!axis) return libprobe::irradiance(sh, normal);
     constexpr float sh_y2 = 0.31539157f;  // sqrt(5 / (16 pi))
-    constexpr float max_ratio = sh_y1 / sh_y0;  // Of light from one direction. Quantization can pass it in a dim channel.
+    constexpr float max_ratio =
+        sh_y1 / sh_y0;  // Of light from one direction. Quantization can pass it in a dim channel.
     const float cosine = dot(*axis, normal), zonal_basis = sh_y2 * (3 * cosine * cosine - 1);
     Rgb result;
     for (const auto channel : color_channels) {

@@ -16,7 +16,7 @@ struct CellQuery {
 
 /// A weighted sum of probes.
 struct LightSum {
-    Float4 low{0.0f}, middle{0.0f}, high{0.0f};
+    Float4 low = Float4(0.0f), middle = low, high = low;
 
     void add(const Float4& a, const Float4& b, const Float4& c, const Float4& weight) {
         low += a * weight;
@@ -115,7 +115,7 @@ private:
     void locate(const Vec3& position, CellQuery& query) const {
         const Lattice& lattice = volume_.lattice;
         const Float4 unclamped =
-            (Float4(position.x, position.y, position.z, 0.0f) - load4(lattice.origin)) * load4(lattice.cells_per_metre);
+            (Float4{position.x, position.y, position.z, 0.0f} - load4(lattice.origin)) * load4(lattice.cells_per_metre);
         const Float4 at = xsimd::min(at_least(unclamped, Float4(0.0f)), load4(lattice.last_probe));
         const Int4 cell = xsimd::to_int(xsimd::min(at, load4(lattice.last_cell)));
         (at - xsimd::to_float(cell)).store_aligned(query.fraction.data());
@@ -124,7 +124,7 @@ private:
         query.first = coordinates[0] + coordinates[1] * lattice.strides[1] + coordinates[2] * lattice.strides[2];
 
         const auto& [x, y, z, unused] = query.fraction;
-        const Float4 face = xsimd::abs(Float4(1, 0, 1, 0) - x) * xsimd::abs(Float4(1, 1, 0, 0) - y), high = face * z;
+        const Float4 face = xsimd::abs(Float4{1, 0, 1, 0} - x) * xsimd::abs(Float4{1, 1, 0, 0} - y), high = face * z;
         (face - high).store_aligned(query.weights.data());
         high.store_aligned(query.weights.data() + 4);
     }
@@ -137,7 +137,7 @@ private:
     bool guard(CellQuery& query) const {
         const LeakData& leak = *volume_.leak;
         const auto& [x, y, z, unused] = query.fraction;
-        const Float4 ux = x - Float4(0, 1, 0, 1), uy = y - Float4(0, 0, 1, 1);
+        const Float4 ux = x - Float4{0, 1, 0, 1}, uy = y - Float4{0, 0, 1, 1};
         const auto face = [&](unsigned k, float uz) {
             const auto reach = [&](unsigned i) { return &leak.reach(query.first + corners_[k + i]); };
             return face_reach({reach(0), reach(1), reach(2), reach(3)}, ux, uy, uz, leak.sharpness);
@@ -184,7 +184,8 @@ RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcep
 }
 
 void sample_vectorized(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept {
-    if (!volume.codebooks) return CellSampler(volume, FloatProbes{volume.floats.data()}).sample(positions, light.data());
+    if (!volume.codebooks)
+        return CellSampler(volume, FloatProbes{volume.floats.data()}).sample(positions, light.data());
     CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(positions, light.data());
 }
 

@@ -80,7 +80,8 @@ Result<std::uint64_t> stated_file_size(std::span<const std::byte> start) {
     if (header.version > file_version) {
         return LoadError{LoadError::Code::newer_version,
                          "the file has format version " + std::to_string(header.version) + ", newer than the " +
-                             std::to_string(file_version) + " that libprobe " LIBPROBE_VERSION
+                             std::to_string(file_version) +
+                             " that libprobe " LIBPROBE_VERSION
                              " reads. Update libprobe, or bake it again with this version."};
     }
     if (header.checksum != header_checksum(header) || header.version == 0 || header.file_bytes < sizeof header) {

@@ -15,7 +15,8 @@ constexpr ChunkType leak_chunk{'L', 'E', 'A', 'K'};  // Belongs to the last volu
 constexpr ChunkType reflection_chunk{'R', 'E', 'F', 'L'};
 
 LoadError unknown_required_chunk(ChunkType type) {
-    std::replace_if(type.begin(), type.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::replace_if(
+        type.begin(), type.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
     return {LoadError::Code::newer_version, "the file needs a newer reader for its chunk '" +
                                                 std::string(type.begin(), type.end()) +
                                                 "'. Update libprobe, or bake it again with this version."};

@@ -18,7 +18,8 @@ float Reach::at(const Vec3& u, float sharpness) const noexcept {
 
 Vec3 Displacement::step_size(const Grid& grid) noexcept {
     Vec3 size;
-    for (int axis = 0; axis < 3; ++axis) size[axis] = (grid.spacing(axis) > 0 ? grid.spacing(axis) : 1) / steps_per_cell;
+    for (int axis = 0; axis < 3; ++axis)
+        size[axis] = (grid.spacing(axis) > 0 ? grid.spacing(axis) : 1) / steps_per_cell;
     return size;
 }
 

@@ -16,7 +16,8 @@ void add_extra_probes(const Volume& volume, const CellPoint& point, float share,
     for (unsigned k = 0; k < 8; ++k) {
         for (const ExtraProbe& extra : leak.extras_of(result.probes[k])) {
             const float reach = extra.reach.at(point.from_corner(k), leak.sharpness);
-            result.probes[result.count] = static_cast<std::uint32_t>(volume.grid.size() + (&extra - leak.extras.data()));
+            result.probes[result.count] =
+                static_cast<std::uint32_t>(volume.grid.size() + (&extra - leak.extras.data()));
             result.weights[result.count++] = share * point.trilinear_weight(k) * reach;
         }
     }

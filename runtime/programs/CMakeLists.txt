@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Shared with the viewer, which walks its character along such a file.
+add_library(libprobe_points_file STATIC points_file.cpp)
+libprobe_configure(libprobe_points_file)
+target_include_directories(libprobe_points_file INTERFACE .)
+target_link_libraries(libprobe_points_file PUBLIC libprobe::core PRIVATE fmt::fmt)
+
+libprobe_program(probe-query
+  SOURCES probe_query.cpp query_output.cpp
+  LIBRARIES libprobe::runtime libprobe_points_file CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
