@@ -1,0 +1,8 @@
+target_sources(libprobe_bake PRIVATE
+  capture.cpp
+  denoise.cpp
+  placement.cpp
+  prefilter.cpp
+  reflection_bake.cpp
+  room_fit.cpp
+)

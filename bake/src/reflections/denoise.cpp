@@ -1,0 +1,110 @@
+#include "reflections/denoise.hpp"
+
+#include <Eigen/Core>
+#include <bit>
+
+namespace libprobe::bake {
+namespace {
+
+/// The variance of a texel none of whose samples met a surface: any neighbour knows better.
+constexpr float unknown_variance = 1e30f;
+
+}  // namespace
+
+CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths)
+    : grid_(grid), views_(views), paths_(paths) {
+    // The widest pass has the same angle at every size, since a larger cubemap takes fewer paths for each texel.
+    const int indirect_passes = std::countr_zero(static_cast<unsigned>(grid.size)) - 3;
+    layers_ = {Layer{std::min(indirect_passes, 4), 4}, Layer{indirect_passes, 6}};
+}
+
+std::optional<Stage> CubeDenoiser::next_stage() {
+    if (guides_.empty()) {
+        return fill_stage(reflection_filter_stage, guides_, grid_.texels(), 2048, [this](std::size_t index) {
+            const ViewSums& view = views_[index];
+            const float size = length(view.normal);
+            return size > 0 ? Guide{view.normal * (1 / size), view.offset * (1 / view.hits)} : Guide{};
+        });
+    }
+    if (pass_ > 0) {
+        layers_[layer_].signals.swap(next_);
+        if (pass_ > layers_[layer_].passes) ++layer_, pass_ = 0;
+    }
+    if (layer_ == layers_.size()) return std::nullopt;
+    if (pass_++ == 0) {
+        return fill_stage(reflection_filter_stage, next_, grid_.texels(), 2048,
+                          [this](std::size_t index) { return first_signal(layer_, index); });
+    }
+    return fill_stage(reflection_filter_stage, next_, grid_.texels(), 512,
+                      [this](std::size_t index) { return smooth(layers_[layer_], 1 << (pass_ - 2), index); });
+}
+
+CubeDenoiser::Signal CubeDenoiser::first_signal(std::size_t layer, std::size_t index) const {
+    const LightSums& sums = layer == 0 ? views_[index].direct : paths_[index];
+    if (!sums.met_surface()) return {.variance = unknown_variance};
+    const float lighting = sums.lighting(), share = 1 / sums.samples;
+    // A path or two say nothing of their own spread, so they are taken to be as uncertain as they are bright.
+    const float doubt = layer == 0 ? 0 : lighting * lighting * share * share;
+    return {sums.reflected * share, lighting, sums.albedo * share, sums.variance() + doubt};
+}
+
+/// Every weight is symmetric in the two texels. One that is not lets a bright outlier take in its neighbours while they
+/// refuse it, and the picture darkens.
+CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::size_t index) const {
+    const Guide& guide = guides_[index];
+    const Signal& own = layer.signals[index];
+    if (guide.normal == Vec3{}) return own;
+
+    constexpr std::array spline{1.0f, 4.0f, 6.0f, 4.0f, 1.0f};
+    const CubeTexel centre = grid_.texel(index);
+    const float tolerance = layer.tolerance * layer.tolerance;
+    using Floats = Eigen::Array<float, 8, 1>;
+    Floats sums = Floats::Zero();
+    float weights = 0, variance = 0;
+    for (int tap = 0; tap < 25; ++tap) {
+        const int column = tap % 5, row = tap / 5;
+        const auto texel = grid_.wrap({centre.face, centre.x + (column - 2) * stride, centre.y + (row - 2) * stride});
+        if (!texel) continue;
+        const Guide& other_guide = guides_[grid_.index(*texel)];
+        const Signal& other = layer.signals[grid_.index(*texel)];
+
+        const float step = other.lighting - own.lighting;
+        const float allowed = tolerance * (own.variance + other.variance) + 1e-30f;
+        if (step * step >= allowed) continue;
+        const float alike = 1 - step * step / allowed;
+
+        float facing = (1 + dot(guide.normal, other_guide.normal)) / 2;
+        facing *= facing, facing *= facing, facing *= facing;
+
+        // The squared sine of the angle by which the two points miss each other's plane; a half weight at 13 degrees.
+        const Vec3 apart = other_guide.offset - guide.offset;
+        const float rise = std::min(std::abs(dot(apart, guide.normal)), std::abs(dot(apart, other_guide.normal)));
+        const float tilt = 20 * rise * rise / (dot(apart, apart) + 1e-30f);
+
+        const float weight = spline[column] * spline[row] * alike * alike * facing / (1 + tilt * tilt);
+        const auto values = std::bit_cast<std::array<float, 8>>(other);
+        sums += Floats::Map(values.data()) * weight;
+        weights += weight;
+        const float say = weight * channel_sum(other.albedo);
+        variance += say * say * other.variance;
+    }
+    const Rgb reflected{sums[0], sums[1], sums[2]}, albedo{sums[4], sums[5], sums[6]};
+    const float total = channel_sum(albedo);
+    if (!(total > 1e-12f)) return own;
+    return {reflected * (1 / weights), channel_sum(reflected) / total, albedo * (1 / weights),
+            std::min(variance / (total * total), unknown_variance)};
+}
+
+Rgb CubeDenoiser::radiance(std::size_t index) const {
+    Rgb lighting;
+    for (const Layer& layer : layers_) {
+        const auto& [reflected, level, albedo, variance] = layer.signals[index];
+        if (albedo.r > 0 && albedo.g > 0 && albedo.b > 0) {
+            lighting = lighting + Rgb{reflected.r / albedo.r, reflected.g / albedo.g, reflected.b / albedo.b};
+        }
+    }
+    const ViewSums& view = views_[index];
+    return view.mean(view.emitted + view.direct.albedo * lighting);
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/cubemap.hpp"
+#include "reflections/stages.hpp"
+#include "reflections/texel_sums.hpp"
+
+namespace libprobe::bake {
+
+/// Smooths the lighting of a traced cubemap with an edge-avoiding a-trous wavelet, guided by normals, positions and
+/// variance (Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017). Emission and textures pass untouched,
+/// and so does light that has no noise, such as a sun's.
+class CubeDenoiser {
+public:
+    /// Keeps references to the sums, which need be complete only by the first next_stage().
+    CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths);
+
+    [[nodiscard]] std::optional<Stage> next_stage();
+
+    /// Of one texel, once there is no next stage.
+    [[nodiscard]] Rgb radiance(std::size_t index) const;
+
+private:
+    struct Guide {
+        Vec3 normal, offset;  ///< The normal is zero for the sky.
+    };
+
+    /// Reflected light and albedo are smoothed alike, and their ratio is the lighting. That weighs each channel of each
+    /// texel by how much it knows: a red texel says nothing of the green light that falls on it.
+    struct Signal {
+        Rgb reflected;
+        float lighting = 0;
+        Rgb albedo;
+        float variance = 0;  ///< Of the lighting.
+    };
+
+    struct Layer {
+        int passes = 0;
+        float tolerance = 0;  ///< Standard deviations at which a difference in lighting is an edge.
+        std::vector<Signal> signals;
+    };
+
+    [[nodiscard]] Signal first_signal(std::size_t layer, std::size_t index) const;
+    [[nodiscard]] Signal smooth(const Layer& layer, int stride, std::size_t index) const;
+
+    CubeGrid grid_;
+    const std::vector<ViewSums>& views_;
+    const std::vector<LightSums>& paths_;
+    std::vector<Guide> guides_;
+    std::array<Layer, 2> layers_;  ///< Direct, then indirect.
+    std::vector<Signal> next_;
+    std::size_t layer_ = 0;
+    int pass_ = 0;  ///< 0 fills the layer.
+};
+
+}  // namespace libprobe::bake

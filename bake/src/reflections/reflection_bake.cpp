@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include "core/rgb9e5.hpp"
+#include "reflections/capture.hpp"
+#include "reflections/denoise.hpp"
+#include "reflections/prefilter.hpp"
+#include "reflections/reflections.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// Smaller cubemaps are traced at this size and averaged down, since their own texels are too wide to find a lamp in.
+constexpr int min_traced_size = 64;
+
+/// 1 if the light fits RGB9E5 as it is, and otherwise the power of two that just holds its largest value.
+float storage_scale(float largest) {
+    if (largest == 0 || (largest >= 1.0f / 16 && largest <= rgb9e5_max)) return 1;
+    constexpr float limit = 0x1p30f;
+    static_assert(limit * rgb9e5_max < max_captured_radiance, "so that a clamped sample is reported as clipped");
+    return std::clamp(std::exp2(std::ceil(std::log2(largest / rgb9e5_max))), 1 / limit, limit);
+}
+
+std::vector<float> chain_roughnesses(int levels) {
+    std::vector<float> roughnesses;
+    for (int level = 1; level < levels; ++level) roughnesses.push_back(roughness_of_level(level, levels));
+    return roughnesses;
+}
+
+struct DepthNode {
+    float inverse_depth = 0;
+    std::uint32_t is_back_face = 0;
+};
+
+DepthNode trace_depth_node(const Geometry& geometry, const Vec3& position, std::size_t index) {
+    constexpr int nodes = ReflectionProbe::depth_nodes;
+    const CubeTexel node = CubeGrid{nodes}.texel(index);
+    // Nudged off the axes and diagonals, along which a ray from a room's centre meets seams between triangles exactly.
+    const auto coordinate = [](int i, float nudge) { return 2 * (static_cast<float>(i) + nudge) / (nodes - 1) - 1; };
+    const Vector3 toward =
+        to_eigen(cube_direction({node.face, coordinate(node.x, 0.003f), coordinate(node.y, 0.007f)}));
+    const auto hit = geometry.intersect({to_eigen(position), toward.normalized()}, Surfaces::solid);
+    if (!hit) return {};
+    return {toward.norm() / std::max(hit->distance, 1e-6f), hit->normal.dot(toward) > 0 ? 1u : 0u};
+}
+
+}  // namespace
+
+class ReflectionBake::Steps {
+public:
+    Steps(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error)
+        : geometry_(tracer.geometry()),
+          probe_{.position = placement.position, .box = placement.box, .resolution = placement.resolution},
+          traced_{std::max(probe_.grid(0).size, min_traced_size)},
+          capture_(tracer, placement.position, traced_, seed, error),
+          denoiser_(traced_, capture_.views(), capture_.paths()),
+          prefilter_(probe_.grid(0), mirror_, chain_roughnesses(probe_.levels())) {}
+
+    std::optional<Stage> next_stage() {
+        if (depths_.empty()) {
+            return fill_stage(reflection_trace_stage, depths_, ReflectionProbe::depth_values, 256,
+                              [this](std::size_t i) { return trace_depth_node(geometry_, probe_.position, i); });
+        }
+        if (auto stage = capture_.next_stage()) return stage;
+        if (auto stage = denoiser_.next_stage()) return stage;
+        if (mirror_.empty()) {
+            return fill_stage(reflection_filter_stage, mirror_, probe_.grid(0).texels(), 512,
+                              [this](std::size_t i) { return mirror_texel(i); });
+        }
+        if (auto stage = prefilter_.next_stage()) return stage;
+        if (probe_.texels.empty()) {
+            probe_.scale = storage_scale(prefilter_.largest_channel());
+            return fill_stage(reflection_filter_stage, probe_.texels, probe_.level_offset(probe_.levels()), 4096,
+                              [this](std::size_t i) { return encoded_texel(i); });
+        }
+        return std::nullopt;
+    }
+
+    BakedReflection take() {
+        for (const DepthNode& node : depths_) probe_.inverse_depths.push_back(node.inverse_depth);
+        std::vector<std::string> found = warnings();
+        return {std::make_shared<const ReflectionProbe>(std::move(probe_)), std::move(found)};
+    }
+
+private:
+    [[nodiscard]] Rgb mirror_texel(std::size_t index) const {
+        const auto [face, x, y] = probe_.grid(0).texel(index);
+        const int across = traced_.size / probe_.grid(0).size;
+        Rgb sum;
+        for (int i = 0; i < across * across; ++i) {
+            sum = sum + denoiser_.radiance(traced_.index({face, x * across + i % across, y * across + i / across}));
+        }
+        return sum * (1.0f / (across * across));
+    }
+
+    [[nodiscard]] std::uint32_t encoded_texel(std::size_t index) const {
+        int level = 0;
+        while (index >= probe_.level_offset(level + 1)) ++level;
+        return encode_rgb9e5(prefilter_.radiance(level, index - probe_.level_offset(level)) * (1 / probe_.scale));
+    }
+
+    [[nodiscard]] std::vector<std::string> warnings() const {
+        const auto& [x, y, z] = probe_.position;
+        const std::string name = fmt::format("the reflection probe at [{:g}, {:g}, {:g}]", x, y, z);
+        std::vector<std::string> found;
+
+        // Back faces alone may be a room whose walls face outward, so a probe that found light needs nearly all.
+        std::size_t back_faces = 0;
+        for (const DepthNode& node : depths_) back_faces += node.is_back_face;
+        const float share = static_cast<float>(back_faces) / static_cast<float>(depths_.size());
+        if (share > (prefilter_.largest_channel() > 0 ? 0.9f : 0.4f)) {
+            found.push_back(
+                fmt::format("{} seems to be inside a solid: {:.0f}% of what it sees is back faces. "
+                            "Move it into open space.",
+                            name, 100 * share));
+        }
+        if (const float limit = rgb9e5_max * probe_.scale; prefilter_.largest_channel() > limit) {
+            found.push_back(
+                fmt::format("{} sees light beyond {:.1e} cd/m^2, which is clipped. "
+                            "Check the units of the sky, the lights and the emission.",
+                            name, limit));
+        }
+        return found;
+    }
+
+    const Geometry& geometry_;
+    ReflectionProbe probe_;
+    CubeGrid traced_;
+    std::vector<DepthNode> depths_;
+    std::vector<Rgb> mirror_;
+    CubeCapture capture_;
+    CubeDenoiser denoiser_;
+    CubePrefilter prefilter_;
+};
+
+ReflectionBake::ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
+                               float error)
+    : steps_(std::make_unique<Steps>(tracer, placement, seed, error)) {}
+
+ReflectionBake::~ReflectionBake() = default;
+
+std::optional<Stage> ReflectionBake::next_stage() {
+    return steps_->next_stage();
+}
+
+BakedReflection ReflectionBake::take() {
+    return steps_->take();
+}
+
+BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
+                                      float error, Scheduler& scheduler) {
+    ReflectionBake bake(tracer, placement, seed, error);
+    run_stages(bake, scheduler);
+    return bake.take();
+}
+
+}  // namespace libprobe::bake

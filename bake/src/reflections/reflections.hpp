@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/reflection_probe.hpp"
+#include "schedule/scheduler.hpp"
+#include "trace/tracer.hpp"
+
+namespace libprobe::bake {
+
+/// One probe for each room or open area, the most important first. At least one, unless `max_count` is 0.
+[[nodiscard]] std::vector<ReflectionPlacement> place_reflection_probes(const Geometry& geometry,
+                                                                       const AutoReflections& settings,
+                                                                       Scheduler& scheduler);
+
+struct BakedReflection {
+    std::shared_ptr<const ReflectionProbe> probe;
+    std::vector<std::string> warnings;
+};
+
+/// The bake of one reflection probe as a row of stages: trace, denoise, prefilter, encode. Each task takes a fraction
+/// of a millisecond, so a caller may spread them over frames.
+class ReflectionBake {
+public:
+    /// Keeps a reference to `tracer`. `placement` has been validated. `error` is Settings::error.
+    ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error);
+    ~ReflectionBake();
+
+    /// Every result of a stage must be accepted before the next is asked for.
+    [[nodiscard]] std::optional<Stage> next_stage();
+
+    /// Once, when there is no next stage.
+    [[nodiscard]] BakedReflection take();
+
+private:
+    class Steps;
+    std::unique_ptr<Steps> steps_;
+};
+
+/// Runs a ReflectionBake to its end.
+[[nodiscard]] BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement,
+                                                    std::uint64_t seed, float error, Scheduler& scheduler);
+
+}  // namespace libprobe::bake
