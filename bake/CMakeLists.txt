@@ -12,6 +12,9 @@ target_link_libraries(libprobe_bake_internals INTERFACE Eigen3::Eigen fmt::fmt)
 target_sources(libprobe_bake PRIVATE
   src/lighting.cpp
   src/output_file.cpp
+  src/pipeline.cpp
+  src/plan.cpp
+  src/validate_scene.cpp
   src/schedule/checkpoint.cpp
   src/schedule/fingerprint.cpp
   src/schedule/records.cpp

@@ -19,6 +19,14 @@ bool anything_emits(const Scene& scene, const Lighting& lighting) {
 
 }  // namespace
 
+std::vector<Vec3> Lighting::lamp_positions() const {
+    std::vector<Vec3> positions;
+    for (const Light& light : lights) {
+        if (light.type != LightType::directional) positions.push_back(light.position);
+    }
+    return positions;
+}
+
 Lighting gather_lighting(const Scene& scene, const Settings& settings) {
     Lighting lighting{settings.sky, scene.lights};
     for (Light& light : lighting.lights) {

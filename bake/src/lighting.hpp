@@ -13,6 +13,9 @@ struct Lighting {
     /// The scene's, with `scene_lights` applied, then those of the settings. Directions have unit length.
     std::vector<Light> lights;
     bool is_default_daylight = false;  ///< Nothing emitted light, so a plain daylight stands in.
+
+    /// Of the point and spot lights.
+    [[nodiscard]] std::vector<Vec3> lamp_positions() const;
 };
 
 [[nodiscard]] Lighting gather_lighting(const Scene& scene, const Settings& settings);

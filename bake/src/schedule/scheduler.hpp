@@ -4,6 +4,7 @@
 // index. A scheduler decides where and when each runs: on threads, on other machines, or not at all because a
 // checkpoint has its result.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <functional>
@@ -16,6 +17,20 @@
 namespace libprobe::bake {
 
 using Bytes = std::vector<std::byte>;
+
+template <class T>
+Bytes to_bytes(const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    return {bytes.begin(), bytes.end()};
+}
+
+template <class T>
+T from_bytes(std::span<const std::byte> bytes) {
+    T value;
+    std::memcpy(&value, bytes.data(), sizeof value);
+    return value;
+}
 
 struct Stage {
     /// Shown to users, and the key of the stage's time in the report. Stages may share a name.

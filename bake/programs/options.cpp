@@ -1,0 +1,52 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace libprobe::programs {
+
+std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
+    Options options;
+    std::string scene, settings, output;
+    const auto count = CLI::Range(1U, 1U << 30).description("");
+
+    CLI::App app("Bakes the light of a glTF level into light probes and reflection probes.");
+    app.set_version_flag("--version", LIBPROBE_VERSION);
+    app.add_option("SCENE", scene, "The level, as .gltf or .glb")->required();
+    app.add_option("-c,--settings", settings, "A JSON file of settings. Flags override it");
+    app.add_option("-o,--output", output, "The file to write. Default: SCENE's name with .probes, in this folder");
+    app.add_option("--spacing", options.spacing, "Metres between probes, in every volume");
+    auto* error = app.add_option("--error", options.error, "Trace each probe to this relative error. Default: 0.03");
+    auto* cap =
+        app.add_option("--max-samples", options.max_samples, "Paths at which a probe stops anyway. Default: 65536")
+            ->check(count);
+    app.add_option("--samples", options.samples, "Trace this many paths for every probe instead")
+        ->check(count)
+        ->excludes(error, cap);
+    app.add_option("--seed", options.seed, "Another seed gives other noise. Default: 0")
+        ->check(CLI::NonNegativeNumber.description(""));
+    app.add_option("--threads", options.threads, "Default: one for each core")
+        ->check(CLI::Range(0, 1024).description(""));
+    app.add_option("--checkpoint-seconds", options.checkpoint_seconds,
+                   "How often finished work is saved beside the output. Default: 30")
+        ->check(CLI::NonNegativeNumber.description(""));
+    auto* verify =
+        app.add_flag("--verify", options.verify, "Compare the result with fresh probes traced at random points");
+    app.add_option("--verify-points", options.verify_points, "How many such points. Default: 200")
+        ->check(CLI::Range(1, 1'000'000).description(""))
+        ->needs(verify);
+    app.add_flag("--dry-run", options.dry_run, "Load and plan, but trace and write nothing")->excludes(verify);
+    app.add_flag("--json", options.json, "Print the report as JSON");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& stop) {
+        return (silent ? stop.get_exit_code() : app.exit(stop)) == 0 ? 0 : 2;
+    }
+
+    options.scene = scene;
+    options.settings = settings;
+    options.output =
+        output.empty() ? options.scene.filename().replace_extension(".probes") : std::filesystem::path(output);
+    return options;
+}
+
+}  // namespace libprobe::programs

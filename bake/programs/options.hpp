@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <variant>
+
+namespace libprobe::programs {
+
+/// The command line of probe-bake and probe-bake-mpi.
+struct Options {
+    std::filesystem::path scene, settings, output;
+    std::optional<float> spacing, error;
+    std::optional<std::uint32_t> samples, max_samples;
+    std::optional<std::uint64_t> seed;
+    unsigned threads = 0;
+    double checkpoint_seconds = 30;
+    bool dry_run = false, json = false, verify = false;
+    std::uint32_t verify_points = 200;
+};
+
+/// The options, or the exit status if there is nothing to bake. Prints help and usage errors, unless `silent`.
+[[nodiscard]] std::variant<Options, int> parse_options(int argc, char** argv, bool silent = false);
+
+}  // namespace libprobe::programs

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "farm.hpp"
+
+int main(int argc, char** argv) {
+    using namespace libprobe::programs;
+    MpiChannel channel(argc, argv);
+    const bool is_leader = channel.rank() == 0;
+    const auto parsed = parse_options(argc, argv, !is_leader);
+    const Options* options = std::get_if<Options>(&parsed);
+    if (options == nullptr) {
+        channel.finish();
+        return is_leader ? *std::get_if<int>(&parsed) : 0;
+    }
+
+    Farm farm(channel, options->threads);
+    try {
+        run_bake_command(*options, farm);
+        farm.finish();
+        if (is_leader && !options->dry_run) {
+            fmt::print(stderr, "{} ranks shared {} bytes of results in {} stages\n", channel.size(),
+                       farm.result_bytes(), farm.stages());
+        }
+    } catch (const std::exception& error) {
+        if (!is_leader) farm.fail(error.what());
+        channel.abort(report_failure());
+    }
+    return 0;
+}

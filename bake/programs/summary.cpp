@@ -1,0 +1,121 @@
+#include "summary.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "progress_display.hpp"
+#include "settings/print.hpp"
+
+namespace libprobe::programs {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The double with the float's shortest decimal form, so that 0.1f prints as 0.1.
+double shortest(float x) {
+    return std::strtod(fmt::format("{}", x).c_str(), nullptr);
+}
+Json to_json(const Vec3& v) {
+    return {shortest(v.x), shortest(v.y), shortest(v.z)};
+}
+Json to_json(const Box& box) {
+    return {{"min", to_json(box.min)}, {"max", to_json(box.max)}};
+}
+
+std::string format_point(const Vec3& v) {
+    return fmt::format("({:.4g}, {:.4g}, {:.4g})", v.x, v.y, v.z);
+}
+
+std::string row(std::string_view label, const std::string& text) {
+    return fmt::format("{:<13}{}\n", label, text);
+}
+
+std::string plan_rows(const Summary& summary) {
+    const bake::Report& report = summary.report;
+    std::string scene = fmt::format("{} triangles, from {} to {}", report.triangles + summary.dropped_triangles,
+                                    format_point(report.bounds.min), format_point(report.bounds.max));
+    if (summary.dropped_triangles > 0) scene += fmt::format("; {} degenerate ones dropped", summary.dropped_triangles);
+    std::string text = row("scene", scene);
+    for (const Grid& grid : report.grids) {
+        text += row("volume",
+                    fmt::format("{} x {} x {} probes, {:.3g} x {:.3g} x {:.3g} m apart", grid.counts[0], grid.counts[1],
+                                grid.counts[2], grid.spacing(0), grid.spacing(1), grid.spacing(2)));
+    }
+    return text;
+}
+
+std::string result_rows(const Summary& summary, const Options& options) {
+    const bake::Report& report = summary.report;
+    std::string probes = fmt::format("{}: {} moved into free space, {} invalid", report.probes, report.moved_probes,
+                                     report.invalid_probes);
+    if (report.resumed_probes > 0) probes += fmt::format(", {} resumed from the checkpoint", report.resumed_probes);
+    std::string noise = fmt::format("{:.2f}% RMS, {:.1f}% at worst, from {} paths", 100 * report.rms_error,
+                                    100 * report.worst_error, report.paths);
+    if (summary.target_error > 0) {
+        noise += fmt::format("; {} probes hit max_samples short of {:.3g}%", report.capped_probes,
+                             100 * summary.target_error);
+    }
+    std::string time =
+        fmt::format("{}: load {}", format_duration(summary.total_seconds), format_duration(summary.load_seconds));
+    for (const bake::StageTime& step : report.seconds)
+        time += fmt::format(", {} {}", step.stage, format_duration(step.seconds));
+
+    std::string text =
+        row("probes", probes) + row("noise", noise) +
+        row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
+                                        100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
+        row("reflections", fmt::format("{} probes", report.reflection_probes.size())) + row("time", time) +
+        row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes));
+    if (summary.places_reflections && !report.reflection_probes.empty()) {
+        text += "\nThe reflection probes were placed here. To edit them, paste this into the settings:\n" +
+                bake::to_settings_text(report.reflection_probes) + "\n";
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string summary_as_text(const Summary& summary, const Options& options) {
+    if (!options.dry_run) return plan_rows(summary) + result_rows(summary, options);
+    return plan_rows(summary) + row("probes", fmt::format("{}", summary.report.probes)) +
+           row("reflections", summary.places_reflections
+                                  ? "to be placed by the baker"
+                                  : fmt::format("{} probes", summary.report.reflection_probes.size()));
+}
+
+std::string summary_as_json(const Summary& summary, const Options& options) {
+    const bake::Report& report = summary.report;
+    Json volumes = Json::array(), reflections = Json::array(), seconds = {{"load", summary.load_seconds}};
+    for (const Grid& grid : report.grids) volumes.emplace_back(to_json(grid.bounds))["counts"] = grid.counts;
+    for (const bake::ReflectionPlacement& probe : report.reflection_probes) {
+        reflections.push_back({{"position", to_json(probe.position)}, {"resolution", probe.resolution}});
+        if (probe.box) reflections.back()["box"] = to_json(*probe.box);
+    }
+    for (const bake::StageTime& step : report.seconds) seconds[step.stage] = step.seconds;
+    seconds["serial"] = summary.serial_seconds;
+    seconds["total"] = summary.total_seconds;
+
+    Json json{{"triangles", report.triangles + summary.dropped_triangles},
+              {"dropped_triangles", summary.dropped_triangles},
+              {"bounds", to_json(report.bounds)},
+              {"volumes", volumes},
+              {"reflection_probes", reflections},
+              {"probes", report.probes},
+              {"moved_probes", report.moved_probes},
+              {"invalid_probes", report.invalid_probes},
+              {"resumed_probes", report.resumed_probes},
+              {"capped_probes", report.capped_probes},
+              {"paths", report.paths},
+              {"rays", report.rays},
+              {"error", {{"rms", shortest(report.rms_error)}, {"worst", shortest(report.worst_error)}}},
+              {"quantization_error",
+               {{"mean", shortest(report.mean_quantization_error)}, {"p95", shortest(report.p95_quantization_error)}}},
+              {"seconds", seconds},
+              {"output", options.dry_run ? Json() : Json(options.output.string())},
+              {"bytes", summary.file_bytes},
+              {"warnings", summary.warnings}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace libprobe::programs

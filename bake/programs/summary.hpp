@@ -1,0 +1,22 @@
+#pragma once
+
+#include "libprobe/bake/bake.hpp"
+#include "options.hpp"
+
+namespace libprobe::programs {
+
+/// What probe-bake has to say at the end.
+struct Summary {
+    bake::Report report;
+    std::uint64_t dropped_triangles = 0;
+    float target_error = 0;  ///< 0 for a fixed number of paths.
+    bool places_reflections = false;
+    double load_seconds = 0, serial_seconds = 0, total_seconds = 0;
+    std::size_t file_bytes = 0;
+    std::vector<std::string> warnings;
+};
+
+[[nodiscard]] std::string summary_as_text(const Summary& summary, const Options& options);
+[[nodiscard]] std::string summary_as_json(const Summary& summary, const Options& options);
+
+}  // namespace libprobe::programs

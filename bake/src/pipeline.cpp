@@ -1,0 +1,119 @@
+#include "pipeline.hpp"
+
+#include <numeric>
+
+#include "core/baked_level.hpp"
+#include "core/file_format.hpp"
+#include "encode/encode.hpp"
+#include "guard/guard.hpp"
+#include "lighting.hpp"
+#include "schedule/thread_scheduler.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+struct ProbeAddress {
+    std::uint32_t volume, site;
+};
+
+/// The sites to trace, in an order that scatters them over the level. Neighbours cost alike and distant probes differ
+/// a hundredfold, so only then does the pace so far tell the time left.
+std::vector<ProbeAddress> scattered_sites(const std::vector<ProbeLayout>& layouts) {
+    std::vector<ProbeAddress> sites;
+    for (std::uint32_t volume = 0; volume < layouts.size(); ++volume) {
+        for (std::uint32_t site = 0; site < layouts[volume].sites.size(); ++site) {
+            if (layouts[volume].sites[site].kind == SiteKind::traced) sites.push_back({volume, site});
+        }
+    }
+    for (std::size_t i = sites.size(); i > 1; --i) std::swap(sites[i - 1], sites[mix_seed(0, i) % i]);
+    return sites;
+}
+
+/// The light at each site of each volume.
+std::vector<std::vector<RadianceSh>> trace_probes(const Tracer& tracer, const std::vector<ProbeLayout>& layouts,
+                                                  const Settings& settings, const Quality& quality,
+                                                  Scheduler& scheduler, Report& report) {
+    const std::vector<ProbeAddress> sites = scattered_sites(layouts);
+    std::vector<std::vector<RadianceSh>> light(layouts.size());
+    for (std::size_t volume = 0; volume < layouts.size(); ++volume) light[volume].resize(layouts[volume].sites.size());
+
+    double squared_errors = 0;
+    const auto run = [&](std::size_t task) {
+        const auto [volume, site] = sites[task];
+        return to_bytes(trace_probe(tracer, to_eigen(layouts[volume].sites[site].position), quality,
+                                    light_probe_seed(settings, volume, site)));
+    };
+    const auto accept = [&](std::size_t task, std::span<const std::byte> result) {
+        const auto probe = from_bytes<TracedProbe>(result);
+        light[sites[task].volume][sites[task].site] = probe.sh;
+        report.paths += probe.paths;
+        report.rays += probe.rays;
+        report.capped_probes += quality.error > 0 && probe.error > quality.error ? 1 : 0;
+        report.worst_error = std::max(report.worst_error, probe.error);
+        squared_errors += probe.error * probe.error;
+    };
+    scheduler.run({"tracing probes", sites.size(), run, accept});
+    if (!sites.empty()) report.rms_error = static_cast<float>(std::sqrt(squared_errors / sites.size()));
+    return light;
+}
+
+void bake_light_probes(const Tracer& tracer, const Settings& settings, const Plan& plan, Supervisor& supervisor,
+                       BakedLevel& level, Report& report) {
+    const std::vector<Vec3> lamps = gather_lighting(tracer.geometry().scene(), settings).lamp_positions();
+    std::vector<ProbeLayout> layouts(plan.volumes.size());
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+        const Grid& grid = plan.volumes[i].grid;
+        layouts[i] =
+            settings.leak_guard ? lay_out_probes(tracer.geometry(), grid, lamps, supervisor) : lattice_layout(grid);
+    }
+    supervisor.finish_step("guard");
+
+    auto light = trace_probes(tracer, layouts, settings, plan.quality, supervisor, report);
+    report.resumed_probes = supervisor.resumed_tasks();
+    supervisor.finish_step("trace");
+
+    double measured = 0, summed_error = 0;
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+        EncodedVolume encoded =
+            encode_volume(plan.volumes[i].name, layouts[i], std::move(light[i]), settings.encoding, supervisor);
+        level.volumes.push_back(std::move(encoded.volume));
+        report.moved_probes += encoded.moved_probes;
+        report.invalid_probes += encoded.untraced_probes;
+        measured += encoded.quantization.probes;
+        summed_error += double{encoded.quantization.mean} * encoded.quantization.probes;
+        report.p95_quantization_error = std::max(report.p95_quantization_error, encoded.quantization.p95);
+    }
+    if (measured > 0) report.mean_quantization_error = static_cast<float>(summed_error / measured);
+    supervisor.finish_step("encode");
+}
+
+}  // namespace
+
+Baked run_pipeline(const Scene& scene, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
+    const Geometry geometry(scene);
+    const Tracer tracer(geometry, settings);
+    supervisor.finish_step("prepare");
+
+    BakedLevel level;
+    Report report = plan.report;
+    bake_light_probes(tracer, settings, plan, supervisor, level, report);
+    report.seconds = supervisor.seconds();
+    return {write_probe_file(level), std::move(report)};
+}
+
+Baked bake(const Scene& scene, const Settings& settings, const Execution& execution) {
+    const Plan plan = make_plan(scene, settings);
+    ThreadScheduler threads(execution.threads);
+    if (execution.checkpoint.empty()) {
+        Supervisor supervisor(threads, {}, nullptr, execution.on_progress);
+        return run_pipeline(scene, settings, plan, supervisor);
+    }
+    Checkpoint checkpoint(execution.checkpoint, execution.checkpoint_seconds);
+    Supervisor supervisor(threads, checkpoint.resume(fingerprint(scene, settings)), &checkpoint, execution.on_progress);
+    Baked baked = run_pipeline(scene, settings, plan, supervisor);
+    baked.report.warnings.insert(baked.report.warnings.end(), checkpoint.warnings().begin(),
+                                 checkpoint.warnings().end());
+    return baked;
+}
+
+}  // namespace libprobe::bake
