@@ -1,12 +1,13 @@
 #include "pipeline.hpp"
 
-#include <numeric>
+#include <fmt/core.h>
 
 #include "core/baked_level.hpp"
 #include "core/file_format.hpp"
 #include "encode/encode.hpp"
 #include "guard/guard.hpp"
 #include "lighting.hpp"
+#include "reflections/reflections.hpp"
 #include "schedule/thread_scheduler.hpp"
 
 namespace libprobe::bake {
@@ -87,6 +88,47 @@ void bake_light_probes(const Tracer& tracer, const Settings& settings, const Pla
     supervisor.finish_step("encode");
 }
 
+Bytes reflection_to_bytes(const BakedReflection& baked) {
+    ByteWriter writer;
+    writer.write(baked.warnings.size());
+    for (const std::string& warning : baked.warnings) {
+        writer.write(warning.size());
+        writer.write_array(warning);
+    }
+    write_reflection_probe(*baked.probe, writer);
+    return writer.take();
+}
+
+BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
+    ByteReader reader(bytes);
+    BakedReflection baked;
+    baked.warnings.resize(reader.read<std::size_t>());
+    for (std::string& warning : baked.warnings) {
+        const auto text = reader.read_array<char>(reader.read<std::size_t>());
+        warning.assign(text.begin(), text.end());
+    }
+    baked.probe = read_reflection_probe(reader);
+    return baked;
+}
+
+void bake_reflections(const Tracer& tracer, const Settings& settings, const Plan& plan, Supervisor& supervisor,
+                      BakedLevel& level, Report& report) {
+    if (!plan.reflection_probes) {
+        report.reflection_probes = place_reflection_probes(tracer.geometry(), settings.auto_reflections, supervisor);
+    }
+    for (std::size_t i = 0; i < report.reflection_probes.size(); ++i) {
+        const auto bake_one = [&] {
+            return reflection_to_bytes(bake_reflection_probe(
+                tracer, report.reflection_probes[i], reflection_probe_seed(settings, i), settings.error, supervisor));
+        };
+        BakedReflection baked = reflection_from_bytes(
+            supervisor.run_as_one(fmt::format("{}/{}", i + 1, report.reflection_probes.size()), bake_one));
+        level.reflection_probes.push_back(std::move(baked.probe));
+        report.warnings.insert(report.warnings.end(), baked.warnings.begin(), baked.warnings.end());
+    }
+    supervisor.finish_step("reflections");
+}
+
 }  // namespace
 
 Baked run_pipeline(const Scene& scene, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
@@ -97,6 +139,7 @@ Baked run_pipeline(const Scene& scene, const Settings& settings, const Plan& pla
     BakedLevel level;
     Report report = plan.report;
     bake_light_probes(tracer, settings, plan, supervisor, level, report);
+    bake_reflections(tracer, settings, plan, supervisor, level, report);
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
 }

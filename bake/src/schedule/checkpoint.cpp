@@ -76,8 +76,7 @@ Bytes Checkpoint::resume(const Fingerprint& fingerprint) {
     return records;
 }
 
-void Checkpoint::add(const Record& record) {
-    append_record(pending_, record);
+void Checkpoint::save_if_due() {
     if (pending_.size() > most_pending_bytes || std::chrono::steady_clock::now() - last_save_ >= interval_) save();
 }
 

@@ -22,8 +22,8 @@ public:
     /// The records that an earlier run of this very bake saved. Call it once, before add().
     [[nodiscard]] Bytes resume(const Fingerprint& fingerprint);
 
-    /// Saves if it is time to.
-    void add(const Record& record);
+    void add(const Record& record) { append_record(pending_, record); }
+    void save_if_due();
     /// A failure is a warning, as the bake itself can go on.
     void save();
     void remove();

@@ -10,7 +10,8 @@ Supervisor::Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
 
 void Supervisor::run(const Stage& stage) {
     const auto start = Clock::now();
-    const std::uint32_t number = next_stage_++;
+    constexpr std::uint32_t unsaved = ~0U;
+    const std::uint32_t number = row_label_ ? unsaved : next_stage_++;
 
     std::vector<bool> is_done(stage.tasks);
     for (const Record& record : saved_by_stage_[number]) {
@@ -25,11 +26,12 @@ void Supervisor::run(const Stage& stage) {
     }
     resumed_tasks_ = stage.tasks - left.size();
 
-    Progress progress{stage.name, resumed_tasks_, stage.tasks};
+    const std::string name = row_label_ ? stage.name + " " + *row_label_ : stage.name;
+    Progress progress{name, resumed_tasks_, stage.tasks};
     report(progress);
     const auto accept = [&](std::size_t i, std::span<const std::byte> result) {
         stage.accept(left[i], result);
-        if (checkpoint_ != nullptr) checkpoint_->add({number, left[i], result});
+        if (checkpoint_ != nullptr && number != unsaved) checkpoint_->add({number, left[i], result});
         ++progress.done;
         report(progress);
     };
@@ -37,7 +39,20 @@ void Supervisor::run(const Stage& stage) {
     in_stages_ += Clock::now() - start;
 }
 
+Bytes Supervisor::run_as_one(const std::string& label, const std::function<Bytes()>& stages) {
+    const std::uint32_t number = next_stage_++;
+    if (const auto saved = saved_by_stage_.find(number); saved != saved_by_stage_.end()) {
+        return {saved->second[0].result.begin(), saved->second[0].result.end()};
+    }
+    row_label_ = label;
+    Bytes outcome = stages();
+    row_label_.reset();
+    if (checkpoint_ != nullptr) checkpoint_->add({number, 0, outcome});
+    return outcome;
+}
+
 void Supervisor::report(const Progress& progress) {
+    if (checkpoint_ != nullptr) checkpoint_->save_if_due();
     if (!on_progress_ || on_progress_(progress)) return;
     // At once, since whoever asked to stop may not wait for the tasks that are still running.
     if (checkpoint_ != nullptr) checkpoint_->save();

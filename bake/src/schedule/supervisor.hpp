@@ -18,6 +18,10 @@ public:
 
     void run(const Stage& stage) override;
 
+    /// For a row of stages whose results are large and whose outcome is small: saves only what `stages` returns, and
+    /// does not call it if the checkpoint has that. `label` follows their names in the progress.
+    Bytes run_as_one(const std::string& label, const std::function<Bytes()>& stages);
+
     /// Books the time since the last call under `name`, along with whatever the bake did between stages.
     void finish_step(const std::string& name);
 
@@ -38,6 +42,7 @@ private:
     Checkpoint* checkpoint_;
     std::function<bool(const Progress&)> on_progress_;
     std::uint32_t next_stage_ = 0;
+    std::optional<std::string> row_label_;  ///< Set within run_as_one().
     std::size_t resumed_tasks_ = 0;
     Clock::time_point step_start_ = Clock::now();
     std::chrono::duration<double> in_stages_{};
