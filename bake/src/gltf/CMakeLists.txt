@@ -2,7 +2,7 @@ find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(TinyGLTF REQUIRED)
 
-target_link_libraries(libprobe_bake PRIVATE draco::draco meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF)
+target_link_libraries(libprobe_bake PRIVATE TinyGLTF::TinyGLTF draco::draco meshoptimizer::meshoptimizer)
 target_sources(libprobe_bake PRIVATE
   accessor.cpp
   blender.cpp

@@ -70,8 +70,8 @@ Accessor::Accessor(Document& document, std::size_t index) : name_(fmt::format("a
     if (source.sparse.isSparse) read_sparse(document, source);
 }
 
-Accessor::Accessor(std::string name, const Layout& layout, Bytes bytes)
-    : name_(std::move(name)), layout_(layout), owned_(std::make_shared<const Bytes>(std::move(bytes))) {
+Accessor::Accessor(std::string name, const Layout& layout, FileBytes bytes)
+    : name_(std::move(name)), layout_(layout), owned_(std::make_shared<const FileBytes>(std::move(bytes))) {
     stride_ = element_size();
     first_ = slice(*owned_, 0, count() * stride_, name_).data();
 }

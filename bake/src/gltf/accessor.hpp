@@ -25,7 +25,7 @@ public:
     /// It points into `document`.
     Accessor(Document& document, std::size_t index);
     /// Over tightly packed elements that a decoder made.
-    Accessor(std::string name, const Layout& layout, Bytes bytes);
+    Accessor(std::string name, const Layout& layout, FileBytes bytes);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::size_t count() const { return layout_.count; }
@@ -52,7 +52,7 @@ private:
 
     std::string name_;
     Layout layout_;
-    std::shared_ptr<const Bytes> owned_;
+    std::shared_ptr<const FileBytes> owned_;
     const unsigned char* first_ = nullptr;
     std::size_t stride_ = 0;
     std::vector<std::pair<std::uint32_t, const unsigned char*>> replaced_;  ///< Sparse elements, in order.

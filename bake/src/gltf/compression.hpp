@@ -9,7 +9,7 @@
 namespace libprobe::bake::gltf {
 
 /// The content of a buffer view with this meshopt extension.
-[[nodiscard]] Bytes decompress_meshopt(Document& document, const JsonField& extension);
+[[nodiscard]] FileBytes decompress_meshopt(Document& document, const JsonField& extension);
 
 struct DracoPrimitive {
     Accessor indices;

@@ -49,9 +49,9 @@ std::string percent_decode(std::string_view text) {
     return decoded;
 }
 
-Bytes decode_data_uri(std::string_view uri) {
+FileBytes decode_data_uri(std::string_view uri) {
     const std::size_t marker = uri.find(";base64,");
-    Bytes bytes;
+    FileBytes bytes;
     std::string type;
     // tinygltf knows only a few media types, and the type is of no interest here.
     if (marker == std::string_view::npos ||
@@ -74,7 +74,7 @@ Document::Document(const std::filesystem::path& file) : folder_(file.parent_path
     model_ = parse_structure(*json_);
 }
 
-Bytes Document::fetch(const std::string& uri) const {
+FileBytes Document::fetch(const std::string& uri) const {
     if (uri.starts_with("data:")) return decode_data_uri(uri);
     const std::string_view name = std::string_view(uri).substr(uri.starts_with("file://") ? 7 : 0);
     if (name.find("://") != std::string_view::npos) fail("{} is not a local file, and is not fetched", uri);

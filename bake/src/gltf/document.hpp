@@ -27,15 +27,15 @@ public:
     [[nodiscard]] ByteView buffer(std::size_t index);
     [[nodiscard]] ByteView view(std::size_t index);
     /// The content of a data URI, or of a file named relative to the scene.
-    [[nodiscard]] Bytes fetch(const std::string& uri) const;
+    [[nodiscard]] FileBytes fetch(const std::string& uri) const;
 
 private:
     std::filesystem::path folder_;
-    Bytes file_;
+    FileBytes file_;
     ByteView binary_chunk_;
     std::shared_ptr<nlohmann::json> json_;
     tinygltf::Model model_;
-    std::map<std::size_t, Bytes> buffers_, decompressed_views_;
+    std::map<std::size_t, FileBytes> buffers_, decompressed_views_;
 };
 
 [[nodiscard]] std::optional<JsonField> find_extension(const JsonField& owner, std::string_view name);

@@ -29,7 +29,7 @@ int component_type_of(draco::DataType type) {
 
 Accessor draco_indices(const draco::Mesh& mesh, const std::string& name) {
     const Accessor::Layout layout{TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 1, false, std::size_t{3} * mesh.num_faces()};
-    Bytes bytes(4 * layout.count);
+    FileBytes bytes(4 * layout.count);
     for (std::size_t i = 0; i < layout.count; ++i) {
         const std::uint32_t index = mesh.face(draco::FaceIndex(static_cast<std::uint32_t>(i / 3)))[i % 3].value();
         std::memcpy(&bytes[4 * i], &index, 4);
@@ -41,7 +41,7 @@ Accessor draco_attribute(const draco::Mesh& mesh, const JsonField& id, bool norm
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(id.whole()));
     if (attribute == nullptr) id.refuse("one of the attributes in the Draco data");
     const auto stride = static_cast<std::size_t>(attribute->byte_stride());
-    Bytes bytes(stride * mesh.num_points());
+    FileBytes bytes(stride * mesh.num_points());
     for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
         if (attribute->mapped_index(point).value() >= attribute->size()) fail("{} is damaged", id.path());
         attribute->GetMappedValue(point, bytes.data() + stride * point.value());

@@ -22,7 +22,7 @@ bool layout_is_valid(MeshoptMode mode, MeshoptFilter filter, std::size_t count, 
 
 }  // namespace
 
-Bytes decompress_meshopt(Document& document, const JsonField& extension) {
+FileBytes decompress_meshopt(Document& document, const JsonField& extension) {
     const auto offset = extension.find("byteOffset"), filter_name = extension.find("filter");
     const ByteView source = slice(document.buffer(extension.at("buffer").index_into(document.json(), "buffers")),
                                   offset ? offset->whole() : 0, extension.at("byteLength").whole(), extension.path());
@@ -39,7 +39,7 @@ Bytes decompress_meshopt(Document& document, const JsonField& extension) {
              source.size(), count, stride);
     }
 
-    Bytes bytes(count * stride);
+    FileBytes bytes(count * stride);
     void* const out = bytes.data();
     const int status = mode == MeshoptMode::attributes
                            ? meshopt_decodeVertexBuffer(out, count, stride, source.data(), source.size())

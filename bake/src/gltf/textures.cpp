@@ -100,7 +100,7 @@ std::optional<std::uint32_t> TextureReader::decode(std::size_t image) {
     // A broken view or a size past the limit is an error, whereas an unreadable image is only a warning.
     const auto view = json.find("bufferView");
     ByteView file = view ? document_.view(view->index_into(document_.json(), "bufferViews")) : ByteView();
-    Bytes fetched;
+    FileBytes fetched;
     ImageSize size;
     Image decoded;
     if (!view && !succeeds([&] { file = fetched = document_.fetch(json.at("uri").text()); })) return std::nullopt;

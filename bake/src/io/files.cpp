@@ -11,14 +11,14 @@
 
 namespace libprobe::bake {
 
-Bytes read_bytes(const std::filesystem::path& file, std::uint64_t limit) {
+FileBytes read_bytes(const std::filesystem::path& file, std::uint64_t limit) {
     const auto close = [](std::FILE* open) { std::fclose(open); };
     const std::unique_ptr<std::FILE, decltype(close)> stream(std::fopen(file.string().c_str(), "rb"), close);
     if (!stream) fail("cannot be opened: {}", std::generic_category().message(errno));
 
     std::error_code size_unknown;
     const std::uint64_t size = std::filesystem::file_size(file, size_unknown);
-    Bytes bytes;
+    FileBytes bytes;
     // One byte more than the size, so that the first read already meets the end.
     for (std::uint64_t step = size_unknown ? 1 << 16 : size + 1; std::feof(stream.get()) == 0; step = 1 << 16) {
         const std::size_t filled = bytes.size();

@@ -10,11 +10,11 @@
 
 namespace libprobe::bake {
 
-using Bytes = std::vector<unsigned char>;
+using FileBytes = std::vector<unsigned char>;
 using ByteView = std::span<const unsigned char>;
 
 /// The whole of a file or pipe. Throws Error with the reason alone: the caller names the file.
-[[nodiscard]] Bytes read_bytes(const std::filesystem::path& file, std::uint64_t limit = limits::file_bytes);
+[[nodiscard]] FileBytes read_bytes(const std::filesystem::path& file, std::uint64_t limit = limits::file_bytes);
 
 /// A path that was written into a file in `folder`, perhaps on Windows.
 [[nodiscard]] std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view written);
