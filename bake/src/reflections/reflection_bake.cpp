@@ -49,7 +49,9 @@ class ReflectionBake::Steps {
 public:
     Steps(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error)
         : geometry_(tracer.geometry()),
-          probe_{.position = placement.position, .box = placement.box, .resolution = placement.resolution},
+          probe_{.position = placement.position,
+                 .box = placement.box,
+                 .resolution = std::max(placement.resolution, min_reflection_resolution)},
           traced_{std::max(probe_.grid(0).size, min_traced_size)},
           capture_(tracer, placement.position, traced_, seed, error),
           denoiser_(traced_, capture_.views(), capture_.paths()),
