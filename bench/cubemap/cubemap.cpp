@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/rgb9e5.hpp"
-#include "io/images.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "picture.hpp"
@@ -114,7 +113,7 @@ void run(const std::vector<std::string>& arguments) {
                    probe->resolution, scheduler.tracing, scheduler.filtering, 1e3 * scheduler.step_quantile(0.99),
                    1e3 * scheduler.step_quantile(1), 100 * plain.error, 100 * plain.bias, plain.plain_seconds,
                    plain.plain_seconds / (scheduler.tracing + scheduler.filtering));
-        if (arguments.size() > 2) save(fmt::format("{}{}.png", arguments[2], i), encode_png(draw_probe(*probe)));
+        if (arguments.size() > 2) save(fmt::format("{}{}.png", arguments[2], i), draw_probe(*probe));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "picture.hpp"
 
 #include "core/rgb9e5.hpp"
+#include "io/images.hpp"
 
 namespace libprobe::bench {
 namespace {
@@ -33,7 +34,7 @@ Rgb radiance_at(const ReflectionProbe& probe, float x, float y) {
 
 }  // namespace
 
-bake::Image draw_probe(const ReflectionProbe& probe) {
+std::vector<std::byte> draw_probe(const ReflectionProbe& probe) {
     bake::Image image{width, panorama_height + ball_size};
     const float exposure = exposure_of(probe);
     const auto displayed = [&](float radiance) {
@@ -49,7 +50,7 @@ bake::Image draw_probe(const ReflectionProbe& probe) {
             image.texels.push_back({displayed(mean.r), displayed(mean.g), displayed(mean.b), 255});
         }
     }
-    return image;
+    return bake::encode_png(image);
 }
 
 }  // namespace libprobe::bench

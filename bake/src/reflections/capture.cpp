@@ -10,7 +10,7 @@ constexpr std::uint32_t views_per_task = 256, paths_per_task = 64;
 constexpr std::uint32_t max_view_rounds = 10;
 
 /// Paths for each texel of a default cubemap at the default error. More would smooth only what the filter does.
-constexpr float default_path_limit = 8;
+constexpr float default_path_limit = 4;
 
 std::uint32_t path_limit(int size, float error) {
     const float quality = 0.03f / std::max(error, 1e-3f);
@@ -71,8 +71,7 @@ std::optional<Stage> CubeCapture::next_stage() {
                               [this](std::size_t i) { return trace_views(grid_.texel(i)); });
         case Step::flux:
             step_ = Step::survey_views;
-            return fill_stage(reflection_filter_stage, tile_fluxes_, tiles(), 16,
-                              [this](std::size_t tile) { return tile_flux(tile); });
+            return flux_stage();
         case Step::survey_views:
             step_ = Step::more_views;
             flux_ = std::accumulate(tile_fluxes_.begin(), tile_fluxes_.end(), 0.0f);
@@ -83,12 +82,18 @@ std::optional<Stage> CubeCapture::next_stage() {
                 step_ = Step::flux;
                 return refine(views_, &CubeCapture::trace_views);
             }
-            step_ = Step::survey_paths;
+            step_ = Step::indirect_flux;
             return fill_stage(reflection_trace_stage, paths_, grid_.texels(), paths_per_task / paths_this_round(),
                               [this](std::size_t i) { return trace_paths(grid_.texel(i)); });
+        case Step::indirect_flux:
+            step_ = Step::survey_paths;
+            return flux_stage();
         case Step::survey_paths:
+            flux_ = std::accumulate(tile_fluxes_.begin(), tile_fluxes_.end(), 0.0f);
             most_paths_ += paths_this_round();
-            if (most_paths_ + paths_this_round() > max_paths_) break;
+            // Where a path through every texel has found no light, the room is sealed.
+            if (flux_ == 0 || most_paths_ + paths_this_round() > max_paths_) break;
+
             step_ = Step::more_paths;
             return survey(&CubeCapture::texels_needing_paths, paths_per_task / paths_this_round());
         case Step::more_paths:
@@ -171,14 +176,18 @@ LightSums CubeCapture::trace_paths(const CubeTexel& texel) const {
     return sums;
 }
 
-float CubeCapture::tile_flux(std::size_t tile) const {
-    float flux = 0;
-    for (int slot = 0; slot < tile_texels; ++slot) {
-        const CubeTexel texel = texel_of(tile, slot);
-        const ViewSums& view = views_[grid_.index(texel)];
-        flux += channel_sum(view.mean(view.emitted + view.direct.reflected)) * grid_.solid_angle(texel);
-    }
-    return flux;
+Stage CubeCapture::flux_stage() {
+    return fill_stage(reflection_filter_stage, tile_fluxes_, tiles(), 16, [this](std::size_t tile) {
+        float flux = 0;
+        for (int slot = 0; slot < tile_texels; ++slot) {
+            const CubeTexel texel = texel_of(tile, slot);
+            const ViewSums& view = views_[grid_.index(texel)];
+            Rgb radiance = view.mean(view.emitted + view.direct.reflected);
+            if (!paths_.empty()) radiance = radiance + paths_[grid_.index(texel)].reflected;  // Of one path.
+            flux += channel_sum(radiance) * grid_.solid_angle(texel);
+        }
+        return flux;
+    });
 }
 
 /// Every edge gets a second round. Only the rim of something small and bright gets more: until the texel's error in
@@ -186,7 +195,7 @@ float CubeCapture::tile_flux(std::size_t tile) const {
 bool CubeCapture::needs_views(const CubeTexel& texel) const {
     const ViewSums& own = views_[grid_.index(texel)];
     const auto neighbour = [&](int dx, int dy) -> const ViewSums& {
-        return views_[grid_.index(grid_.wrap({texel.face, texel.x + dx, texel.y + dy}).value_or(texel))];
+        return views_[grid_.wrapped_index(texel.face, texel.x + dx, texel.y + dy)];
     };
     const ViewSums &left = neighbour(-1, 0), &right = neighbour(1, 0), &up = neighbour(0, -1), &down = neighbour(0, 1);
     if (round_ == 1 && (is_edge_between(left, right) || is_edge_between(up, down))) return true;

@@ -38,7 +38,7 @@ private:
         TexelMask texels;
     };
 
-    enum class Step { first_views, flux, survey_views, more_views, survey_paths, more_paths, done };
+    enum class Step { first_views, flux, survey_views, more_views, indirect_flux, survey_paths, more_paths, done };
 
     [[nodiscard]] std::size_t tiles() const { return grid_.texels() / tile_texels; }
     [[nodiscard]] CubeTexel texel_of(std::size_t tile, int slot) const;
@@ -53,11 +53,11 @@ private:
     [[nodiscard]] LightSums trace_paths(const CubeTexel& texel) const;
     [[nodiscard]] float scout_sky(const CubeTexel& texel) const;
 
-    [[nodiscard]] float tile_flux(std::size_t tile) const;
     [[nodiscard]] bool needs_views(const CubeTexel& texel) const;
     [[nodiscard]] TexelMask texels_needing_views(std::size_t tile) const;
     [[nodiscard]] TexelMask texels_needing_paths(std::size_t tile) const;
 
+    Stage flux_stage();
     Stage survey(TexelMask (CubeCapture::*choose)(std::size_t) const, std::uint32_t texels_per_job);
     bool collect_jobs();
     template <class Sums>
@@ -75,7 +75,7 @@ private:
     std::vector<ViewSums> views_;
     std::vector<LightSums> paths_;
     std::vector<float> tile_fluxes_;
-    float flux_ = 0;  ///< Radiance times solid angle over the sphere, without indirect light.
+    float flux_ = 0;  ///< Radiance times solid angle over the sphere, of what has been traced.
     std::vector<std::vector<Job>> tile_jobs_;
     std::vector<Job> jobs_;
 };

@@ -1,6 +1,5 @@
 #include "reflections/denoise.hpp"
 
-#include <Eigen/Core>
 #include <bit>
 
 namespace libprobe::bake {
@@ -48,6 +47,17 @@ CubeDenoiser::Signal CubeDenoiser::first_signal(std::size_t layer, std::size_t i
     return {sums.reflected * share, lighting, sums.albedo * share, sums.variance() + doubt};
 }
 
+inline float CubeDenoiser::Guide::likeness(const Guide& other) const {
+    float facing = (1 + dot(normal, other.normal)) / 2;
+    facing *= facing, facing *= facing, facing *= facing;
+
+    // The squared sine of the angle by which the two points miss each other's plane halves the weight at 13 degrees.
+    const Vec3 apart = other.offset - offset;
+    const float rise = std::min(std::abs(dot(apart, normal)), std::abs(dot(apart, other.normal)));
+    const float tilt = 20 * rise * rise / (dot(apart, apart) + 1e-30f);
+    return facing / (1 + tilt * tilt);
+}
+
 /// Every weight is symmetric in the two texels. One that is not lets a bright outlier take in its neighbours while they
 /// refuse it, and the picture darkens.
 CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::size_t index) const {
@@ -58,37 +68,27 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
     constexpr std::array spline{1.0f, 4.0f, 6.0f, 4.0f, 1.0f};
     const CubeTexel centre = grid_.texel(index);
     const float tolerance = layer.tolerance * layer.tolerance;
-    using Floats = Eigen::Array<float, 8, 1>;
-    Floats sums = Floats::Zero();
+    Rgb reflected, albedo;
     float weights = 0, variance = 0;
-    for (int tap = 0; tap < 25; ++tap) {
-        const int column = tap % 5, row = tap / 5;
-        const auto texel = grid_.wrap({centre.face, centre.x + (column - 2) * stride, centre.y + (row - 2) * stride});
-        if (!texel) continue;
-        const Guide& other_guide = guides_[grid_.index(*texel)];
-        const Signal& other = layer.signals[grid_.index(*texel)];
+    for (int row = 0; row < 5; ++row) {
+        for (int column = 0; column < 5; ++column) {
+            const std::size_t tap =
+                grid_.wrapped_index(centre.face, centre.x + (column - 2) * stride, centre.y + (row - 2) * stride);
+            if (tap == CubeGrid::no_texel) continue;
+            const Signal& other = layer.signals[tap];
+            const float step = other.lighting - own.lighting;
+            const float allowed = tolerance * (own.variance + other.variance) + 1e-30f;
+            if (step * step >= allowed) continue;
 
-        const float step = other.lighting - own.lighting;
-        const float allowed = tolerance * (own.variance + other.variance) + 1e-30f;
-        if (step * step >= allowed) continue;
-        const float alike = 1 - step * step / allowed;
-
-        float facing = (1 + dot(guide.normal, other_guide.normal)) / 2;
-        facing *= facing, facing *= facing, facing *= facing;
-
-        // The squared sine of the angle by which the two points miss each other's plane; a half weight at 13 degrees.
-        const Vec3 apart = other_guide.offset - guide.offset;
-        const float rise = std::min(std::abs(dot(apart, guide.normal)), std::abs(dot(apart, other_guide.normal)));
-        const float tilt = 20 * rise * rise / (dot(apart, apart) + 1e-30f);
-
-        const float weight = spline[column] * spline[row] * alike * alike * facing / (1 + tilt * tilt);
-        const auto values = std::bit_cast<std::array<float, 8>>(other);
-        sums += Floats::Map(values.data()) * weight;
-        weights += weight;
-        const float say = weight * channel_sum(other.albedo);
-        variance += say * say * other.variance;
+            const float alike = 1 - step * step / allowed;
+            const float weight = spline[column] * spline[row] * alike * alike * guide.likeness(guides_[tap]);
+            reflected = reflected + other.reflected * weight;
+            albedo = albedo + other.albedo * weight;
+            weights += weight;
+            const float say = weight * channel_sum(other.albedo);
+            variance += say * say * other.variance;
+        }
     }
-    const Rgb reflected{sums[0], sums[1], sums[2]}, albedo{sums[4], sums[5], sums[6]};
     const float total = channel_sum(albedo);
     if (!(total > 1e-12f)) return own;
     return {reflected * (1 / weights), channel_sum(reflected) / total, albedo * (1 / weights),

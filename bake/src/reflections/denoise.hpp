@@ -26,6 +26,9 @@ public:
 private:
     struct Guide {
         Vec3 normal, offset;  ///< The normal is zero for the sky.
+
+        /// 1 on one plane, falling to 0 across an edge.
+        [[nodiscard]] float likeness(const Guide& other) const;
     };
 
     /// Reflected light and albedo are smoothed alike, and their ratio is the lighting. That weighs each channel of each

@@ -72,7 +72,8 @@ RoomFit fit_room(const Geometry& geometry, const Vector3& position, int rays) {
         const Vector3 direction = sample_sphere(Sampler(0, i).next_2d());
         const auto hit = geometry.intersect({position, direction}, Surfaces::solid);
         if (!hit) {
-            votes[nearest_side(direction)].push_back(infinity);
+            // The sky above a garden wall does not open its side.
+            votes[nearest_side(direction.y() > 0.1f ? Vector3::UnitY() : direction)].push_back(infinity);
             continue;
         }
         const bool is_back = hit->normal.dot(direction) > 0;

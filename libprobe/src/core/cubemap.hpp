@@ -4,10 +4,9 @@
 // world-space direction looks them up. Faces run +X, -X, +Y, -Y, +Z, -Z, and each is stored in rows of increasing t.
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 #include <cstddef>
-#include <optional>
 
 #include "core/vector_math.hpp"
 
@@ -49,6 +48,8 @@ inline CubePoint cube_point(const Vec3& d) {
 
 /// The texels of one mip level.
 struct CubeGrid {
+    static constexpr std::size_t no_texel = ~std::size_t{0};
+
     int size = 1;  ///< Texels along the edge of a face.
 
     [[nodiscard]] constexpr std::size_t texels() const { return static_cast<std::size_t>(cube_faces) * size * size; }
@@ -82,13 +83,10 @@ struct CubeGrid {
         return 4 / (static_cast<float>(size * size) * squared * std::sqrt(squared));
     }
 
-    /// Follows coordinates that have left their face, by up to `size` texels, onto the next face as if the cube were
-    /// unfolded. Nothing lies diagonally beyond a corner.
-    [[nodiscard]] std::optional<CubeTexel> wrap(const CubeTexel& texel) const {
-        const bool x_inside = texel.x >= 0 && texel.x < size, y_inside = texel.y >= 0 && texel.y < size;
-        if (x_inside && y_inside) return texel;
-        if (!x_inside && !y_inside) return std::nullopt;
-        return fold(texel);
+    /// The index of a texel whose coordinates may have left their face, by up to `size`: they carry on over the next
+    /// face as if the cube were unfolded. Diagonally beyond a corner there is no_texel.
+    [[nodiscard]] std::size_t wrapped_index(int face, int x, int y) const {
+        return x >= 0 && x < size && y >= 0 && y < size ? index({face, x, y}) : folded_index(face, x, y);
     }
 
     /// Bilinear filtering across faces, as GL_TEXTURE_CUBE_MAP_SEAMLESS does it. `fetch` turns an index into an Rgb.
@@ -102,8 +100,9 @@ struct CubeGrid {
         float missing = 0;
         for (int corner = 0; corner < 4; ++corner) {
             const float weight = (corner % 2 == 1 ? fx : 1 - fx) * (corner / 2 == 1 ? fy : 1 - fy);
-            if (const auto texel = wrap({p.face, right - 1 + corner % 2, bottom - 1 + corner / 2})) {
-                const Rgb value = fetch(index(*texel));
+            const std::size_t texel = wrapped_index(p.face, right - 1 + corner % 2, bottom - 1 + corner / 2);
+            if (texel != no_texel) {
+                const Rgb value = fetch(texel);
                 weighted = weighted + value * weight;
                 sum = sum + value;
             } else {
@@ -115,7 +114,7 @@ struct CubeGrid {
     }
 
 private:
-    [[nodiscard]] CubeTexel fold(const CubeTexel& texel) const;
+    [[nodiscard]] std::size_t folded_index(int face, int x, int y) const;
 };
 
 }  // namespace libprobe
