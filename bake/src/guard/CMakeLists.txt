@@ -1,1 +1,9 @@
-target_sources(libprobe_bake PRIVATE guard.cpp)
+target_sources(libprobe_bake PRIVATE
+  extra_probes.cpp
+  guard.cpp
+  neighbourhood.cpp
+  reach_fit.cpp
+  relocation.cpp
+  rule_search.cpp
+  survey.cpp
+)

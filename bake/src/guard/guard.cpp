@@ -1,15 +1,112 @@
 #include "guard/guard.hpp"
 
+#include "guard/reach_fit.hpp"
+
 namespace libprobe::bake {
+namespace {
+
+constexpr std::size_t guarded_probes_per_task = 64;
+
+/// Gives the block of probes that starts at `first` a window that holds their reaches. The last window is used again,
+/// and grows, while they fit in it, since the probes along a wall or a floor have the same reach.
+void assign_window(std::span<const GuardedProbe> lattice, std::size_t first, LeakData& leak) {
+    const auto block = lattice.subspan(first, std::min<std::size_t>(LeakData::block_size, lattice.size() - first));
+    const std::size_t end = leak.reaches.size();
+    for (const std::size_t window : {leak.windows.empty() ? end : std::size_t{leak.windows.back()}, end}) {
+        for (std::size_t i = 0; i < block.size(); ++i) {
+            const auto start = leak.reaches.begin() + static_cast<std::ptrdiff_t>(window);
+            const auto slot = static_cast<std::size_t>(std::find(start, leak.reaches.end(), block[i].reach) - start);
+            if (window + slot == leak.reaches.size()) leak.reaches.push_back(block[i].reach);
+            leak.slots[first + i] = static_cast<std::uint8_t>(slot);
+        }
+        if (leak.reaches.size() - window <= LeakData::block_size) {
+            leak.windows.push_back(static_cast<std::uint32_t>(window));
+            return;
+        }
+        leak.reaches.resize(end);
+    }
+}
+
+std::uint8_t cell_flags(const Lattice& cells, std::uint32_t first, std::span<const GuardedProbe> lattice,
+                        std::span<const GuardedExtras> extras) {
+    bool clipped = false, any_valid = false, any_extra = false;
+    for (unsigned k = 0; k < 8; ++k) {
+        const std::uint32_t corner = cells.corner(first, k);
+        clipped |= (lattice[corner].clipped_cells >> k & 1) != 0;
+        any_valid |= lattice[corner].kind != SiteKind::buried;
+        any_extra |= extras[corner].count > 0;
+    }
+    // With no probe to weight, the guard would fall back to plain trilinear.
+    if (!clipped || !(any_valid || any_extra)) return 0;
+    return LeakData::guarded | (any_extra ? LeakData::has_extras : 0);
+}
+
+/// Returns whether any cell is guarded.
+bool flag_cells(const Grid& grid, std::span<const GuardedProbe> lattice, std::span<const GuardedExtras> extras,
+                LeakData& leak) {
+    const Lattice cells(grid);
+    const auto cell_count = [&](int axis) { return std::max(1u, grid.counts[axis] - 1); };
+    std::uint8_t all_flags = 0;
+    for (std::uint32_t z = 0; z < cell_count(2); ++z) {
+        for (std::uint32_t y = 0; y < cell_count(1); ++y) {
+            for (std::uint32_t x = 0; x < cell_count(0); ++x) {
+                const std::uint32_t first = lattice_index(grid, {x, y, z});
+                const std::uint8_t flags = cell_flags(cells, first, lattice, extras);
+                leak.slots[first] |= flags;
+                all_flags |= flags;
+            }
+        }
+    }
+    return all_flags != 0;
+}
+
+}  // namespace
 
 ProbeLayout lattice_layout(const Grid& grid) {
     ProbeLayout layout{.grid = grid, .sites = std::vector<Site>(grid.size())};
-    for (std::size_t i = 0; i < grid.size(); ++i) layout.sites[i].position = grid.position(i);
+    for (std::uint32_t i = 0; i < grid.size(); ++i) layout.sites[i] = {.position = grid.position(i), .probe = i};
     return layout;
 }
 
-ProbeLayout lay_out_probes(const Geometry&, const Grid& grid, std::span<const Vec3>, Scheduler&) {
-    return lattice_layout(grid);
+GuardedProbe guard_probe(const GuardScope& scope, std::uint32_t probe) {
+    const ProbePlace place = place_probe(scope, probe);
+    const Reach reach = place.kind == SiteKind::buried ? Reach::nowhere() : fit_reach(scope, place.displacement);
+    return {reach, place.displacement.steps, place.kind, clipped_cells(reach, reach_sharpness(scope))};
+}
+
+ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
+                            std::span<const GuardedExtras> extras) {
+    ProbeLayout layout = lattice_layout(scope.grid);
+    LeakData leak{.sharpness = reach_sharpness(scope), .slots = std::vector<std::uint8_t>(lattice.size())};
+    bool any_buried = false;
+    for (std::uint32_t i = 0; i < lattice.size(); ++i) {
+        if (i % LeakData::block_size == 0) assign_window(lattice, i, leak);
+        layout.sites[i].kind = lattice[i].kind;
+        any_buried |= lattice[i].kind == SiteKind::buried;
+        if (lattice[i].steps != Displacement{}.steps) {
+            leak.moved.push_back({i, lattice[i].steps});
+            layout.sites[i].position = leak.moved.back().position(scope.grid);
+        }
+        for (const GuardedProbe& extra : std::span(extras[i].probes).first(extras[i].count)) {
+            leak.extras.push_back({{i, extra.steps}, extra.reach});
+            layout.sites.push_back({leak.extras.back().place.position(scope.grid), extra.kind, i});
+        }
+    }
+    if (flag_cells(scope.grid, lattice, extras, leak) || any_buried || !leak.moved.empty() || !leak.extras.empty()) {
+        layout.leak = std::make_shared<const LeakData>(std::move(leak));
+    }
+    return layout;
+}
+
+ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
+                           Scheduler& scheduler) {
+    const GuardScope scope(geometry, grid, lamps);
+    const auto lattice = map_items(scheduler, "guard", grid.size(), guarded_probes_per_task,
+                                   [&](std::size_t i) { return guard_probe(scope, static_cast<std::uint32_t>(i)); });
+    const auto extras = map_items(scheduler, "guard", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
+        return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
+    });
+    return assemble_layout(scope, lattice, extras);
 }
 
 }  // namespace libprobe::bake

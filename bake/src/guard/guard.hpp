@@ -1,26 +1,20 @@
 #pragma once
 
-// Where to trace the probes of a grid, and which of them may light each point.
+// Where to trace the probes of a grid, and which of them may light each point. docs/leaks.md explains the method.
 
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "core/leak_data.hpp"
+#include "guard/relocation.hpp"
 #include "schedule/scheduler.hpp"
-#include "trace/geometry.hpp"
 
 namespace libprobe::bake {
-
-enum class SiteKind : std::uint8_t {
-    traced,
-    buried,  ///< Inside a solid, where no query goes. It is filled from its neighbours.
-    unlit,   ///< In a sealed space that holds no light. It is black without tracing.
-};
 
 struct Site {
     Vec3 position;
     SiteKind kind = SiteKind::traced;
+    std::uint32_t probe = 0;  ///< The lattice probe that it is, or that it stands in for.
 };
 
 struct ProbeLayout {
@@ -32,8 +26,33 @@ struct ProbeLayout {
 /// Every probe on its lattice point, and no leak data.
 [[nodiscard]] ProbeLayout lattice_layout(const Grid& grid);
 
-/// `lamps` are the positions of the point and spot lights. They tell a closed room from the inside of a solid.
+/// The three steps below, for a whole grid. See GuardScope for `lamps`.
 [[nodiscard]] ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
                                          Scheduler& scheduler);
+
+struct GuardedProbe {
+    Reach reach = Reach::everywhere();
+    std::array<std::int8_t, 3> steps{};  ///< Of its Displacement.
+    SiteKind kind = SiteKind::traced;
+    std::uint32_t clipped_cells = 0;
+};
+
+struct GuardedExtras {
+    std::uint32_t count = 0;
+    std::array<GuardedProbe, LeakData::max_extras_per_probe> probes;
+};
+
+/// The place and reach of one lattice probe. They depend on the geometry within a cell of it, and on whether the
+/// spaces there are sealed.
+[[nodiscard]] GuardedProbe guard_probe(const GuardScope& scope, std::uint32_t probe);
+
+/// The extra probes for free space within half a cell of `probe` that no corner reaches. `lattice` has guard_probe()
+/// of every probe, of which this reads the 27 nearest.
+[[nodiscard]] GuardedExtras find_extra_probes(const GuardScope& scope, std::span<const GuardedProbe> lattice,
+                                              std::uint32_t probe);
+
+/// Casts no rays.
+[[nodiscard]] ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
+                                          std::span<const GuardedExtras> extras);
 
 }  // namespace libprobe::bake

@@ -1,0 +1,112 @@
+#include "guard/relocation.hpp"
+
+#include <vector>
+
+namespace libprobe::bake {
+namespace {
+
+// In units of the scope. A probe nearer to a surface than the first is moved to the second.
+constexpr float least_clearance = 0.04f, moved_clearance = 0.1f;
+constexpr float max_move_cells = 0.55f;
+constexpr std::size_t max_exits = 4;
+
+/// A lattice point often lies exactly on a floor or in a corner, where rays cannot tell one side from the other.
+/// This is a hair's breadth from it, toward the middle of the grid.
+Vector3 beside_lattice_point(const GuardScope& scope, std::uint32_t probe) {
+    const LatticeCoordinates at = lattice_coordinates(scope.grid, probe);
+    Vector3 point = to_eigen(scope.grid.position(probe));
+    const float gap = scope.surface_gap(point);
+    for (int axis = 0; axis < 3; ++axis) {
+        point[axis] += gap * (2 + 0.37f * axis) * (2 * at[axis] < scope.grid.counts[axis] ? 1 : -1);
+    }
+    return point;
+}
+
+/// The point pushed away from each near surface in turn.
+Vector3 backed_off(const GuardScope& scope, const Survey& survey) {
+    const float clearance = moved_clearance * scope.unit;
+    Vector3 push = Vector3::Zero();
+    for (const Survey::Sight& sight : survey.sights()) {
+        if (sight.distance > 2 * clearance) continue;
+        const float height = (push - sight.direction * sight.distance).dot(sight.normal);
+        push += sight.normal * std::max(0.0f, clearance - height);
+    }
+    return survey.point() + push;
+}
+
+std::optional<Displacement> displacement_to(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
+                                            float max_cells) {
+    const Vector3 steps = (point - to_eigen(scope.grid.position(probe)))
+                              .cwiseQuotient(to_eigen(Displacement::step_size(scope.grid)));
+    if (!(steps.cwiseAbs().maxCoeff() <= max_cells * Displacement::steps_per_cell)) return {};
+    Displacement result{.probe = probe};
+    for (int axis = 0; axis < 3; ++axis) result.steps[axis] = static_cast<std::int8_t>(std::lround(steps[axis]));
+    return result;
+}
+
+/// Points just beyond the nearest surfaces, one for each way that they face.
+std::vector<Vector3> exits_from(const GuardScope& scope, const Survey& survey) {
+    auto sights = survey.sights();
+    std::ranges::sort(sights, {}, &Survey::Sight::distance);
+    std::vector<Vector3> exits, normals;
+    const float range = max_move_cells * std::max(scope.cell.norm(), scope.unit);
+    for (const Survey::Sight& sight : sights) {
+        if (sight.distance > range || exits.size() == max_exits) break;
+        if (std::ranges::any_of(normals, [&](const Vector3& n) { return n.dot(sight.normal) > 0.9f; })) continue;
+        normals.push_back(sight.normal);
+        // Straight through the surface's plane if the surface goes that far, else where the ray met it.
+        const Vector3 beyond = -sight.normal * moved_clearance * scope.unit;
+        const Vector3 straight = survey.point() + sight.normal * (sight.normal.dot(sight.direction) * sight.distance);
+        const bool crosses = scope.blocked(survey.point(), straight + beyond);
+        exits.emplace_back((crosses ? straight : survey.point() + sight.direction * sight.distance) + beyond);
+    }
+    return exits;
+}
+
+/// Light from beyond the grid's faces is of no use to a query, which clamps to them.
+bool within_grid(const GuardScope& scope, const ProbePlace& place) {
+    const LatticeCoordinates at = lattice_coordinates(scope.grid, place.displacement.probe);
+    for (int axis = 0; axis < 3; ++axis) {
+        const float metres = place.displacement.steps[axis] * Displacement::step_size(scope.grid)[axis];
+        const bool outward = metres < 0 ? at[axis] == 0 : at[axis] + 1 == scope.grid.counts[axis];
+        if (outward && scope.cell[axis] > 0 && std::abs(metres) > least_clearance * scope.unit) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
+                                       float max_cells) {
+    Vector3 wanted = point;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        const auto displacement = displacement_to(scope, probe, wanted, max_cells);
+        if (!displacement) break;
+        const Survey survey(scope, to_eigen(displacement->position(scope.grid)));
+        if (scope.blocked(point, survey.point())) break;
+        if (survey.clearance() >= least_clearance * scope.unit) return ProbePlace{*displacement, survey.kind()};
+        wanted = backed_off(scope, survey);
+    }
+    return {};
+}
+
+ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe) {
+    const Survey survey(scope, beside_lattice_point(scope, probe));
+    if (survey.clearance() >= least_clearance * scope.unit) {
+        if (const SiteKind kind = survey.kind(); kind != SiteKind::buried) return {{.probe = probe}, kind};
+    } else if (const auto place = settle_probe(scope, probe, survey.point(), max_move_cells)) {
+        // A probe on a surface belongs in front of it, so one that sees mostly back faces tries the other side first.
+        if (place->kind != SiteKind::buried) {
+            if (survey.back_faces() < 0.4f) return *place;
+            const auto other = settle_probe(scope, probe, exits_from(scope, survey).front(), max_move_cells);
+            return other && other->kind == SiteKind::traced && within_grid(scope, *other) ? *other : *place;
+        }
+    }
+    for (const Vector3& exit : exits_from(scope, survey)) {
+        const auto place = settle_probe(scope, probe, exit, max_move_cells);
+        if (place && place->kind != SiteKind::buried && within_grid(scope, *place)) return *place;
+    }
+    return {{.probe = probe}, SiteKind::buried};
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,25 @@
+#pragma once
+
+// Moves a probe off a surface or out of a solid, by up to half a cell.
+
+#include <optional>
+
+#include "core/leak_data.hpp"
+#include "guard/survey.hpp"
+
+namespace libprobe::bake {
+
+struct ProbePlace {
+    Displacement displacement;
+    SiteKind kind = SiteKind::traced;
+};
+
+/// The lattice point if it is free and clear of surfaces, else the nearest such place found, else buried.
+[[nodiscard]] ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe);
+
+/// A place at `point`, or a little farther from the surfaces around it, as a displacement of `probe`. Empty where it
+/// is too tight for one, or more than `max_cells` from the lattice point. It may be buried.
+[[nodiscard]] std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
+                                                     float max_cells);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,53 @@
+#pragma once
+
+// Tells free space from the inside of a solid. Winding alone cannot: rooms are modelled inside out, and furniture shows
+// back faces. So back faces only raise the suspicion, and a search for light settles it.
+
+#include "guard/scope.hpp"
+
+namespace libprobe::bake {
+
+enum class SiteKind : std::uint8_t {
+    traced,
+    buried,  ///< Inside a solid, where no query goes. It is filled from its neighbours.
+    unlit,   ///< In a sealed space that holds no light. It is black without tracing.
+};
+
+/// A look around from one point.
+class Survey {
+public:
+    static constexpr int ray_count = 32;
+
+    struct Sight {
+        Vector3 direction;
+        float distance = infinity;
+        Vector3 normal = Vector3::Zero();  ///< Toward the point.
+    };
+
+    Survey(const GuardScope& scope, const Vector3& point);
+
+    /// May cast some hundreds of rays more.
+    [[nodiscard]] SiteKind kind() const;
+
+    [[nodiscard]] const Vector3& point() const { return point_; }
+    [[nodiscard]] const std::array<Sight, ray_count>& sights() const { return sights_; }
+    /// Metres to the nearest surface met.
+    [[nodiscard]] float clearance() const;
+    /// The length of the lines through the point that the given share of them stay under.
+    [[nodiscard]] float chord(float share) const;
+
+    /// Shares of the rays. The back of a surface that emits from it does not count as one.
+    [[nodiscard]] float back_faces() const { return static_cast<float>(back_faces_) / ray_count; }
+    [[nodiscard]] float escapes() const { return static_cast<float>(escapes_) / ray_count; }
+
+private:
+    /// Whether random walks from the point meet the sky, a light or a see-through surface `needed` times.
+    [[nodiscard]] bool finds_light(int steps, int needed) const;
+
+    const GuardScope& scope_;
+    Vector3 point_;
+    std::array<Sight, ray_count> sights_;  ///< In opposite pairs.
+    int back_faces_ = 0, culled_faces_ = 0, escapes_ = 0;
+};
+
+}  // namespace libprobe::bake
