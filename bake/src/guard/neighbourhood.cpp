@@ -1,5 +1,7 @@
 #include "guard/neighbourhood.hpp"
 
+#include <utility>
+
 #include "guard/survey.hpp"
 
 namespace libprobe::bake {

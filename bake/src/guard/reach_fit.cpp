@@ -98,7 +98,8 @@ ReachPlane quantize_plane(const GuardScope& scope, const CandidatePlane& plane, 
         if (scope.cell[axis] > 0) offset += (exact[axis] * scale - normal[axis]) * plane.point[axis] / scope.cell[axis];
     }
     offset += per_metre * scale * fade.behind * scope.unit - 0.5f / reach_sharpness(scope);
-    const float steps = std::clamp<float>(offset * ReachPlane::offset_steps, -ReachPlane::max_offset, ReachPlane::max_offset);
+    const float steps =
+        std::clamp<float>(offset * ReachPlane::offset_steps, -ReachPlane::max_offset, ReachPlane::max_offset);
     return {{static_cast<int>(normal.x()), static_cast<int>(normal.y()), static_cast<int>(normal.z())},
             static_cast<int>(std::lround(steps))};
 }
@@ -109,7 +110,8 @@ Reach encode_rules(const GuardScope& scope, const Neighbourhood& around, std::sp
     Reach reach = Reach::everywhere();
     for (std::size_t i = 0; i < rules.size(); ++i) {
         const CandidatePlane& source = rules[i].plane;
-        ReachPlane plane = quantize_plane(scope, source, crosses_air(scope, around, rules, source) ? air_fade : wall_fade);
+        ReachPlane plane =
+            quantize_plane(scope, source, crosses_air(scope, around, rules, source) ? air_fade : wall_fade);
         const auto negated = [&](std::size_t rule) { return rules[rule].lights; };
         if (negated(i)) plane = {{-plane.normal[0], -plane.normal[1], -plane.normal[2]}, -plane.offset};
         plane.negate = negated(i) != (i > 0 && negated(i - 1));
@@ -130,7 +132,8 @@ Reach fit_reach(const GuardScope& scope, const Displacement& place) {
         return Reach::everywhere();
     }
     std::vector<CandidatePlane> planes;
-    for (const Clustering& clustering : clusterings) add_surface_planes(around, clustering, scope.cell.maxCoeff(), planes);
+    for (const Clustering& clustering : clusterings)
+        add_surface_planes(around, clustering, scope.cell.maxCoeff(), planes);
     add_free_planes(scope, planes);
     return encode_rules(scope, around, search_rules(around.samples, planes));
 }

@@ -36,8 +36,8 @@ Vector3 backed_off(const GuardScope& scope, const Survey& survey) {
 
 std::optional<Displacement> displacement_to(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
                                             float max_cells) {
-    const Vector3 steps = (point - to_eigen(scope.grid.position(probe)))
-                              .cwiseQuotient(to_eigen(Displacement::step_size(scope.grid)));
+    const Vector3 steps =
+        (point - to_eigen(scope.grid.position(probe))).cwiseQuotient(to_eigen(Displacement::step_size(scope.grid)));
     if (!(steps.cwiseAbs().maxCoeff() <= max_cells * Displacement::steps_per_cell)) return {};
     Displacement result{.probe = probe};
     for (int axis = 0; axis < 3; ++axis) result.steps[axis] = static_cast<std::int8_t>(std::lround(steps[axis]));

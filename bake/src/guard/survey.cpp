@@ -39,9 +39,10 @@ bool emits_toward(const Material& material, bool from_behind) {
 
 std::vector<Vector3> lamps_near(std::span<const Vec3> lamps, const Vector3& point) {
     std::vector<Vec3> nearest(std::min(lamps.size(), nearest_lamps));
-    std::partial_sort_copy(lamps.begin(), lamps.end(), nearest.begin(), nearest.end(), [&](const Vec3& a, const Vec3& b) {
-        return (to_eigen(a) - point).squaredNorm() < (to_eigen(b) - point).squaredNorm();
-    });
+    std::partial_sort_copy(lamps.begin(), lamps.end(), nearest.begin(), nearest.end(),
+                           [&](const Vec3& a, const Vec3& b) {
+                               return (to_eigen(a) - point).squaredNorm() < (to_eigen(b) - point).squaredNorm();
+                           });
     std::vector<Vector3> result(nearest.size());
     std::transform(nearest.begin(), nearest.end(), result.begin(), [](const Vec3& lamp) { return to_eigen(lamp); });
     return result;

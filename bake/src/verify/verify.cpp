@@ -1,0 +1,96 @@
+#include "verify/verify.hpp"
+
+#include "guard/survey.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+constexpr float reference_clearance = 0.15f;  // In units of the guard's scope.
+constexpr int max_reference_tries = 256;
+constexpr std::size_t listed_places = 5;
+constexpr std::uint64_t reference_stream = 0x766572696679;  // Keeps these seeds apart from those of the bake.
+
+bool in_free_space(const GuardScope& scope, const Vector3& point) {
+    const Survey survey(scope, point);
+    const float front_faces = 1 - survey.escapes() - survey.back_faces();
+    const bool behind_scenery = survey.back_faces() > front_faces && survey.escapes() > 0.1f;
+    return survey.clearance() >= reference_clearance * scope.unit && !behind_scenery &&
+           survey.kind() == SiteKind::traced;
+}
+
+const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
+    for (const Grid& grid : grids) {
+        if (probe < grid.size()) return grid;
+        probe -= grid.size();
+    }
+    return grids.back();
+}
+
+float percentile(std::vector<float> values, float share) {
+    if (values.empty()) return 0;
+    const auto chosen = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size()));
+    std::nth_element(values.begin(), chosen, values.end());
+    return *chosen;
+}
+
+float mean_lux(const RadianceSh& sh) {
+    return pi * sh_y0 * luminance(sh.c[0]);
+}
+
+}  // namespace
+
+std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<const Grid> grids,
+                                             std::span<const Vec3> lamps, const ReferenceOptions& options,
+                                             Scheduler& scheduler) {
+    std::size_t probes = 0;
+    for (const Grid& grid : grids) probes += grid.size();
+    if (probes == 0) return {};
+
+    constexpr float not_found = -1;
+    const auto trace_one = [&](std::size_t index) {
+        const std::uint64_t seed = mix_seed(mix_seed(options.seed, reference_stream), index);
+        for (int attempt = 0; attempt < max_reference_tries; ++attempt) {
+            const std::uint64_t draw = mix_seed(seed, attempt);
+            const Grid& grid = grid_holding(grids, draw % probes);
+            Vector3 point;
+            for (int axis = 0; axis < 3; ++axis) {
+                const float t = static_cast<float>(mix_seed(draw, axis) >> 40) * 0x1p-24f;
+                point[axis] = std::lerp(grid.bounds.min[axis], grid.bounds.max[axis], t);
+            }
+            if (!in_free_space(GuardScope(tracer.geometry(), grid, lamps), point)) continue;
+            const TracedProbe traced = trace_probe(tracer, point, options.quality, seed);
+            return ReferenceProbe{to_vec3(point), traced.sh, traced.error};
+        }
+        return ReferenceProbe{.error = not_found};
+    };
+    auto references = map_items(scheduler, "verify", options.count, 1, trace_one);
+    std::erase_if(references, [](const ReferenceProbe& reference) { return reference.error == not_found; });
+    return references;
+}
+
+Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {
+    std::vector<float> brightness, noise, errors;
+    for (const ReferenceProbe& reference : references) {
+        const float size = to_eigen(reference.sh.c[0]).matrix().norm();
+        if (size == 0) continue;
+        brightness.push_back(size);
+        noise.push_back(reference.error);
+    }
+    const float least = std::max(0.01f * percentile(brightness, 0.5f), 1e-9f);
+
+    std::vector<Discrepancy> places;
+    for (const ReferenceProbe& reference : references) {
+        const RadianceSh given = answer(reference.position);
+        // Adding the same to both leaves their difference alone, and lifts the denominator to `least`.
+        const float lift = std::max(0.0f, least - to_eigen(reference.sh.c[0]).matrix().norm()) / std::sqrt(3.0f);
+        RadianceSh lifted_given = given, lifted_truth = reference.sh;
+        for (RadianceSh* sh : {&lifted_given, &lifted_truth}) sh->c[0] = sh->c[0] + Rgb{lift, lift, lift};
+        errors.push_back(probe_error(lifted_given, lifted_truth));
+        places.push_back({reference.position, errors.back(), mean_lux(reference.sh), mean_lux(given)});
+    }
+    std::ranges::stable_sort(places, std::greater{}, &Discrepancy::error);
+    places.resize(std::min(places.size(), listed_places));
+    return {references.size(), percentile(errors, 0.5f), percentile(errors, 0.95f), percentile(noise, 0.5f), places};
+}
+
+}  // namespace libprobe::bake

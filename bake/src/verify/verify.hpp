@@ -1,0 +1,53 @@
+#pragma once
+
+// How far a bake's answers are from the light itself: fresh probes are traced at random points of free space, and
+// compared with what a query gives there. That holds every error at once: spacing, leaks, noise and quantization.
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "libprobe/grid.hpp"
+#include "schedule/scheduler.hpp"
+#include "trace/probe_estimator.hpp"
+
+namespace libprobe::bake {
+
+struct ReferenceProbe {
+    Vec3 position;
+    RadianceSh sh;
+    float error = 0;  ///< Its own estimated noise.
+};
+
+struct ReferenceOptions {
+    std::size_t count = 500;
+    Quality quality{.error = 0.02f, .max_samples = 1 << 17};
+    std::uint64_t seed = 0;
+};
+
+/// Uniform over the free space of each grid, which gets a share in proportion to its probes. Free space is at least
+/// 15 cm from any surface (less in a grid finer than 1 m), and neither in a solid nor behind the scenery. Fewer than
+/// `count` come back if there is hardly any. See GuardScope for `lamps`.
+[[nodiscard]] std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<const Grid> grids,
+                                                           std::span<const Vec3> lamps, const ReferenceOptions& options,
+                                                           Scheduler& scheduler);
+
+struct Discrepancy {
+    Vec3 position;
+    float error = 0;
+    float reference = 0, answer = 0;  ///< Luminance of the irradiance in lux, averaged over all normals.
+};
+
+/// Errors are probe_error(), but relative to at least 1% of the median reference that is not black, so that a leak
+/// into a black room counts as a large error and not as an infinite one.
+struct Verification {
+    std::size_t points = 0;
+    float median = 0, p95 = 0;
+    float reference_noise = 0;       ///< The median of the references' own.
+    std::vector<Discrepancy> worst;  ///< Up to 5, the worst first.
+};
+
+[[nodiscard]] Verification verify(std::span<const ReferenceProbe> references,
+                                  const std::function<RadianceSh(const Vec3&)>& answer);
+
+}  // namespace libprobe::bake
