@@ -1,0 +1,89 @@
+// The light that a surface reflects toward the eye: direct from the lamps and the sun, and the rest from the probes.
+
+const int lambert = 0, blinn_phong = 1, microfacet = 2;
+
+struct Surface {
+    vec3 offset;  // From the eye.
+    vec3 normal, facet;
+    vec3 base_color;
+    float metallic, roughness;
+    int model;
+    bool is_character;
+    vec2 pixel;
+};
+
+// Four vectors for each light: the offset from the eye and 1, or the direction toward it and 0; its colour times its
+// intensity, and its shadow map or -1; its cone; and 1 / range, 1 for a linear falloff, and its radius.
+uniform vec4 lights[4 * 32];
+uniform int light_count;
+
+uniform vec3 eye;
+uniform vec3 character_position;
+uniform float surface_bias;  // Metres in front of the level's surfaces at which the probes are sampled.
+uniform bool use_probes;
+uniform vec3 ambient;  // The radiance in their place.
+
+// The BRDF times the cosine.
+vec3 reflectance(Surface s, vec3 to_eye, vec3 to_light) {
+    float n_l = max(dot(s.normal, to_light), 0.0), n_v = max(dot(s.normal, to_eye), 1e-3);
+    if (s.model == lambert) return s.base_color / pi * n_l;
+
+    vec3 halfway = normalize(to_eye + to_light), f0 = mix(vec3(0.04), s.base_color, s.metallic);
+    float n_h = max(dot(s.normal, halfway), 0.0), alpha = max(s.roughness * s.roughness, 0.01), alpha2 = alpha * alpha;
+    vec3 diffuse = s.base_color * ((1.0 - s.metallic) * 0.96 / pi);
+    if (s.model == blinn_phong) {
+        float exponent = max(2.0 / alpha2 - 2.0, 1.0);
+        return (diffuse + f0 * ((exponent + 8.0) / (8.0 * pi) * pow(n_h, exponent))) * n_l;
+    }
+    // GGX, with Smith's height-correlated masking and Schlick's Fresnel term.
+    float spread = n_h * n_h * (alpha2 - 1.0) + 1.0, distribution = alpha2 / (pi * spread * spread);
+    float masking = n_l * sqrt(mix(n_v * n_v, 1.0, alpha2)) + n_v * sqrt(mix(n_l * n_l, 1.0, alpha2));
+    vec3 fresnel = mix(f0, vec3(1.0), pow(clamp(1.0 - dot(halfway, to_eye), 0.0, 1.0), 5.0));
+    return (diffuse + fresnel * (distribution / (2.0 * masking))) * n_l;
+}
+
+vec3 direct_light(Surface s, vec3 to_eye) {
+    // Only the first light can have the sun's shadow maps.
+    bool has_sun = light_count > 0 && lights[0].w == 0.0;
+    float sun = has_sun && dot(s.normal, lights[0].xyz) > 0.0 ? sun_visibility(s.offset, s.facet, s.pixel) : 1.0;
+
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < light_count; ++i) {
+        vec4 place = lights[4 * i], color = lights[4 * i + 1], cone = lights[4 * i + 2], falloff = lights[4 * i + 3];
+        vec3 to_light = place.xyz - place.w * s.offset;
+        float reach = place.w == 0.0 ? 1e9 : length(to_light), share = i == 0 ? sun : 1.0;
+        to_light = normalize(to_light);
+        if (place.w != 0.0) {
+            float t = min(reach * falloff.x, 1.0), spot = clamp(dot(cone, vec4(-to_light, 1.0)), 0.0, 1.0);
+            float nearest = max(falloff.z, 0.01);
+            share = spot * spot * (falloff.y > 0.0 ? 1.0 - t : (1.0 - t * t * t * t) / max(reach * reach, nearest * nearest));
+        }
+        if (share <= 0.0 || dot(s.normal, to_light) <= 0.0) continue;
+        if (place.w != 0.0 && color.w >= 0.0) share *= lamp_visibility(int(color.w), -reach * to_light, s.facet, s.pixel);
+        share *= character_visibility(s.offset + 0.01 * s.normal, to_light, reach);
+        sum += share * color.rgb * reflectance(s, to_eye, to_light);
+    }
+    return sum;
+}
+
+vec3 indirect_light(Surface s, vec3 to_eye) {
+    // A game samples once for a whole character. The level samples in front of each pixel, a step toward the eye,
+    // which keeps the sample out of the next wall in a corner.
+    vec3 position = eye + s.offset;
+    vec3 sample_at = s.is_character ? character_position : position + surface_bias * (s.facet + 0.5 * to_eye);
+    LibprobeSh light = LibprobeSh(ambient / libprobe_sh_y0, vec3(0.0), vec3(0.0), vec3(0.0));
+    if (use_probes) light = libprobe_sample(sample_at);
+    vec3 irradiance = basis_irradiance(light, s.normal);
+    if (s.model != microfacet) return s.base_color / pi * irradiance;
+
+    LibprobeResponse response = libprobe_response(s.normal, to_eye, s.base_color, s.metallic, s.roughness);
+    LibprobeBlend blend = LibprobeBlend(ivec4(-1), vec4(0.0));
+    if (use_probes) blend = libprobe_reflection_weights(sample_at);
+    vec3 reflection = libprobe_reflection(blend, light, position, response.direction, s.roughness, true);
+    return response.diffuse * irradiance + response.specular * reflection;
+}
+
+vec3 reflected_light(Surface s) {
+    vec3 to_eye = -normalize(s.offset);
+    return direct_light(s, to_eye) + indirect_light(s, to_eye);
+}

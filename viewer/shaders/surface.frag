@@ -1,0 +1,93 @@
+// Evaluates a glTF material. One of DEPTH, TRANSMITTANCE, GOURAUD and GBUFFER says what for, and each of the
+// material's textures has a define of its own.
+
+uniform vec4 base_color;
+uniform vec3 emission;
+uniform vec2 metallic_roughness;
+uniform float normal_scale;
+uniform float transmission;
+uniform float alpha_cutoff;
+uniform int emits_from_back;
+uniform int facets;         // Ignore the vertex normals.
+uniform float shading_tag;  // For lighting.frag.
+
+uniform sampler2D base_color_map, emission_map, transmission_map, metallic_roughness_map, normal_map;
+// For each texture, the two rows that take (u0, v0, u1, v1) to its coordinates, then their offset.
+uniform vec4 base_color_uv[3], emission_uv[3], transmission_uv[3], metallic_roughness_uv[3], normal_uv[3];
+
+in vec3 offset;
+in vec3 vertex_normal;
+in vec4 uvs;
+in vec4 vertex_color;
+
+layout(location = 0) out vec4 out_color;  // In the G-buffer, the emission and the share that is diffuse.
+#ifndef TRANSMITTANCE
+layout(location = 1) out vec4 out_offset_tag;
+layout(location = 2) out vec4 out_normal_roughness;
+layout(location = 3) out vec4 out_facet_metallic;
+layout(location = 4) out vec4 out_color_alpha;
+#endif
+
+vec2 coordinates(vec4 rows[3]) {
+    return vec2(dot(rows[0], uvs), dot(rows[1], uvs)) + rows[2].xy;
+}
+
+// The tangents are the gradients of u and -v along the surface, found from screen-space derivatives.
+vec3 mapped_normal(vec3 normal) {
+    vec2 uv = coordinates(normal_uv);
+    vec3 texel = (2.0 * texture(normal_map, uv).xyz - 1.0) * vec3(normal_scale, -normal_scale, 1.0);
+    vec3 across_y = cross(dFdy(offset), normal), across_x = cross(normal, dFdx(offset));
+    vec3 tangent = across_y * dFdx(uv.x) + across_x * dFdy(uv.x);
+    vec3 bitangent = across_y * dFdx(uv.y) + across_x * dFdy(uv.y);
+    if (min(dot(tangent, tangent), dot(bitangent, bitangent)) < 1e-36) return normal;
+    return normalize(texel.x * normalize(tangent) + texel.y * normalize(bitangent) + texel.z * normal);
+}
+
+void main() {
+    vec4 color = base_color * vertex_color;
+#ifdef BASE_COLOR_MAP
+    color *= texture(base_color_map, coordinates(base_color_uv));
+#endif
+#ifdef ALPHA_TEST
+    if (color.a < alpha_cutoff) discard;
+#endif
+#ifndef ALPHA_BLEND
+    color.a = 1.0;
+#endif
+    float passing = transmission;
+#ifdef TRANSMISSION_MAP
+    passing *= texture(transmission_map, coordinates(transmission_uv)).r;
+#endif
+
+#if defined(TRANSMITTANCE)
+    out_color = vec4(mix(vec3(1.0), passing * color.rgb, color.a), 1.0);
+#elif defined(GOURAUD)
+    out_color = vec4(vertex_color.rgb, 0.0);
+    out_offset_tag = vec4(offset, shading_tag);
+    out_normal_roughness = out_facet_metallic = vec4(normalize(vertex_normal), 1.0);
+    out_color_alpha = vec4(0.0);
+#elif defined(GBUFFER)
+    // Both sides of every surface reflect, as in the bake, so the normals are turned toward the eye.
+    vec3 facet = normalize(cross(normalize(dFdx(offset)), normalize(dFdy(offset))));
+    vec3 normal = facet;
+    if (facets == 0 && dot(vertex_normal, vertex_normal) > 0.0) {
+        normal = faceforward(normalize(vertex_normal), -facet, vertex_normal);
+    }
+#ifdef NORMAL_MAP
+    normal = mapped_normal(normal);
+#endif
+    vec2 finish = metallic_roughness;
+#ifdef METALLIC_ROUGHNESS_MAP
+    finish *= texture(metallic_roughness_map, coordinates(metallic_roughness_uv)).bg;
+#endif
+    vec3 emitted = gl_FrontFacing || emits_from_back != 0 ? emission : vec3(0.0);
+#ifdef EMISSION_MAP
+    emitted *= texture(emission_map, coordinates(emission_uv)).rgb;
+#endif
+    out_color = vec4(emitted * color.a, 1.0 - passing);
+    out_offset_tag = vec4(offset, shading_tag);
+    out_normal_roughness = vec4(normal, finish.y);
+    out_facet_metallic = vec4(facet, finish.x);
+    out_color_alpha = vec4(sqrt(color.rgb), color.a);  // The root spends the 8 bits where the eye sees steps.
+#endif
+}

@@ -1,0 +1,122 @@
+#include "baked_light.hpp"
+
+#include "core/volume_blend.hpp"
+#include "encode/encode.hpp"
+#include "schedule/thread_scheduler.hpp"
+
+namespace libprobe::viewer {
+namespace {
+
+/// The same level with `change(volume)` in place of each volume.
+template <class Change>
+runtime::ProbeSet with_volumes(const runtime::ProbeSet& probes, const Change& change) {
+    auto level = std::make_shared<BakedLevel>(*probes.snapshot());
+    for (std::shared_ptr<const Volume>& volume : level->volumes) volume = change(volume);
+    return runtime::ProbeSet(level);
+}
+
+std::shared_ptr<const Volume> without_guard(const std::shared_ptr<const Volume>& volume) {
+    if (!volume->leak) return volume;
+    auto copy = std::make_shared<Volume>(*volume);
+    copy->leak = nullptr;
+    return copy;
+}
+
+/// The geometric mean of the probes' brightness, which a few sunlit ones do not sway, in their mean colour.
+Color typical_radiance(const runtime::ProbeSet& probes) {
+    constexpr std::size_t enough = 4096;
+    Color colors = Color::Zero();
+    double logs = 0, count = 0;
+    for (std::size_t volume = 0; volume < probes.volume_count(); ++volume) {
+        const std::size_t size = probes.volume(volume).probe_count;
+        for (std::size_t i = 0; i < size; i += size / enough | 1) {
+            const runtime::ProbeInfo probe = probes.probe(volume, i);
+            const float brightness = luminance(probe.sh.c[0]);
+            if (!probe.valid || !(brightness > 0)) continue;
+            colors += to_eigen(probe.sh.c[0]) / brightness;
+            logs += std::log(brightness);
+            count += 1;
+        }
+    }
+    return count > 0 ? Color(colors * static_cast<float>(sh_y0 * std::exp(logs / count) / count)) : colors;
+}
+
+}  // namespace
+
+BakedLight::BakedLight(const Color& ambient)
+    : guarded_(std::make_shared<BakedLevel>()), unguarded_(guarded_), ambient_(ambient) {}
+
+BakedLight::BakedLight(const runtime::ProbeSet& probes)
+    : guarded_(probes), unguarded_(with_volumes(probes, without_guard)), ambient_(typical_radiance(probes)) {}
+
+BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, bool show_packed, unsigned threads) {
+    if (probes.volume(0).packed) return BakedLight(probes);
+    bake::ThreadScheduler scheduler(threads);
+    const runtime::ProbeSet packed = with_volumes(probes, [&](const std::shared_ptr<const Volume>& volume) {
+        return volume->codebooks ? volume : bake::pack_volume(*volume, scheduler).volume;
+    });
+    BakedLight light(show_packed ? packed : probes);
+    light.encodings_ = {probes, packed};
+    return light;
+}
+
+std::optional<Vector3> BakedLight::lattice_point(ProbeId id) const {
+    const Grid grid = guarded_.volume(id.volume).grid;
+    if (id.index >= grid.size()) return std::nullopt;
+    return to_eigen(grid.position(id.index));
+}
+
+std::optional<float> BakedLight::quantization_error(ProbeId id) const {
+    if (!encodings_ || !probe(id).valid) return std::nullopt;
+    return probe_error(encodings_->packed.probe(id.volume, id.index).sh,
+                       encodings_->floats.probe(id.volume, id.index).sh);
+}
+
+std::vector<runtime::Influence> BakedLight::influences(const Vector3& point, bool leak_guard) const {
+    std::vector<runtime::Influence> all(probes(leak_guard).influences(to_vec3(point), {}));
+    probes(leak_guard).influences(to_vec3(point), all);
+    std::erase_if(all, [&](const runtime::Influence& influence) {
+        return influence.weight == 0 && !lattice_point({influence.volume, influence.probe});
+    });
+    return all;
+}
+
+std::vector<std::size_t> BakedLight::shown(std::size_t volume, const Overlays& overlays) const {
+    std::vector<std::size_t> indices;
+    if (overlays.probes == ProbeColors::hidden) return indices;
+    const runtime::VolumeInfo info = guarded_.volume(volume);
+    const auto in_slice = [&](std::size_t index) {
+        const int axis = overlays.slice_axis;
+        const Vector3 point = lattice_point({volume, index}).value_or(to_eigen(probe({volume, index}).position));
+        const float half = info.grid.counts[axis] > 1 ? info.grid.spacing(axis) / 2 : coarseness(info.grid);
+        return point[axis] - half <= overlays.slice_at && overlays.slice_at < point[axis] + half;
+    };
+    for (std::size_t index = 0; index < info.probe_count; ++index) {
+        if (overlays.slice_axis >= 0 && !in_slice(index)) continue;
+        if (overlays.probes == ProbeColors::validity || probe({volume, index}).valid) indices.push_back(index);
+    }
+    return indices;
+}
+
+float BakedLight::sphere_radius(std::size_t volume, const Overlays& overlays) const {
+    const float spacing = coarseness(guarded_.volume(volume).grid);
+    return overlays.probe_radius * (spacing > 0 ? spacing : 1);
+}
+
+std::optional<ProbeId> BakedLight::pick(bake::Ray ray, const Overlays& overlays) const {
+    std::optional<ProbeId> nearest;
+    for (std::size_t volume = 0; volume < guarded_.volume_count(); ++volume) {
+        const float radius = sphere_radius(volume, overlays);
+        for (const std::size_t index : shown(volume, overlays)) {
+            const Vector3 offset = to_eigen(probe({volume, index}).position) - ray.origin;
+            const float along = offset.dot(ray.direction);
+            const float inside = radius * radius - (offset - along * ray.direction).squaredNorm();
+            if (inside < 0 || along < 2 * radius || along - std::sqrt(inside) >= ray.length) continue;
+            ray.length = along - std::sqrt(inside);
+            nearest = {volume, index};
+        }
+    }
+    return nearest;
+}
+
+}  // namespace libprobe::viewer

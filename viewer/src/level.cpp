@@ -1,0 +1,41 @@
+#include "level.hpp"
+
+#include "io/fail.hpp"
+
+namespace libprobe::viewer {
+namespace {
+
+bake::Settings read_settings(const Sources& sources) {
+    bake::Settings settings = sources.settings.empty() ? bake::Settings{} : bake::load_settings(sources.settings);
+    if (sources.spacing) settings.spacing = sources.spacing;
+    if (sources.samples) settings.samples = sources.samples;
+    return settings;
+}
+
+bake::Scene read_scene(const Sources& sources, bake::Settings settings, const Log& log) {
+    settings.materials = bake::MaterialModel::pbr;  // The viewer shades with every map, whatever the bake used.
+    bake::LoadedScene loaded = bake::load_gltf(sources.scene, settings);
+    for (const std::string& warning : loaded.warnings) log("warning: " + warning);
+    return std::move(loaded.scene);
+}
+
+}  // namespace
+
+Level::Level(const Sources& sources, const Log& log)
+    : settings(read_settings(sources)),
+      scene(read_scene(sources, settings, log)),
+      lighting(bake::gather_lighting(scene, settings)),
+      geometry(scene) {
+    if (geometry.bounds().isEmpty()) bake::fail("{}: the scene has no triangles to show.", sources.scene.string());
+    if (lighting.is_default_daylight) {
+        log("warning: nothing in the scene emits light, so a plain daylight is used. Give the bake's settings with "
+            "-c.");
+    }
+}
+
+float Level::free_distance(const bake::Ray& ray) const {
+    const std::optional<bake::Hit> hit = geometry.intersect(ray, bake::Surfaces::all_but_glass);
+    return hit ? hit->distance : bake::infinity;
+}
+
+}  // namespace libprobe::viewer

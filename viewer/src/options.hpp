@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "view.hpp"
+
+namespace libprobe::viewer {
+
+/// What is shown. Any path but the scene's may be empty.
+struct Sources {
+    std::filesystem::path scene, settings, baked;
+    /// These override the settings, for a bake by the viewer.
+    std::optional<float> spacing;
+    std::optional<std::uint32_t> samples;
+    unsigned threads = 0;  ///< 0: one for each core.
+};
+
+/// The command line.
+struct Options {
+    Sources sources;
+    std::filesystem::path walk;
+    Size size{1280, 720};
+
+    View view;  ///< But for the places of the camera and the character.
+    std::optional<Vector3> eye, target, character_at;
+    std::optional<float> vertical_fov;  ///< Radians.
+    bool frame_level = false;
+
+    std::filesystem::path screenshot;
+    int supersampling = 2;
+    bool reference = false;
+    std::uint32_t reference_paths = 256;
+};
+
+}  // namespace libprobe::viewer

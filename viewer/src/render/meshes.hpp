@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "gl/program.hpp"
+
+namespace libprobe::viewer {
+
+/// A mesh in GPU memory.
+class GpuMesh {
+public:
+    explicit GpuMesh(const bake::Mesh& mesh);
+    void draw() const;
+
+    [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+
+private:
+    gl::Object vertex_array_;
+    std::vector<gl::Object> buffers_;
+    GLsizei indices_;
+    Bounds bounds_;
+};
+
+/// What shaders/surface.frag is run for.
+enum class Pass { depth, gbuffer, transmittance, gouraud };
+
+/// Blended surfaces and glass are see-through; alpha-tested ones are not.
+enum class Layer { opaque, see_through };
+
+/// A camera, or one view of a shadow map.
+struct Viewpoint {
+    Vector3 origin;
+    Matrix4 clip_from_offset;
+};
+
+/// A scene in GPU memory, and the shaders that its materials need.
+class LevelMeshes {
+public:
+    /// Keeps a reference to `scene`.
+    explicit LevelMeshes(const bake::Scene& scene);
+
+    /// Draws the instances of a layer that are in view. `shading_tag` goes into the G-buffer.
+    void draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag = 0, bool cull_back_faces = false);
+    /// Readies a program to draw meshes that are already in world space, with this material.
+    gl::Program& use_material(Pass pass, const bake::Material& material, const Viewpoint& viewpoint);
+
+    [[nodiscard]] bool has_see_through() const { return has_see_through_; }
+
+private:
+    const gl::Texture& image(std::uint32_t index, bool srgb);
+    GLuint sampler(const bake::Texture& texture);
+    gl::Program& program(Pass pass, const std::string& defines);
+
+    const bake::Scene& scene_;
+    std::vector<GpuMesh> meshes_;
+    std::vector<std::vector<const bake::Instance*>> instances_by_material_;
+    bool has_see_through_ = false;
+    std::map<std::pair<std::uint32_t, bool>, gl::Texture> images_;
+    std::map<std::tuple<bake::Wrap, bake::Wrap, bool>, gl::Object> samplers_;
+    std::map<std::string, gl::Program> programs_;
+};
+
+}  // namespace libprobe::viewer

@@ -1,0 +1,191 @@
+#include "render/renderer.hpp"
+
+#include "render/shader_sources.hpp"
+
+namespace libprobe::viewer {
+namespace {
+
+constexpr Size meter_size{64, 36};
+
+/// As in shaders/lighting.glsl.
+enum class ReflectionModel { lambert, blinn_phong, microfacet };
+
+/// As shaders/lighting.frag reads it.
+float shading_tag(ReflectionModel model, bool character) {
+    return (character ? -1.0f : 1.0f) * (1 + static_cast<int>(model));
+}
+
+gl::Sources with_lighting(std::string_view name) {
+    gl::Sources sources = lighting_sources();
+    sources.push_back(shader_source(name));
+    return sources;
+}
+
+gl::Texture upload_sky(const bake::Sky& sky) {
+    const bake::SkyImage plain{1, 1, {sky.color}};
+    const bake::SkyImage& image = sky.image ? *sky.image : plain;
+    gl::Texture texture = gl::make_texture(GL_TEXTURE_2D, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, image.width, image.height, 0, GL_RGB, GL_FLOAT, image.texels.data());
+    return texture;
+}
+
+}  // namespace
+
+Renderer::Targets::Targets(Size target_size)
+    : size(target_size),
+      surfaces{gl::make_target(size, GL_RGBA32F), gl::make_target(size, GL_RGBA32F), gl::make_target(size, GL_RGBA16F),
+               gl::make_target(size, GL_RGBA16F), gl::make_target(size, GL_RGBA8)},
+      radiance(gl::make_target(size, GL_RGBA32F)),
+      depth(gl::make_target(size, GL_DEPTH_COMPONENT32F)),
+      gbuffer(gl::make_framebuffer({&surfaces[0], &surfaces[1], &surfaces[2], &surfaces[3], &surfaces[4]}, &depth)),
+      picture(gl::make_framebuffer({&radiance}, &depth)) {}
+
+Renderer::Renderer(std::shared_ptr<const Level> level, int shadow_map_size)
+    : level_(std::move(level)),
+      meshes_(level_->scene),
+      direct_light_(level_->geometry.bounds(), shadow_map_size),
+      sky_program_({shader_source("screen.vert")}, {shader_source("sky.frag")}),
+      lighting_program_({shader_source("screen.vert")}, with_lighting("lighting.frag")),
+      display_program_({shader_source("screen.vert")}, {shader_source("display.frag")}),
+      sky_image_(upload_sky(level_->lighting.sky)),
+      meter_image_(gl::make_target(meter_size, GL_RGBA32F)),
+      no_attributes_(gl::make_vertex_array()),
+      meter_framebuffer_(gl::make_framebuffer({&meter_image_})),
+      smooth_sampler_(gl::make_sampler()) {
+    glSamplerParameteri(smooth_sampler_.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glSamplerParameteri(smooth_sampler_.id(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(smooth_sampler_.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void Renderer::resize(Size size) {
+    if (!targets_ || targets_->size != size) targets_ = std::make_unique<Targets>(size);
+}
+
+void Renderer::render(const View& view, const FrameLight& light, Size size) {
+    resize(size);
+    light_textures_.update(light.baked->probes(view.switches.leak_guard));
+    glEnable(GL_DEPTH_TEST);
+    if (!view.switches.indirect_only) direct_light_.update(light.lights, view.camera, meshes_);
+
+    const Viewpoint viewpoint{view.camera.eye, view.camera.clip_from_offset(size.aspect())};
+    draw_surfaces(Layer::opaque, view, light, viewpoint);
+    draw_sky(view.camera);
+    light_surfaces(view, light);
+    meter();
+
+    gl::draw_into(targets_->picture.id(), size);
+    if (view.overlays != Overlays{}) {
+        if (!overlays_) overlays_.emplace();
+        overlays_->draw(light.baked, light_textures_, view, size);
+    }
+
+    // Every see-through surface filters what is behind it, in any order. The nearest is also lit.
+    if (meshes_.has_see_through()) {
+        glEnable(GL_BLEND);
+        glBlendFunc(GL_ZERO, GL_SRC_COLOR);
+        glDepthMask(GL_FALSE);
+        meshes_.draw(Pass::transmittance, Layer::see_through, viewpoint, 0, view.switches.cull_back_faces);
+        glDepthMask(GL_TRUE);
+        glDisable(GL_BLEND);
+        draw_surfaces(Layer::see_through, view, light, viewpoint);
+        light_surfaces(view, light);
+    }
+}
+
+void Renderer::draw_surfaces(Layer layer, const View& view, const FrameLight& light, const Viewpoint& viewpoint) {
+    gl::draw_into(targets_->gbuffer.id(), targets_->size);
+    glClearColor(0, 0, 0, 0);
+    glClear(layer == Layer::opaque ? GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT);
+    if (layer == Layer::opaque && view.character.visible) draw_character(view, light, viewpoint);
+    const ReflectionModel model = view.switches.specular ? ReflectionModel::microfacet : ReflectionModel::lambert;
+    meshes_.draw(Pass::gbuffer, layer, viewpoint, shading_tag(model, false), view.switches.cull_back_faces);
+}
+
+void Renderer::draw_character(const View& view, const FrameLight& light, const Viewpoint& viewpoint) {
+    const GpuMesh mesh(view.character.mesh());
+    const Shading shading = view.switches.character_shading;
+    const Pass pass = shading == Shading::gouraud ? Pass::gouraud : Pass::gbuffer;
+    gl::Program& program = meshes_.use_material(pass, view.character.material(), viewpoint);
+    if (pass == Pass::gouraud) bind_lighting(program, view, light);
+    const ReflectionModel model = shading == Shading::pbr           ? ReflectionModel::microfacet
+                                  : shading == Shading::blinn_phong ? ReflectionModel::blinn_phong
+                                                                    : ReflectionModel::lambert;
+    program.set("shading_tag", shading_tag(model, true));
+    program.set("facets", shading == Shading::flat);
+    mesh.draw();
+}
+
+void Renderer::draw_sky(const Camera& camera) {
+    gl::draw_into(targets_->picture.id(), targets_->size);
+    glClear(GL_COLOR_BUFFER_BIT);
+    const bake::Sky& sky = level_->lighting.sky;
+    const Matrix3 unturn = Eigen::AngleAxisf(-sky.rotation, Vector3::UnitY()).toRotationMatrix();
+    sky_program_.use();
+    sky_program_.set("direction_from_screen", Matrix3(unturn * camera.direction_from_screen(targets_->size.aspect())));
+    sky_program_.set("sky_intensity", sky.intensity);
+    sky_program_.bind("sky_image", sky_image_);
+    fill_screen(GL_LEQUAL);
+}
+
+void Renderer::light_surfaces(const View& view, const FrameLight& light) {
+    gl::draw_into(targets_->picture.id(), targets_->size);
+    lighting_program_.use();
+    bind_lighting(lighting_program_, view, light);
+    constexpr std::array names{"emission_diffuse", "offset_tag", "normal_roughness", "facet_metallic", "color_alpha"};
+    for (std::size_t i = 0; i < names.size(); ++i) lighting_program_.bind(names[i], targets_->surfaces[i]);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    fill_screen(GL_GREATER);
+    glDisable(GL_BLEND);
+}
+
+void Renderer::bind_lighting(gl::Program& program, const View& view, const FrameLight& light) const {
+    direct_light_.bind(program, view);
+    light_textures_.bind(program);
+    program.set("eye", view.camera.eye);
+    program.set("character_position", view.character.position);
+    program.set("surface_bias", 0.2f * view.character.scale);
+    program.set("use_probes", !light.baked->empty() && !view.switches.flat_ambient);
+    program.set("ambient", Vector3(light.baked->ambient()));
+    program.set("basis", static_cast<int>(view.switches.basis));
+}
+
+void Renderer::meter() {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, meter_framebuffer_.id());
+    glBlitFramebuffer(0, 0, targets_->size.width, targets_->size.height, 0, 0, meter_size.width, meter_size.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, meter_framebuffer_.id());
+    std::vector<Rgb> pixels(meter_size.area());
+    glReadPixels(0, 0, meter_size.width, meter_size.height, GL_RGB, GL_FLOAT, pixels.data());
+    suggested_exposure_ = metered_exposure(pixels);
+}
+
+void Renderer::load(const RadianceImage& image) {
+    resize(image.size);
+    glBindTexture(GL_TEXTURE_2D, targets_->radiance.object.id());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGB, GL_FLOAT, image.pixels.data());
+}
+
+void Renderer::present(float exposure, GLuint framebuffer, Size size) {
+    gl::draw_into(framebuffer, size);
+    glDisable(GL_DEPTH_TEST);
+    display_program_.use();
+    display_program_.bind("radiance", targets_->radiance, smooth_sampler_.id());
+    display_program_.set("exposure", std::exp2(exposure));
+    display_program_.set("taps", targets_->size.width > size.width ? 4 : 1);
+    display_program_.set("tap_offset", Vector2(0.25f / size.width, 0.25f / size.height));
+    fill_screen(GL_ALWAYS);
+    glBindSampler(0, 0);
+}
+
+void Renderer::fill_screen(GLenum depth_test) const {
+    glBindVertexArray(no_attributes_.id());
+    glDepthFunc(depth_test);
+    glDepthMask(GL_FALSE);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_LESS);
+}
+
+}  // namespace libprobe::viewer

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+
+#include "light_worker.hpp"
+#include "render/frame_light.hpp"
+
+namespace libprobe::viewer {
+
+/// The files that the window shows, kept up to date: reloaded when they change, and baked if there is no bake.
+class Session {
+public:
+    /// Throws bake::Error. Later failures go to the log and to error(), and leave what is shown as it was.
+    Session(Sources sources, Log log);
+
+    /// Call often. Picks up changed files and the results of baking.
+    void poll();
+    /// Tells scenes, settings and bakes apart by their extension. A new scene drops the old one's other files.
+    void open(std::span<const std::filesystem::path> files);
+
+    /// The first directional light, if there is one.
+    [[nodiscard]] std::optional<Vector3> toward_sun() const;
+    void move_sun(const Vector3& toward);
+
+    [[nodiscard]] const Sources& sources() const { return sources_; }
+    [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
+    [[nodiscard]] const FrameLight& light() const { return light_; }
+    /// Grows whenever the level or its light changes.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    /// Empty when nothing is being baked.
+    [[nodiscard]] const std::string& activity() const { return activity_; }
+    [[nodiscard]] float progress() const { return progress_; }
+    /// The last failure, or empty.
+    [[nodiscard]] const std::string& error() const { return error_; }
+
+private:
+    /// When the scene, the settings and the bake were last written.
+    using Stamps = std::array<std::filesystem::file_time_type, 3>;
+
+    [[nodiscard]] static Stamps stamps_of(const Sources& sources);
+    void load(const Sources& sources, bool level_too);
+    void try_to_load(const Sources& sources, bool level_too);
+    void watch_files();
+    void tell(const std::string& message);
+
+    Sources sources_;
+    Log log_;
+    std::shared_ptr<const Level> level_;
+    FrameLight light_;
+    std::uint64_t revision_ = 0;
+    std::string activity_, error_;
+    float progress_ = 0;
+
+    Stamps loaded_stamps_, seen_stamps_;
+    std::chrono::steady_clock::time_point next_look_;
+    std::unique_ptr<LightWorker> worker_;
+};
+
+}  // namespace libprobe::viewer

@@ -1,0 +1,60 @@
+#include "ui/gui.hpp"
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <fmt/core.h>
+#include <imgui.h>
+
+namespace libprobe::viewer {
+
+Gui::Gui(GLFWwindow* window, Size size) : window_(window) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.DisplaySize = ImVec2(size.width, size.height);
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowRounding = 5;
+    style.FrameRounding = style.GrabRounding = 3;
+    style.WindowBorderSize = 0;
+    style.Colors[ImGuiCol_WindowBg].w = 0.88f;
+    if (window_) ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+    ImGui_ImplOpenGL3_Shutdown();
+    if (window_) ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Gui::begin_frame() const {
+    ImGui_ImplOpenGL3_NewFrame();
+    if (window_) ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Gui::end_frame() const {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void draw_weight_labels(const View& view, const BakedLight& light) {
+    if (!view.overlays.character_probes || !view.character.visible) return;
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+    const Vector3 up = view.camera.rotation().col(1);
+    for (const auto& [volume, index, weight] : light.influences(view.character.position, view.switches.leak_guard)) {
+        const Vector3 top =
+            to_eigen(light.probe({volume, index}).position) + 1.4f * light.sphere_radius(volume, view.overlays) * up;
+        const std::optional<Vector2> screen = view.camera.project(top, size.x / size.y);
+        if (!screen) continue;
+        const std::string text = fmt::format("{:.0f}%", 100 * weight);
+        const ImVec2 extent = ImGui::CalcTextSize(text.c_str());
+        const float x = std::round((1 + screen->x()) / 2 * size.x - extent.x / 2);
+        const float y = std::round((1 - screen->y()) / 2 * size.y - extent.y - 2);
+        canvas.AddRectFilled({x - 3, y - 1}, {x + extent.x + 3, y + extent.y + 1}, IM_COL32(0, 0, 0, 170), 3);
+        canvas.AddText({x, y}, weight > 0 ? IM_COL32_WHITE : IM_COL32(255, 110, 110, 255), text.c_str());
+    }
+}
+
+}  // namespace libprobe::viewer

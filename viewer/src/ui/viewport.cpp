@@ -1,0 +1,63 @@
+#include "ui/viewport.hpp"
+
+namespace libprobe::viewer {
+
+bool Viewport::update(View& view, const Session& session, Size size, float seconds) {
+    if (level_ != session.level()) {
+        level_ = session.level();
+        renderer_.reset();
+        renderer_ = std::make_unique<Renderer>(level_, gl::is_software_renderer() ? 1024 : 2048);
+        wanted_exposure_.reset();
+    }
+    // A dense screen needs no supersampling.
+    best_scale_ = gl::is_software_renderer() || size.height > 1200 ? 1 : 2;
+    if (view.auto_exposure) adapt_exposure(view, seconds);
+
+    if (view != drawn_view_ || size != drawn_size_ || session.revision() != drawn_revision_) {
+        drawn_view_ = view;
+        drawn_size_ = size;
+        drawn_revision_ = session.revision();
+        draw_quickly(view, session.light(), size);
+        if (const std::optional<float> suggested = renderer_->suggested_exposure()) {
+            if (!wanted_exposure_ && view.auto_exposure) view.exposure = *suggested;
+            wanted_exposure_ = suggested;
+        }
+        return true;
+    }
+    if (drawn_at_best_) return false;
+    if (Clock::now() - drawn_time_ > std::chrono::milliseconds(400)) {
+        renderer_->render(view, session.light(), size.scaled(best_scale_));
+        drawn_at_best_ = true;
+    }
+    return true;
+}
+
+/// It waits for a clear difference, and then goes all the way, so that it comes to rest.
+void Viewport::adapt_exposure(View& view, float seconds) {
+    if (!wanted_exposure_) return;
+    constexpr float tolerated_stops = 0.4f, least_stops_per_second = 1, share_per_second = 3;
+    const float gap = *wanted_exposure_ - view.exposure;
+    const float step = seconds * std::max(least_stops_per_second, share_per_second * std::abs(gap));
+    if (std::abs(gap) > tolerated_stops) adapting_ = true;
+    if (!adapting_) return;
+    view.exposure += std::clamp(gap, -step, step);
+    adapting_ = std::abs(gap) > step;
+}
+
+void Viewport::draw_quickly(const View& view, const FrameLight& light, Size size) {
+    constexpr float slow = 1 / 20.0f, fast = 1 / 60.0f, step = 1.4142136f, coarsest = 0.2f;
+    const Clock::time_point start = Clock::now();
+    renderer_->render(view, light, size.scaled(quick_scale_));  // Its light meter waits for the GPU.
+    drawn_time_ = Clock::now();
+    drawn_at_best_ = quick_scale_ >= best_scale_;
+
+    const float seconds = std::chrono::duration<float>(drawn_time_ - start).count();
+    if (seconds > slow) quick_scale_ = std::max(quick_scale_ / step, coarsest);
+    if (seconds < fast) quick_scale_ = std::min(quick_scale_ * step, best_scale_);
+}
+
+void Viewport::present(const View& view, Size size) {
+    renderer_->present(view.exposure, 0, size);
+}
+
+}  // namespace libprobe::viewer

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "camera.hpp"
+#include "character.hpp"
+
+namespace libprobe::viewer {
+
+// The shaders repeat the values of these enumerations.
+enum class Basis { linear, zh3, ambient_cube };
+enum class Shading { pbr, blinn_phong, gouraud, flat };
+enum class ProbeColors { hidden, irradiance, l0, validity, quantization_error };
+
+/// How surfaces are lit.
+struct Switches {
+    bool flat_ambient = false;  ///< One colour in place of all probes.
+    bool indirect_only = false;
+    bool leak_guard = true;
+    bool specular = true;  ///< false: the level is Lambertian, as the baker takes it by default.
+    bool cull_back_faces = false;
+    Basis basis = Basis::linear;
+    Shading character_shading = Shading::pbr;
+
+    bool operator==(const Switches&) const = default;
+};
+
+struct ProbeId {
+    std::size_t volume = 0, index = 0;
+
+    bool operator==(const ProbeId&) const = default;
+};
+
+/// What is drawn besides the level.
+struct Overlays {
+    ProbeColors probes = ProbeColors::hidden;
+    float probe_radius = 0.1f;  ///< As a share of the spacing.
+    int slice_axis = -1;        ///< With 0, 1 or 2, only the layer of probes nearest to `slice_at` is shown.
+    float slice_at = 0;
+    std::optional<ProbeId> selected;
+    bool mirror_balls = false;
+    float ball_roughness = 0;
+    bool character_probes = false;
+
+    bool operator==(const Overlays&) const = default;
+};
+
+/// Everything that the user chooses about a picture. Equal views of the same light look the same.
+struct View {
+    Camera camera;
+    Character character;
+    Switches switches;
+    Overlays overlays;
+    bool auto_exposure = true;
+    float exposure = 0;  ///< Stops: radiance is multiplied by 2 to this power.
+
+    bool operator==(const View&) const = default;
+};
+
+}  // namespace libprobe::viewer
