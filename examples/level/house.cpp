@@ -35,15 +35,15 @@ Palette mix_palette(Builder& builder) {
         .pink = textured("pink stucco", {0.85f, 0.07f, 0.25f}, stucco),
         .yellow = textured("yellow stucco", {0.9f, 0.56f, 0.03f}, stucco),
         .orange = textured("orange stucco", {0.85f, 0.22f, 0.04f}, stucco),
-        .blue = textured("blue stucco", {0.04f, 0.2f, 0.8f}, stucco),
+        .blue = textured("blue stucco", {0.03f, 0.22f, 0.85f}, stucco),
         .red = textured("red stucco", {0.8f, 0.04f, 0.025f}, stucco),
         .lilac = textured("lilac stucco", {0.42f, 0.24f, 0.7f}, stucco),
-        .stone = textured("limestone", {0.6f, 0.55f, 0.47f}, paving, 0.8f),
-        .tile = textured("gallery floor", {0.62f, 0.53f, 0.43f}, paving, 0.6f),
+        .stone = textured("limestone", {0.4f, 0.36f, 0.33f}, paving, 0.8f),
+        .tile = textured("gallery floor", {0.6f, 0.54f, 0.48f}, paving, 0.6f),
         .wood = textured("pine", {0.55f, 0.29f, 0.12f}, planks, 0.7f),
         .clay = textured("clay", {0.56f, 0.2f, 0.09f}, stucco, 0.7f),
         .cactus = smooth("cactus", {0.09f, 0.27f, 0.09f}, 0, 0.6f),
-        .water = smooth("water", {0.01f, 0.25f, 0.3f}, 0, 0.06f),
+        .water = smooth("water", {0.01f, 0.3f, 0.36f}, 0, 0.06f),
         .silver = smooth("mirror ball", {0.92f, 0.92f, 0.9f}, 1, 0.03f),
         .gold = smooth("gold leaf", {0.95f, 0.68f, 0.25f}, 1, 0.35f),
         .iron = smooth("iron", {0.04f, 0.04f, 0.04f}, 0, 0.5f),
@@ -99,10 +99,10 @@ void build_gallery(Builder& builder, const Palette& p) {
     builder.box({{-5.09f, 0, store_doorway.from}, {-5.03f, store_doorway.top, store_doorway.to}}, p.door);
     builder.wall({{-0.36f, 0, -3}, {0, ceiling, 8}}, p.white, p.white,
                  {{-2.7f, -0.5f, 3.2f}, {-0.14f, 2.1f, 3.2f}, {2.46f, 5.4f, 3.2f}, {5.76f, 7.7f, 3.2f}});
-    builder.box({{-3.7f, ceiling, -3}, {0, roof, 8}}, p.white);
-    for (int i = 0; i < 22; ++i) {
-        const float z = -2.8f + 0.5f * i;
-        builder.box({{-5, ceiling + 0.02f, z}, {-3.7f, roof - 0.02f, z + 0.1f}}, p.wood);
+    builder.box({{-3.2f, ceiling, -3}, {0, roof, 8}}, p.white);
+    for (int i = 0; i < 18; ++i) {
+        const float z = -2.7f + 0.6f * i;
+        builder.box({{-5, ceiling + 0.02f, z}, {-3.2f, roof - 0.04f, z + 0.09f}}, p.wood);
     }
 
     add_table(builder, {{-4.9f, 0, 0}, {-4.4f, 0.45f, 2.4f}}, p.wood);
@@ -117,9 +117,9 @@ void build_blue_room(Builder& builder, const Palette& p) {
     builder.wall({{-10, 0, -8.2f}, {0, 5, -8}}, p.white, p.blue);
     builder.wall({{-10, 0, -3.12f}, {0, 5, -3}}, p.white, p.white, {{-8.4f, -7.2f, 2.3f}, {-3.7f, -2, 2.8f}});
     builder.wall({{-0.12f, 0, -8}, {0, 5, -3.12f}}, p.white, p.lilac);
-    builder.box({{-10, 4.8f, -6.2f}, {-0.12f, 5, -3.12f}}, p.white);
-    builder.box({{-10, 4.8f, -8}, {-6, 5, -6.2f}}, p.white);
-    builder.box({{-2.3f, 0, -6.5f}, {-1.6f, 4.8f, -6.2f}}, p.red);
+    builder.box({{-10, 4.8f, -5.2f}, {-0.12f, 5, -3.12f}}, p.white);
+    builder.box({{-10, 4.8f, -8}, {-6, 5, -5.2f}}, p.white);
+    builder.box({{-2.2f, 0, -7.2f}, {-1.7f, 4.8f, -6.9f}}, p.red);
     add_jar(builder, {-3.1f, 0, -7.3f}, 1.2f, p.white);
     builder.box({{-10, 0.6f, -6.6f}, {-9.95f, 3, -5.2f}}, p.panel);
 }
@@ -149,14 +149,14 @@ void build_courtyard(Builder& builder, const Palette& p) {
     builder.wall({{0, 0, -8.2f}, {10.2f, 5, -8}}, p.white, p.pink);
     builder.wall({{10, 0, -8}, {10.2f, 3, 8.2f}}, p.white, p.white);
     builder.wall({{0, 0, 8}, {10, 3, 8.2f}}, p.white, p.white);
-    builder.wall({{1.9f, 0, -3.3f}, {5.2f, 4.2f, -3}}, p.pink, p.pink);
-    builder.wall({{6.4f, 0, -1.6f}, {10, 3.4f, -1.3f}}, p.orange, p.orange, {{7.7f, 8.7f, 2.3f}});
+    builder.wall({{0.8f, 0, -1.3f}, {4.3f, 4.2f, -1}}, p.pink, p.pink);
+    builder.wall({{5.6f, 0, -3.3f}, {10, 3.4f, -3}}, p.orange, p.orange, {{8.3f, 9.3f, 2.3f}});
     for (int step = 1; step <= 12; ++step) {
         const float x = 5.4f + 0.35f * step, y = 0.25f * step;
         builder.box({{x, y - 0.08f, -8}, {x + 0.35f, y, -7.1f}}, p.white);
     }
 
-    constexpr Box pool{{2.6f, 0, -2.8f}, {6, 0.08f, 2.2f}};
+    constexpr Box pool{{1.9f, 0, 0.2f}, {5.6f, 0.08f, 4}};
     constexpr float rim = 0.2f, rim_top = 0.14f;
     builder.box(pool, p.water);
     for (const float x : {pool.min.x - rim, pool.max.x}) {
@@ -168,10 +168,9 @@ void build_courtyard(Builder& builder, const Palette& p) {
 
     constexpr std::array heights{1.7f, 2.5f, 2.1f, 2.8f, 1.4f};
     for (std::size_t i = 0; i < heights.size(); ++i) {
-        add_cactus(builder, {6.6f + 0.22f * i, 0, i % 2 ? -0.8f : -0.5f}, heights[i], p.cactus);
+        add_cactus(builder, {6.3f + 0.27f * i, 0, i % 2 ? -2.4f : -2.1f}, heights[i], p.cactus);
     }
-    add_jar(builder, {1.5f, 0, -2.3f}, 1.15f, p.clay);
-    add_jar(builder, {1.7f, 0, -1.4f}, 0.7f, p.clay);
+    add_jar(builder, {2.9f, 0, -0.5f}, 1.1f, p.white);
 }
 
 }  // namespace
@@ -188,13 +187,13 @@ bake::Scene build_house() {
     build_blue_room(builder, palette);
     build_west_rooms(builder, palette);
     build_courtyard(builder, palette);
-    builder.scene.cameras.push_back({looking({-3.3f, 1.55f, 6.6f}, {0.33f, 0, -1}), 0.92f});
+    builder.scene.cameras.push_back({looking({-3.3f, 1.55f, 6.6f}, {0.3f, 0, -1}), 0.92f});
     return std::move(builder.scene);
 }
 
 std::vector<Vec3> walk_corners() {
-    return {{-2.7f, 1, 1.6f},  {-2.85f, 1, -4.6f}, {-7.8f, 1, -5},  {-7.8f, 1, -1.6f},
-            {-3.5f, 1, -1.6f}, {1.2f, 1, 1.4f},    {1.6f, 1, 3.4f}, {-1.8f, 1, 4.2f}};
+    return {{-2.5f, 1, 2.2f},  {-2.85f, 1, -4.6f}, {-7.8f, 1, -5},  {-7.8f, 1, -1.6f},
+            {-3.5f, 1, -1.6f}, {0.8f, 1, 1.4f},    {0.9f, 1, 3.6f}, {-1.8f, 1, 4.2f}};
 }
 
 }  // namespace libprobe::example

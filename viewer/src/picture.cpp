@@ -15,7 +15,7 @@ std::optional<float> metered_exposure(std::span<const Rgb> pixels) {
     std::ranges::sort(stops);
 
     // Bring the middle of the picture to middle grey, unless that burns out more than a tenth of it.
-    constexpr float middle_grey = 0.24f, white = 1.3f;
+    constexpr float middle_grey = 0.36f, white = 1.8f;
     const std::size_t low = stops.size() * 3 / 10, high = stops.size() * 9 / 10;
     float mean = 0;
     for (std::size_t i = low; i <= high; ++i) mean += stops[i] / (high - low + 1);
