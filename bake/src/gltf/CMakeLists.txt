@@ -1,8 +1,14 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(TinyGLTF REQUIRED)
+target_link_libraries(libprobe_bake PRIVATE draco::draco meshoptimizer::meshoptimizer)
 
-target_link_libraries(libprobe_bake PRIVATE TinyGLTF::TinyGLTF draco::draco meshoptimizer::meshoptimizer)
+# tinygltf is compiled from its header under another name. Its structs differ between versions, and both Debian's
+# libdraco and many engines export a version of their own, which the linker would otherwise put in place of ours.
+libprobe_use_headers(libprobe_bake tiny_gltf.h libtinygltf-dev)
+target_compile_definitions(libprobe_bake PRIVATE
+  tinygltf=libprobe_tinygltf TINYGLTF_NO_FS TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+set_source_files_properties(tinygltf.cpp TARGET_DIRECTORY libprobe_bake PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 target_sources(libprobe_bake PRIVATE
   accessor.cpp
   blender.cpp
@@ -11,10 +17,12 @@ target_sources(libprobe_bake PRIVATE
   extras.cpp
   load_gltf.cpp
   materials.cpp
+  meshes.cpp
   meshopt.cpp
   pose.cpp
   primitive.cpp
   specular_glossiness.cpp
   structure.cpp
   textures.cpp
+  tinygltf.cpp
 )

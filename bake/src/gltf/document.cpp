@@ -74,6 +74,11 @@ Document::Document(const std::filesystem::path& file) : folder_(file.parent_path
     model_ = parse_structure(*json_);
 }
 
+std::string Document::node_label(int node) const {
+    const std::string& name = model_.nodes[node].name;
+    return name.empty() ? fmt::format("nodes[{}]", node) : fmt::format("node \"{}\"", name);
+}
+
 FileBytes Document::fetch(const std::string& uri) const {
     if (uri.starts_with("data:")) return decode_data_uri(uri);
     const std::string_view name = std::string_view(uri).substr(uri.starts_with("file://") ? 7 : 0);

@@ -24,6 +24,9 @@ public:
     [[nodiscard]] JsonField json() const { return JsonField(*json_); }
     [[nodiscard]] JsonField json(std::string_view list, std::size_t index) const { return json().at(list).item(index); }
 
+    /// For messages: by its name, if it has one.
+    [[nodiscard]] std::string node_label(int node) const;
+
     [[nodiscard]] ByteView buffer(std::size_t index);
     [[nodiscard]] ByteView view(std::size_t index);
     /// The content of a data URI, or of a file named relative to the scene.

@@ -1,7 +1,10 @@
 #include "gltf/extras.hpp"
 
+#include <algorithm>
+
 #include "io/fail.hpp"
 #include "io/spelling.hpp"
+#include "settings/validate.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {
@@ -47,6 +50,7 @@ VolumePlacement read_volume(const Document& document, const Hierarchy& hierarchy
         const auto count = [&](int axis) { return static_cast<std::uint32_t>(items[axis].whole()); };
         volume.counts = {count(0), count(1), count(2)};
     }
+    validate(volume, "");
     return volume;
 }
 
@@ -62,8 +66,9 @@ ReflectionPlacement read_reflection_probe(const Document& document, const Hierar
     }
     // Blender has had boolean properties only since 3.5, and before that wrote 0 and 1.
     const auto box = find_extra(json, "libprobe_box");
-    if (!box || (box->is_number() ? box->whole(1) == 1 : box->boolean()))
-        probe.box = box_around_cube(hierarchy.world[node]);
+    const bool has_box = !box || (box->is_number() ? box->whole(1) == 1 : box->boolean());
+    if (has_box) probe.box = box_around_cube(hierarchy.world[node]);
+    validate(probe, "");
     return probe;
 }
 

@@ -1,11 +1,8 @@
 // Walks the default scene of a glTF file, and gathers its meshes, lights, cameras and placements.
 
-#include <map>
-#include <tuple>
-
 #include "gltf/blender.hpp"
 #include "gltf/extras.hpp"
-#include "gltf/materials.hpp"
+#include "gltf/meshes.hpp"
 #include "io/fail.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "settings/validate.hpp"
@@ -13,11 +10,6 @@
 namespace libprobe::bake {
 namespace gltf {
 namespace {
-
-Transform to_transform(const NodeTransform& transform) {
-    const auto column = [&](int i) { return to_vec3(transform.matrix().col(i).cast<float>()); };
-    return {column(0), column(1), column(2), column(3)};
-}
 
 Light read_light(const JsonField& json, const NodeTransform& transform) {
     const auto color = json.numbers_or<3>("color", {1, 1, 1});
@@ -34,38 +26,17 @@ Light read_light(const JsonField& json, const NodeTransform& transform) {
     return light;
 }
 
-/// A primitive that has been added to the scene.
-struct Part {
-    std::optional<std::uint32_t> mesh;  ///< Unset if no triangle was left.
-    std::uint64_t dropped_triangles = 0;
-    Eigen::AlignedBox3d bounds;
-};
-
-/// The tracer inverts an instance's transform in floats, and needs the result within its reach.
-bool can_instance(const Part& part, const NodeTransform& transform) {
-    const Eigen::Matrix3d axes = transform.linear();
-    const double volume = std::abs(axes.determinant());
-    const Eigen::Vector3d farthest = part.bounds.min().cwiseAbs().cwiseMax(part.bounds.max().cwiseAbs());
-    const Eigen::Vector3d reach = axes.cwiseAbs() * farthest + transform.translation().cwiseAbs();
-    return volume > 1e-24 && volume > 1e-4 * axes.colwise().norm().prod() &&
-           (axes.array().abs() <= limits::coordinate).all() && (reach.array() <= limits::coordinate).all();
-}
-
 class SceneReader {
 public:
     SceneReader(const std::filesystem::path& file, const Settings& settings)
-        : document_(file),
-          settings_(settings),
-          hierarchy_(build_hierarchy(model_)),
-          materials_(document_, settings.materials, loaded_),
-          visited_(model_.nodes.size()) {}
+        : document_(file), settings_(settings), hierarchy_(build_hierarchy(model_)), visited_(model_.nodes.size()) {}
 
     LoadedScene read() && {
         for (const int node : roots()) visit(node);
-        remove_unused_images(scene_);
         validate(scene_.lights, "the scene's lights");
         if (settings_.volumes.empty()) validate(scene_.volumes, settings_.spacing, "the scene's volumes");
         if (!settings_.reflection_probes) validate(scene_.reflection_probes, "the scene's reflection probes");
+        read_meshes(document_, hierarchy_, mesh_nodes_, settings_.materials, loaded_);
 
         for (const std::string& pattern : settings_.exclude_nodes) {
             const auto fits = [&](const tinygltf::Node& node) { return matches_pattern(node.name, pattern); };
@@ -93,11 +64,8 @@ private:
     void visit(int node) {
         if (visited_[node]) return;  // Some exporters list children among a scene's roots.
         visited_[node] = true;
-        const tinygltf::Node& source = model_.nodes[node];
-        const std::string label =
-            source.name.empty() ? fmt::format("nodes[{}]", node) : fmt::format("node \"{}\"", source.name);
-        if (!within(label, [&] { return add_node(node); })) return;
-        for (const int child : source.children) visit(child);
+        if (!within(document_.node_label(node), [&] { return add_node(node); })) return;
+        for (const int child : model_.nodes[node].children) visit(child);
     }
 
     /// Returns false if the node is left out, and with it its children.
@@ -108,13 +76,14 @@ private:
 
         // A mesh on a placement is only there to show its box.
         if (role == NodeRole::volume) scene_.volumes.push_back(read_volume(document_, hierarchy_, node));
-        if (role == NodeRole::reflection)
+        if (role == NodeRole::reflection) {
             scene_.reflection_probes.push_back(read_reflection_probe(document_, hierarchy_, node));
+        }
         if (role != NodeRole::none) return true;
 
         const tinygltf::Node& source = model_.nodes[node];
         const NodeTransform& transform = hierarchy_.world[node];
-        if (source.mesh >= 0) add_mesh(node);
+        if (source.mesh >= 0) mesh_nodes_.push_back(node);
         if (const auto reference = find_extension(json, "KHR_lights_punctual")) {
             const JsonField list = document_.json().at("extensions").at("KHR_lights_punctual");
             const Light light =
@@ -137,99 +106,14 @@ private:
                                    [&](const auto& pattern) { return matches_pattern(name, pattern); });
     }
 
-    void add_mesh(int node) {
-        const tinygltf::Node& source = model_.nodes[node];
-        const std::size_t primitives = model_.meshes[source.mesh].primitives.size();
-        if (primitives == 0) return;
-        const auto placements =
-            placements_of(document_, hierarchy_, node, (limits::instances - instances_) / primitives);
-        instances_ += placements.size() * primitives;
-
-        for (std::size_t index = 0; index < primitives; ++index) {
-            within(fmt::format("meshes[{}].primitives[{}]", source.mesh, index), [&] {
-                // The joints alone place a skinned mesh, so it is already in world space.
-                if (is_skinned(source, index))
-                    return place(shared_part(source, index), NodeTransform::Identity(), source.name);
-                const Part& part = shared_part(source, index);
-                for (const NodeTransform& placement : placements) {
-                    if (!part.mesh || can_instance(part, placement)) {
-                        place(part, placement, source.name);
-                    } else {
-                        place(flattened(scene_.meshes[*part.mesh], part.dropped_triangles, placement),
-                              NodeTransform::Identity(), source.name);
-                    }
-                }
-            });
-        }
-    }
-
-    [[nodiscard]] bool is_skinned(const tinygltf::Node& node, std::size_t index) const {
-        return node.skin >= 0 && model_.meshes[node.mesh].primitives[index].attributes.contains("JOINTS_0");
-    }
-
-    /// Reads a primitive once for all nodes that give it the same shape.
-    const Part& shared_part(const tinygltf::Node& node, std::size_t index) {
-        const tinygltf::Mesh& source = model_.meshes[node.mesh];
-        const std::vector<double>& weights = node.weights.empty() ? source.weights : node.weights;
-        const auto [entry, is_new] = parts_.try_emplace({node.mesh, index, node.skin, weights});
-        Part& part = entry->second;
-        if (!is_new) return part;
-
-        const Primitive primitive(document_, node.mesh, index, limits::stored_triangles - stored_triangles_);
-        if (primitive.triangle_count() == 0) return part;
-        stored_triangles_ += primitive.triangle_count();
-        const MaterialReader::Entry& material = materials_.read(source.primitives[index].material);
-        Mesh mesh = primitive.read(material.needs);
-        apply_morph(mesh, primitive, weights);
-        if (is_skinned(node, index)) apply_skin(mesh, primitive, joint_transforms(document_, hierarchy_, node.skin));
-        const std::uint64_t dropped = clean_mesh(mesh);
-        materials_.assign(mesh, material);
-        return part = store(std::move(mesh), dropped);
-    }
-
-    /// A copy in world space. A plane scaled by 0 along its normal keeps its triangles, and a hidden object loses them.
-    Part flattened(Mesh mesh, std::uint64_t dropped, const NodeTransform& transform) {
-        stored_triangles_ += mesh.triangles.size();
-        check_triangles(stored_triangles_, limits::stored_triangles, "each mesh counted once");
-        apply_transform(mesh, transform);
-        dropped += clean_mesh(mesh);
-        return store(std::move(mesh), dropped);
-    }
-
-    Part store(Mesh mesh, std::uint64_t dropped) {
-        Part part{.dropped_triangles = dropped};
-        if (mesh.triangles.empty()) return part;
-        for (const Vec3& position : mesh.positions) part.bounds.extend(to_eigen(position).cast<double>());
-        part.mesh = static_cast<std::uint32_t>(scene_.meshes.size());
-        scene_.meshes.push_back(std::move(mesh));
-        return part;
-    }
-
-    void place(const Part& part, const NodeTransform& transform, const std::string& name) {
-        loaded_.dropped_triangles += part.dropped_triangles;
-        if (!part.mesh) return;
-        triangles_ += scene_.meshes[*part.mesh].triangles.size();
-        check_triangles(triangles_, limits::triangles, "instances counted");
-        scene_.instances.push_back({*part.mesh, to_transform(transform), name});
-    }
-
-    static void check_triangles(std::uint64_t count, std::uint64_t limit, std::string_view counting) {
-        if (count <= limit) return;
-        fail("it takes the level over the limit of {} triangles, with {}. Leave nodes out with exclude_nodes.", limit,
-             counting);
-    }
-
     Document document_;
     const tinygltf::Model& model_ = document_.model();
     const Settings& settings_;
     Hierarchy hierarchy_;
     LoadedScene loaded_;
     Scene& scene_ = loaded_.scene;
-    MaterialReader materials_;
     std::vector<bool> visited_;
-    /// By mesh, primitive, skin and morph weights.
-    std::map<std::tuple<int, std::size_t, int, std::vector<double>>, Part> parts_;
-    std::uint64_t stored_triangles_ = 0, triangles_ = 0, instances_ = 0;
+    std::vector<int> mesh_nodes_;
 };
 
 }  // namespace

@@ -89,34 +89,32 @@ Hierarchy build_hierarchy(const tinygltf::Model& model) {
     return hierarchy;
 }
 
-std::vector<NodeTransform> placements_of(Document& document, const Hierarchy& hierarchy, int node,
-                                         std::uint64_t max_count) {
-    const auto instancing = find_extension(document.json("nodes", node), "EXT_mesh_gpu_instancing");
-    const auto attribute = [&](std::string_view name) -> std::optional<Accessor> {
-        const auto index = instancing ? instancing->at("attributes").find(name) : std::nullopt;
-        if (!index) return std::nullopt;
-        return Accessor(document, index->index_into(document.json(), "accessors"));
-    };
-    const auto translations = attribute("TRANSLATION"), rotations = attribute("ROTATION"), scales = attribute("SCALE");
-    const std::size_t count = translations ? translations->count()
-                              : rotations  ? rotations->count()
-                              : scales     ? scales->count()
-                                           : 1;
-    if (translations) translations->require("TRANSLATION", 3, 3, count);
-    if (rotations) rotations->require("ROTATION", 4, 4, count);
-    if (scales) scales->require("SCALE", 3, 3, count);
-    if (count > max_count) {
-        fail("it takes the level over the limit of {} instances. Leave nodes out with exclude_nodes.",
-             limits::instances);
-    }
+Transform to_transform(const NodeTransform& transform) {
+    const auto column = [&](int i) { return to_vec3(transform.matrix().col(i).cast<float>()); };
+    return {column(0), column(1), column(2), column(3)};
+}
 
-    std::vector<NodeTransform> placements(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        placements[i] = hierarchy.world[node] * compose(translations ? translations->floats<3>(i).data() : nullptr,
-                                                        rotations ? rotations->floats<4>(i).data() : nullptr,
-                                                        scales ? scales->floats<3>(i).data() : nullptr);
-    }
-    return placements;
+Placements::Placements(Document& document, int node) {
+    const auto instancing = find_extension(document.json("nodes", node), "EXT_mesh_gpu_instancing");
+    if (!instancing) return;
+    const JsonField attributes = instancing->at("attributes");
+    const auto read = [&](std::string_view name, int components) -> std::optional<Accessor> {
+        const auto index = attributes.find(name);
+        if (!index) return std::nullopt;
+        Accessor accessor(document, index->index_into(document.json(), "accessors"));
+        if (!translations_ && !rotations_) size_ = accessor.count();
+        accessor.require(name, components, components, size_);
+        return accessor;
+    };
+    translations_ = read("TRANSLATION", 3);
+    rotations_ = read("ROTATION", 4);
+    scales_ = read("SCALE", 3);
+}
+
+NodeTransform Placements::operator[](std::size_t index) const {
+    return compose(translations_ ? translations_->floats<3>(index).data() : nullptr,
+                   rotations_ ? rotations_->floats<4>(index).data() : nullptr,
+                   scales_ ? scales_->floats<3>(index).data() : nullptr);
 }
 
 std::vector<NodeTransform> joint_transforms(Document& document, const Hierarchy& hierarchy, int skin) {

@@ -21,9 +21,20 @@ struct Hierarchy {
 /// Throws unless the nodes form trees, within limits::node_depth.
 [[nodiscard]] Hierarchy build_hierarchy(const tinygltf::Model& model);
 
-/// The node's own transform, or one for each of its GPU instances. Throws if there are more than `max_count`.
-[[nodiscard]] std::vector<NodeTransform> placements_of(Document& document, const Hierarchy& hierarchy, int node,
-                                                       std::uint64_t max_count);
+[[nodiscard]] Transform to_transform(const NodeTransform& transform);
+
+/// The GPU instances of a node, in its own space. A node without any has one, the identity.
+class Placements {
+public:
+    Placements(Document& document, int node);
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] NodeTransform operator[](std::size_t index) const;
+
+private:
+    std::optional<Accessor> translations_, rotations_, scales_;
+    std::size_t size_ = 1;
+};
 
 /// From the bind pose to the world, for each joint.
 [[nodiscard]] std::vector<NodeTransform> joint_transforms(Document& document, const Hierarchy& hierarchy, int skin);

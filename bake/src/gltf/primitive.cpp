@@ -12,6 +12,16 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
+bool has_triangles(const tinygltf::Primitive& primitive) {
+    if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
+        fail("a primitive has mode = {}, which glTF does not define", primitive.mode);
+    return primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
+}
+
+std::size_t triangles_from(int mode, std::size_t corners) {
+    return mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
+}
+
 std::vector<Vec3> to_vectors(const std::vector<std::array<float, 3>>& values) {
     std::vector<Vec3> vectors(values.size());
     std::ranges::transform(values, vectors.begin(), [](const auto& v) { return Vec3{v[0], v[1], v[2]}; });
@@ -50,10 +60,9 @@ void mend_values(std::vector<std::array<float, N>>& attribute, float min, float 
 
 }  // namespace
 
-Primitive::Primitive(Document& document, std::size_t mesh, std::size_t index, std::uint64_t max_triangles)
+Primitive::Primitive(Document& document, std::size_t mesh, std::size_t index)
     : document_(document), source_(document.model().meshes[mesh].primitives[index]) {
-    if (source_.mode > TINYGLTF_MODE_TRIANGLE_FAN) fail("mode = {}, which glTF does not define", source_.mode);
-    if (source_.mode < TINYGLTF_MODE_TRIANGLES || !source_.attributes.contains("POSITION")) return;
+    if (!has_triangles(source_)) return;
 
     std::optional<Accessor> indices;
     const JsonField json = document.json("meshes", mesh).at("primitives").item(index);
@@ -65,7 +74,7 @@ Primitive::Primitive(Document& document, std::size_t mesh, std::size_t index, st
         indices.emplace(document, source_.indices);
     }
     if (const auto positions = find("POSITION")) stored_vertices_ = positions->count();
-    assemble(indices, max_triangles);
+    assemble(indices);
     keep_used_vertices();
 }
 
@@ -76,7 +85,7 @@ std::optional<Accessor> Primitive::find(const std::string& name) const {
     return Accessor(document_, stored->second);
 }
 
-void Primitive::assemble(const std::optional<Accessor>& indices, std::uint64_t max_triangles) {
+void Primitive::assemble(const std::optional<Accessor>& indices) {
     if (indices) indices->require_indices("indices");
     const auto vertex = [&](std::size_t corner) {
         if (!indices) return static_cast<std::uint32_t>(corner);
@@ -87,14 +96,7 @@ void Primitive::assemble(const std::optional<Accessor>& indices, std::uint64_t m
         return index;
     };
     const int mode = decompressed_.empty() ? source_.mode : TINYGLTF_MODE_TRIANGLES;  // Draco decodes strips to a list.
-    const std::size_t corners = indices ? indices->count() : stored_vertices_;
-    const std::size_t count = mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
-    if (count > max_triangles) {
-        fail(
-            "its {} triangles take the level over the limit of {}, with each mesh counted once. Bake a simpler "
-            "level of detail, or leave nodes out with exclude_nodes.",
-            count, limits::stored_triangles);
-    }
+    const std::size_t count = triangles_from(mode, indices ? indices->count() : stored_vertices_);
     triangles_.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
         triangles_[i] = mode == TINYGLTF_MODE_TRIANGLES ? Corners{vertex(3 * i), vertex(3 * i + 1), vertex(3 * i + 2)}
@@ -140,6 +142,14 @@ std::vector<std::array<float, 3>> Primitive::morph_target(std::size_t target, co
     const auto stored = source_.targets[target].find(name);
     if (stored == source_.targets[target].end()) return {};
     return gather<3>(Accessor(document_, stored->second), "a morph target");
+}
+
+std::size_t stated_triangle_count(Document& document, const tinygltf::Primitive& primitive) {
+    if (!has_triangles(primitive)) return 0;
+    const int index = primitive.indices >= 0 ? primitive.indices : primitive.attributes.at("POSITION");
+    const tinygltf::Accessor& corners = document.model().accessors[index];
+    // A count that its view cannot hold means a damaged file, not a large level, and Accessor says so.
+    return triangles_from(primitive.mode, corners.bufferView >= 0 ? Accessor(document, index).count() : corners.count);
 }
 
 std::uint64_t clean_mesh(Mesh& mesh) {

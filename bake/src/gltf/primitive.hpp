@@ -17,10 +17,9 @@ struct VertexNeeds {
 /// The triangles of a primitive, and only the vertices that they use: some exporters share one vertex list among all.
 class Primitive {
 public:
-    /// Throws before allocating if there are more than `max_triangles`.
-    Primitive(Document& document, std::size_t mesh, std::size_t index, std::uint64_t max_triangles);
+    Primitive(Document& document, std::size_t mesh, std::size_t index);
 
-    [[nodiscard]] std::size_t triangle_count() const { return triangles_.size(); }
+    [[nodiscard]] bool empty() const { return triangles_.empty(); }
 
     /// With the values as stored, not yet cleaned.
     [[nodiscard]] Mesh read(const VertexNeeds& needs) const;
@@ -35,7 +34,7 @@ public:
 
 private:
     [[nodiscard]] std::optional<Accessor> find(const std::string& name) const;
-    void assemble(const std::optional<Accessor>& indices, std::uint64_t max_triangles);
+    void assemble(const std::optional<Accessor>& indices);
     void keep_used_vertices();
 
     template <std::size_t N>
@@ -58,6 +57,9 @@ private:
     std::vector<std::uint32_t> vertices_;  ///< The element of the accessors for each vertex that is kept.
     std::vector<std::array<std::uint32_t, 3>> triangles_;
 };
+
+/// Without reading them, or decoding Draco data.
+[[nodiscard]] std::size_t stated_triangle_count(Document& document, const tinygltf::Primitive& primitive);
 
 /// Removes triangles without area or with a corner that is not finite, and returns how many. Mends other attributes.
 std::uint64_t clean_mesh(Mesh& mesh);

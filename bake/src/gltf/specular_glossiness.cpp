@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/vector_math.hpp"
+#include "trace/texture.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {
-
-using Texel = std::array<std::uint8_t, 4>;
 
 std::uint8_t to_byte(float value) {
     return static_cast<std::uint8_t>(std::lround(255 * value));
@@ -16,18 +14,6 @@ std::uint8_t to_byte(float value) {
 
 std::uint8_t to_srgb_byte(float linear) {
     return to_byte(linear <= 0.0031308f ? 12.92f * linear : 1.055f * std::pow(linear, 1 / 2.4f) - 0.055f);
-}
-
-Rgb from_srgb(const Texel& texel) {
-    static const auto table = [] {
-        std::array<float, 256> linear{};
-        for (int i = 0; i < 256; ++i) {
-            const float v = static_cast<float>(i) / 255;
-            linear[i] = v <= 0.04045f ? v / 12.92f : std::pow((v + 0.055f) / 1.055f, 2.4f);
-        }
-        return linear;
-    }();
-    return {table[texel[0]], table[texel[1]], table[texel[2]]};
 }
 
 }  // namespace
@@ -64,8 +50,9 @@ ConvertedImages to_metallic_roughness(const SpecularGlossiness& factors, const I
     ConvertedImages images{larger, larger};
     for (std::size_t i = 0; i < larger.texels.size(); ++i) {
         const Texel d = texel_at(first, i), s = texel_at(second, i);
-        const auto [color, metallic, roughness] = to_metallic_roughness(
-            {factors.diffuse * from_srgb(d), factors.specular * from_srgb(s), factors.glossiness * s[3] / 255});
+        const auto [color, metallic, roughness] =
+            to_metallic_roughness({factors.diffuse * to_rgb(srgb_color(d)), factors.specular * to_rgb(srgb_color(s)),
+                                   factors.glossiness * s[3] / 255});
         images.base_color.texels[i] = {to_srgb_byte(color.r), to_srgb_byte(color.g), to_srgb_byte(color.b), d[3]};
         images.metallic_roughness.texels[i] = {0, to_byte(roughness), to_byte(metallic), 255};
     }

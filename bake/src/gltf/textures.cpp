@@ -22,7 +22,7 @@ std::array<float, 6> uv_transform(const JsonField& extension) {
     return {cos * scale[0], sin * scale[1], offset[0], -sin * scale[0], cos * scale[1], offset[1]};
 }
 
-/// With the name that its author would know, unless the reason for a failure will show its path.
+/// With the name that its author would know.
 std::string image_label(const JsonField& image) {
     for (const char* key : {"uri", "name"}) {
         const auto name = image.find(key);

@@ -153,20 +153,34 @@ Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing) {
     return grid;
 }
 
+void validate(const VolumePlacement& volume, std::string_view group) {
+    check_box(group, volume.bounds);
+    if (volume.counts) {
+        for (const std::uint32_t count : *volume.counts) check_count({group, "counts"}, count, 1, limits::probes);
+    } else {
+        check_positive({group, "spacing"}, volume.spacing);
+    }
+}
+
+void validate(const ReflectionPlacement& probe, std::string_view group) {
+    check_point({group, "position"}, probe.position);
+    check_resolution(group, probe.resolution);
+    if (!probe.box) return;
+    check_box(fmt::format("{}box.", group), *probe.box);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (probe.position[axis] >= probe.box->min[axis] && probe.position[axis] <= probe.box->max[axis]) continue;
+        fail("{}position = {} is outside its box along {}. Both are in world space.", group,
+             to_settings_text(probe.position), "xyz"[axis]);
+    }
+}
+
 void validate(std::span<const VolumePlacement> volumes, std::optional<float> spacing, std::string_view field) {
     check_length(field, volumes.size(), limits::volumes);
     if (spacing) check_positive({"", "spacing"}, *spacing);
     double total = 0;
     for (std::size_t i = 0; i < volumes.size(); ++i) {
         const VolumePlacement& volume = volumes[i];
-        const std::string group = fmt::format("{}[{}].", field, i);
-        check_box(group, volume.bounds);
-        if (volume.counts) {
-            for (const std::uint32_t count : *volume.counts) check_count({group, "counts"}, count, 1, limits::probes);
-        } else {
-            check_positive({group, "spacing"}, volume.spacing);
-        }
-
+        validate(volume, fmt::format("{}[{}].", field, i));
         const auto [x, y, z] = lattice_counts(volume, spacing);
         const double before = std::exchange(total, total + x * y * z);
         if (total <= limits::probes) continue;
@@ -182,18 +196,8 @@ void validate(std::span<const ReflectionPlacement> probes, std::string_view fiel
     check_length(field, probes.size(), limits::reflection_probes);
     std::uint64_t texels = 0;
     for (std::size_t i = 0; i < probes.size(); ++i) {
-        const ReflectionPlacement& probe = probes[i];
-        const std::string group = fmt::format("{}[{}].", field, i);
-        check_point({group, "position"}, probe.position);
-        check_resolution(group, probe.resolution);
-        texels += std::uint64_t{6} * probe.resolution * probe.resolution;
-        if (!probe.box) continue;
-        check_box(group + "box.", *probe.box);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (probe.position[axis] >= probe.box->min[axis] && probe.position[axis] <= probe.box->max[axis]) continue;
-            fail("{}position = {} is outside its box along {}. Both are in world space.", group,
-                 to_settings_text(probe.position), "xyz"[axis]);
-        }
+        validate(probes[i], fmt::format("{}[{}].", field, i));
+        texels += std::uint64_t{6} * probes[i].resolution * probes[i].resolution;
     }
     check_reflection_texels(field, texels);
 }

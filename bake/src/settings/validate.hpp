@@ -18,6 +18,10 @@ void validate(std::span<const VolumePlacement> volumes, std::optional<float> spa
 void validate(std::span<const ReflectionPlacement> probes, std::string_view field);
 void validate(std::span<const Light> lights, std::string_view field);
 
+// One item. `group` goes in front of its keys in messages.
+void validate(const VolumePlacement& volume, std::string_view group);
+void validate(const ReflectionPlacement& probe, std::string_view group);
+
 /// The lattice of a valid volume; `spacing` is Settings::spacing. An axis without extent has one probe.
 [[nodiscard]] Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing = {});
 

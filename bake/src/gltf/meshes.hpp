@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "gltf/pose.hpp"
+#include "libprobe/bake/gltf.hpp"
+
+namespace libprobe::bake::gltf {
+
+/// Adds the meshes of `nodes` to the scene, with their instances, materials and images.
+/// A level past the limits on triangles or instances is refused before any of it is read.
+void read_meshes(Document& document, const Hierarchy& hierarchy, std::span<const int> nodes, MaterialModel model,
+                 LoadedScene& loaded);
+
+}  // namespace libprobe::bake::gltf
