@@ -12,13 +12,7 @@ namespace {
 /// Smaller cubemaps are traced at this size and averaged down, since their own texels are too wide to find a lamp in.
 constexpr int min_traced_size = 64;
 
-/// 1 if the light fits RGB9E5 as it is, and otherwise the power of two that just holds its largest value.
-float storage_scale(float largest) {
-    if (largest == 0 || (largest >= 1.0f / 16 && largest <= rgb9e5_max)) return 1;
-    constexpr float limit = 0x1p30f;
-    static_assert(limit * rgb9e5_max < max_captured_radiance, "so that a clamped sample is reported as clipped");
-    return std::clamp(std::exp2(std::ceil(std::log2(largest / rgb9e5_max))), 1 / limit, limit);
-}
+static_assert(max_storage_scale * rgb9e5_max < max_captured_radiance, "so that a clamped sample is reported");
 
 std::vector<float> chain_roughnesses(int levels) {
     std::vector<float> roughnesses;

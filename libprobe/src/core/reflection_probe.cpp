@@ -24,7 +24,7 @@ bool is_well_formed(const ReflectionHeader& header) {
     const auto& [low, high] = header.box;
     return is_reflection_resolution(header.resolution) && is_finite_point(header.position) && header.has_box <= 1 &&
            is_finite_point(low) && is_finite_point(high) && low.x <= high.x && low.y <= high.y && low.z <= high.z &&
-           header.scale >= 1 / ReflectionProbe::max_scale && header.scale <= ReflectionProbe::max_scale;
+           header.scale >= 1 / max_storage_scale && header.scale <= max_storage_scale;
 }
 
 }  // namespace

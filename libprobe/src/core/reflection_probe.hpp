@@ -42,7 +42,6 @@ struct ReflectionProbe {
     /// Nodes along the edge of a face of the depth map. The outer ones lie on the cube's edges.
     static constexpr int depth_nodes = 33;
     static constexpr std::size_t depth_values = std::size_t{cube_faces} * depth_nodes * depth_nodes;
-    static constexpr float max_scale = 0x1p64f;
 
     Vec3 position;
     std::optional<Box> box;

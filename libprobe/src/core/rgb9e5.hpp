@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "libprobe/types.hpp"
@@ -12,6 +13,15 @@
 namespace libprobe {
 
 inline constexpr float rgb9e5_max = 65408;
+
+inline constexpr float max_storage_scale = 0x1p30f;
+
+/// What to divide light by, so that RGB9E5 or half floats hold it: 1 if it fits as it is, and otherwise the power of
+/// two that just holds its largest value.
+inline float storage_scale(float largest) {
+    if (largest == 0 || (largest >= 1.0f / 16 && largest <= rgb9e5_max)) return 1;
+    return std::clamp(std::exp2(std::ceil(std::log2(largest / rgb9e5_max))), 1 / max_storage_scale, max_storage_scale);
+}
 
 /// What one step of a mantissa is worth, built directly as a float's exponent field.
 constexpr float rgb9e5_step(std::uint32_t exponent) {

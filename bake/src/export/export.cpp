@@ -1,0 +1,143 @@
+#include "export/export.hpp"
+
+#include "core/rgb9e5.hpp"
+#include "export/files.hpp"
+#include "export/ktx2.hpp"
+#include "io/fail.hpp"
+#include "io/images.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+Manifest export_json_volume(const Volume& volume, const std::string& /*stem*/, ExportFolder& /*folder*/) {
+    Manifest probes = Manifest::array();
+    for (std::size_t i = 0; i < volume.grid.size(); ++i) {
+        Manifest sh = Manifest::array();
+        for (const Rgb& c : volume.probe(i).c) sh.push_back({c.r, c.g, c.b});
+        probes.push_back(
+            {{"position", json_of(volume.grid.position(i))}, {"sh", std::move(sh)}, {"valid", volume.valid(i)}});
+    }
+    Manifest entry;
+    entry["probes"] = std::move(probes);
+    return entry;
+}
+
+/// A texture for each colour, so that a shader gets that colour's irradiance from one dot product.
+Manifest export_ktx2_volume(const Volume& volume, const std::string& stem, ExportFolder& folder) {
+    const float scale = coefficient_scale(volume);
+    Manifest entry;
+    for (const auto& [name, channel] : {std::pair{"red", &Rgb::r}, {"green", &Rgb::g}, {"blue", &Rgb::b}}) {
+        std::vector<std::uint16_t> halves;
+        for (std::size_t i = 0; i < volume.grid.size(); ++i) {
+            for (const Rgb& c : volume.probe(i).c) halves.push_back(to_half(c.*channel / scale));
+        }
+        const auto file =
+            encode_ktx2_volume(TexelFormat::rgba16f, volume.grid.counts, std::as_bytes(std::span(halves)));
+        entry[name] = folder.write(fmt::format("{}.{}.ktx2", stem, name), file);
+    }
+    entry["scale"] = scale;
+    return entry;
+}
+
+Manifest export_ktx2_reflection(const ReflectionProbe& probe, const std::string& stem, ExportFolder& folder) {
+    std::vector<std::span<const std::uint32_t>> levels;
+    std::vector<float> roughnesses;
+    for (int level = 0; level < probe.levels(); ++level) {
+        levels.push_back(probe.level_texels(level));
+        roughnesses.push_back(roughness_of_level(level, probe.levels()));
+    }
+    return {{"cubemap", folder.write(stem + ".ktx2", encode_ktx2_cubemap(probe.resolution, levels))},
+            {"scale", probe.scale},
+            {"roughness", roughnesses}};
+}
+
+Manifest export_panorama(const ReflectionProbe& probe, const std::string& stem, ExportFolder& folder) {
+    return {{"panorama", folder.write(stem + ".panorama.exr", encode_panorama(probe))}};
+}
+
+Manifest export_exr_reflection(const ReflectionProbe& probe, const std::string& stem, ExportFolder& folder) {
+    std::vector<Rgb> faces;
+    for (const std::uint32_t word : probe.level_texels(0)) faces.push_back(decode_rgb9e5(word) * probe.scale);
+    Manifest entry = export_panorama(probe, stem, folder);
+    entry["cubemap"] =
+        folder.write(stem + ".cubemap.exr", encode_exr(probe.resolution, cube_faces * probe.resolution, faces));
+    return entry;
+}
+
+/// Each function writes the files of one item, and returns the fields that name them. Null: the format has no files for
+/// such items.
+struct Exporter {
+    const char* manifest;
+    Manifest (*volume)(const Volume&, const std::string& stem, ExportFolder&);
+    Manifest (*reflection)(const ReflectionProbe&, const std::string& stem, ExportFolder&);
+};
+
+/// In the order of ExportFormat.
+constexpr std::array<Exporter, 5> exporters{{
+    {"probes.json", export_json_volume, nullptr},
+    {"ktx2.json", export_ktx2_volume, export_ktx2_reflection},
+    {"exr.json", nullptr, export_exr_reflection},
+    {"three.json", export_three_volume, export_panorama},
+    {"bevy.json", export_bevy_volume, export_bevy_reflection},
+}};
+
+Manifest joined(Manifest entry, Manifest more) {
+    for (auto field = more.begin(); field != more.end(); ++field) entry[field.key()] = std::move(*field);
+    return entry;
+}
+
+std::vector<std::string> export_warnings(const BakedLevel& level, ExportFormat format) {
+    std::vector<std::string> warnings;
+    if (format == ExportFormat::exr) return warnings;
+    if (std::any_of(level.volumes.begin(), level.volumes.end(), [](const auto& volume) { return volume->leak; })) {
+        warnings.emplace_back(
+            "the leak guard is not exported, so light can pass through walls that are thinner than "
+            "the spacing. Buried probes hold their neighbours' light.");
+    }
+    for (std::size_t i = 0; i < level.volumes.size() && format != ExportFormat::json; ++i) {
+        auto [nx, ny, nz] = level.volumes[i]->grid.counts;
+        if (format == ExportFormat::three) nz = 7 * (nz + 2);
+        if (format == ExportFormat::bevy) ny *= 2, nz *= 3;
+        if (std::max({nx, ny, nz}) > 2048) {
+            warnings.push_back(
+                fmt::format("volume {} is a texture of {} x {} x {}, and many GPUs stop at 2048. "
+                            "Split the volume, or widen its spacing.",
+                            i, nx, ny, nz));
+        }
+    }
+    return warnings;
+}
+
+}  // namespace
+
+ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder) {
+    const Exporter& exporter = exporters.at(static_cast<std::size_t>(format));
+    if (exporter.volume == nullptr && level.reflection_probes.empty()) {
+        fail(
+            "exr holds only reflection probes, and this file has none. Bake with \"reflection_probes\": \"auto\", or "
+            "export the light probes as json or ktx2.");
+    }
+    ExportFolder files(folder);
+    Manifest manifest{{"version", 1}, {"volumes", Manifest::array()}, {"reflection_probes", Manifest::array()}};
+    for (std::size_t i = 0; i < level.volumes.size() && exporter.volume != nullptr; ++i) {
+        const Volume& volume = *level.volumes[i];
+        manifest["volumes"].push_back(
+            joined(describe_volume(volume), exporter.volume(volume, volume_stem(volume, i), files)));
+    }
+    for (std::size_t i = 0; i < level.reflection_probes.size(); ++i) {
+        const ReflectionProbe& probe = *level.reflection_probes[i];
+        Manifest entry = describe_reflection(probe);
+        if (exporter.reflection != nullptr)
+            entry = joined(entry, exporter.reflection(probe, reflection_stem(i), files));
+        manifest["reflection_probes"].push_back(entry);
+    }
+    if (format == ExportFormat::three) export_three_loader(files);
+
+    // Last, so that it never names a file that is not there.
+    const int indent = format == ExportFormat::json ? -1 : 2;
+    const std::string text = manifest.dump(indent, ' ', false, Manifest::error_handler_t::replace) + '\n';
+    files.write(exporter.manifest, std::as_bytes(std::span(text)));
+    return {files.written(), export_warnings(level, format)};
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "core/file_format.hpp"
+#include "export/export.hpp"
+
+int main(int argc, char** argv) try {
+    using libprobe::bake::ExportFormat;
+    const std::map<std::string, ExportFormat> formats{{"json", ExportFormat::json},
+                                                      {"ktx2", ExportFormat::ktx2},
+                                                      {"exr", ExportFormat::exr},
+                                                      {"three", ExportFormat::three},
+                                                      {"bevy", ExportFormat::bevy}};
+    std::string file, format, folder;
+    bool json = false, no_reflections = false;
+    CLI::App app("Converts baked light for an engine that does not use libprobe's runtime.", "probe-export");
+    app.set_version_flag("--version", LIBPROBE_VERSION);
+    app.add_option("file", file, "A file from probe-bake")->required();
+    app.add_option("--to", format, "The format")->required()->check(CLI::IsMember(formats));
+    app.add_option("-o,--output", folder, "The folder to write into")->required();
+    app.add_flag("--no-reflections", no_reflections, "Leave the reflection probes out");
+    app.add_flag("--json", json, "Print one JSON value");
+    try {
+        app.parse(argc, argv);
+        if (no_reflections && format == "exr") throw CLI::ValidationError("--no-reflections", "leaves nothing for exr");
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+
+    const auto level = libprobe::read_probe_file(std::filesystem::path(file), {.reflections = !no_reflections});
+    if (!level) throw std::runtime_error(level.error().message);
+    const auto report = export_level(*level, formats.at(format), folder);
+    for (const std::string& warning : report.warnings) fmt::print(stderr, "warning: {}\n", warning);
+    if (json) {
+        fmt::print("{}\n", nlohmann::json{{"files", report.files}, {"warnings", report.warnings}}.dump());
+    } else {
+        for (const std::string& name : report.files)
+            fmt::print("{}\n", (std::filesystem::path(folder) / name).string());
+    }
+    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output.");
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+}
