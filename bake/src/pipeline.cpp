@@ -114,7 +114,7 @@ BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
 void bake_reflections(const Tracer& tracer, const Settings& settings, const Plan& plan, Supervisor& supervisor,
                       BakedLevel& level, Report& report) {
     if (!plan.reflection_probes) {
-        report.reflection_probes = place_reflection_probes(tracer.geometry(), settings.auto_reflections, supervisor);
+        report.reflection_probes = place_reflection_probes(tracer, settings.auto_reflections, supervisor);
     }
     for (std::size_t i = 0; i < report.reflection_probes.size(); ++i) {
         const auto bake_one = [&] {

@@ -101,7 +101,7 @@ void run(const std::vector<std::string>& arguments) {
     std::vector<ReflectionPlacement> placements = settings.reflection_probes.value_or(scene.reflection_probes);
     if (placements.empty()) {
         TimingScheduler scheduler;
-        placements = place_reflection_probes(geometry, settings.auto_reflections, scheduler);
+        placements = place_reflection_probes(tracer, settings.auto_reflections, scheduler);
         fmt::print("Placed in {:.2f} s:\n{}\n", scheduler.tracing, to_settings_text(placements));
     }
     fmt::print("probe  size  trace s  filter s  step ms: 99%  longest   error    bias  plain s  speed-up\n");

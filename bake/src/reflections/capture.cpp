@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint32_t views_per_task = 256, paths_per_task = 64;
 constexpr std::uint32_t max_view_rounds = 10;
 
-/// Paths for each texel of a default cubemap at the default error. More would smooth only what the filter does.
+/// Paths for each texel of a default cubemap at the default error. A very noisy tile may take four times as many.
 constexpr float default_path_limit = 4;
 
 std::uint32_t path_limit(int size, float error) {
@@ -92,7 +92,7 @@ std::optional<Stage> CubeCapture::next_stage() {
             flux_ = std::accumulate(tile_fluxes_.begin(), tile_fluxes_.end(), 0.0f);
             most_paths_ += paths_this_round();
             // Where a path through every texel has found no light, the room is sealed.
-            if (flux_ == 0 || most_paths_ + paths_this_round() > max_paths_) break;
+            if (flux_ == 0 || most_paths_ + paths_this_round() > 4 * max_paths_) break;
 
             step_ = Step::more_paths;
             return survey(&CubeCapture::texels_needing_paths, paths_per_task / paths_this_round());
@@ -233,7 +233,9 @@ CubeCapture::TexelMask CubeCapture::texels_needing_paths(std::size_t tile) const
     }
     if (!indirect.met_surface()) return surfaces;
     const float noise = std::sqrt(indirect.variance()) * albedo, total = seen + indirect.lighting() * albedo;
-    return noise < error_ / 2 * total ? TexelMask() : surfaces;
+    // Past the limit, only a tile that would stay blotchy goes on.
+    const float target = most_paths_ < max_paths_ ? error_ / 2 : 6 * error_;
+    return noise < target * total ? TexelMask() : surfaces;
 }
 
 Stage CubeCapture::survey(TexelMask (CubeCapture::*choose)(std::size_t) const, std::uint32_t texels_per_job) {

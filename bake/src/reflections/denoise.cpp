@@ -13,8 +13,8 @@ constexpr float unknown_variance = 1e30f;
 CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths)
     : grid_(grid), views_(views), paths_(paths) {
     // The widest pass has the same angle at every size, since a larger cubemap takes fewer paths for each texel.
-    const int indirect_passes = std::countr_zero(static_cast<unsigned>(grid.size)) - 3;
-    layers_ = {Layer{std::min(indirect_passes, 4), 4}, Layer{indirect_passes, 6}};
+    const int indirect_passes = std::countr_zero(static_cast<unsigned>(grid.size)) - 1;
+    layers_ = {Layer{indirect_passes - 2, 2}, Layer{indirect_passes, 2.5f}};
 }
 
 std::optional<Stage> CubeDenoiser::next_stage() {
@@ -67,7 +67,8 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
 
     constexpr std::array spline{1.0f, 4.0f, 6.0f, 4.0f, 1.0f};
     const CubeTexel centre = grid_.texel(index);
-    const float tolerance = layer.tolerance * layer.tolerance;
+    // A variance from a few samples is itself uncertain, so the first pass is more lenient.
+    const float tolerance = layer.tolerance * layer.tolerance * (stride > 1 ? 1 : 4);
     Rgb reflected, albedo;
     float weights = 0, variance = 0;
     for (int row = 0; row < 5; ++row) {
@@ -91,8 +92,10 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
     }
     const float total = channel_sum(albedo);
     if (!(total > 1e-12f)) return own;
+    // After the first pass neighbouring taps share samples, and a sample reaches a texel by about three routes.
+    const float correlation = stride > 1 ? 3 : 1;
     return {reflected * (1 / weights), channel_sum(reflected) / total, albedo * (1 / weights),
-            std::min(variance / (total * total), unknown_variance)};
+            std::min(correlation * variance / (total * total), unknown_variance)};
 }
 
 Rgb CubeDenoiser::radiance(std::size_t index) const {

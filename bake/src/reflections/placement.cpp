@@ -5,6 +5,7 @@
 #include "reflections/reflections.hpp"
 #include "reflections/room_fit.hpp"
 #include "reflections/stages.hpp"
+#include "trace/sampling.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -33,25 +34,42 @@ bool is_roomy(const Geometry& geometry, const RoomFit& room) {
     return size.minCoeff() > 0.8f * unit && size.y() > 1.5f * unit && room.clearance > 0.1f * unit;
 }
 
-Site survey_site(const Geometry& geometry, const Vector3& position, bool trust_winding) {
+/// Modellers leave sealed voids between an inner and an outer shell, and only the lack of light tells them from rooms.
+bool finds_light(const Tracer& tracer, const Vec3& position) {
+    for (std::uint32_t path = 0; path < 128; ++path) {
+        Sampler sampler(2, path);
+        const CameraSample sample =
+            tracer.trace_camera_ray({to_eigen(position), sample_sphere(sampler.next_2d())}, sampler);
+        if ((sample.emitted + sample.direct + sample.indirect).maxCoeff() > 0) return true;
+    }
+    return false;
+}
+
+Site survey_site(const Tracer& tracer, const Vector3& position, bool trust_winding) {
+    const Geometry& geometry = tracer.geometry();
     const RoomFit first = fit_room(geometry, position, coarse_fit_rays);
     Site site{to_vec3(position), first};
-    // Double-sided back faces all around may be a room whose walls were never flipped, or only a hollow block.
+    if (trust_winding && !first.has_floor) return site;
     const bool is_behind = trust_winding && first.back_faces > 0.4f;
     if (is_behind && (first.hidden_faces > 0.4f || first.enclosure < 0.7f)) return site;
     site.room = recentre_room(geometry, first, coarse_fit_rays);
+    if (!is_roomy(geometry, site.room)) return site;
+    // Double-sided back faces all around are a room whose walls were never flipped if it is lit, or else a hollow
+    // block.
+    const bool is_lit = finds_light(tracer, site.room.position);
+    if (is_behind && !is_lit) return site;
     // Open air looks much the same from everywhere, so it counts for less than a room of the same area.
     const float enclosure = first.enclosure * first.enclosure;
-    if (is_roomy(geometry, site.room)) site.importance = (0.05f + enclosure * enclosure) * (is_behind ? 0.1f : 1);
+    site.importance = (0.05f + enclosure * enclosure) * (is_lit ? 1 : 0.1f);
     return site;
 }
 
-std::vector<Site> survey_sites(const Geometry& geometry, std::uint32_t count, Scheduler& scheduler) {
-    const std::vector<Vector3> points = scatter_in_free_space(geometry, count);
+std::vector<Site> survey_sites(const Tracer& tracer, std::uint32_t count, Scheduler& scheduler) {
+    const std::vector<Vector3> points = scatter_in_free_space(tracer.geometry(), count);
     std::vector<Site> sites;
     for (const bool trust_winding : {true, false}) {
         sites = map_items(scheduler, placement_stage, points.size(), 2,
-                          [&](std::size_t i) { return survey_site(geometry, points[i], trust_winding); });
+                          [&](std::size_t i) { return survey_site(tracer, points[i], trust_winding); });
         std::erase_if(sites, [](const Site& site) { return site.importance == 0; });
         if (!sites.empty()) break;
     }
@@ -68,8 +86,10 @@ float service(const Geometry& geometry, const RoomFit& room, const Site& site) {
     const bool is_seen =
         !(offset.norm() > 0) ||
         !geometry.occluded({to_eigen(room.position), offset.normalized(), offset.norm()}, Surfaces::solid);
-    if (is_seen) return 0.7f + 0.3f * agreement;
-    return agreement > 0.3f ? 0.5f + 0.3f * agreement : 0;
+    if (!is_seen && agreement < 0.3f) return 0;
+    // A surface close by fills much of the picture, and the box cannot correct its parallax.
+    const float openness = std::min(1.0f, 4 * room.clearance / std::min(to_eigen(room.box).sizes().minCoeff(), 4.0f));
+    return ((is_seen ? 0.7f : 0.5f) + 0.3f * agreement) * (0.5f + 0.5f * openness);
 }
 
 struct Served {
@@ -136,10 +156,11 @@ ReflectionPlacement rounded_placement(const RoomFit& room, std::uint32_t resolut
 
 }  // namespace
 
-std::vector<ReflectionPlacement> place_reflection_probes(const Geometry& geometry, const AutoReflections& settings,
+std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, const AutoReflections& settings,
                                                          Scheduler& scheduler) {
     if (settings.max_count == 0) return {};
-    const std::vector<Site> sites = survey_sites(geometry, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
+    const Geometry& geometry = tracer.geometry();
+    const std::vector<Site> sites = survey_sites(tracer, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
     const std::size_t stride = sites.size() / (24 * std::clamp(settings.max_count, 8u, 64u)) + 1;
     const std::vector<RoomFit> candidates =
         map_items(scheduler, placement_stage, (sites.size() + stride - 1) / stride, 1, [&](std::size_t i) {

@@ -13,7 +13,7 @@
 namespace libprobe::bake {
 
 /// One probe for each room or open area, the most important first. At least one, unless `max_count` is 0.
-[[nodiscard]] std::vector<ReflectionPlacement> place_reflection_probes(const Geometry& geometry,
+[[nodiscard]] std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer,
                                                                        const AutoReflections& settings,
                                                                        Scheduler& scheduler);
 

@@ -87,6 +87,7 @@ RoomFit fit_room(const Geometry& geometry, const Vector3& position, int rays) {
         if (is_back && !material_of_instance(geometry.scene(), hit->id.instance).double_sided) room.hidden_faces += 1;
         room.clearance = std::min(room.clearance, hit->distance);
     }
+    room.has_floor = geometry.occluded({position, -Vector3::UnitY()}, Surfaces::solid);
     room.enclosure = hits / static_cast<float>(rays);
     room.back_faces /= std::max(hits, 1.0f);
     room.hidden_faces /= std::max(hits, 1.0f);
@@ -118,7 +119,9 @@ RoomFit recentre_room(const Geometry& geometry, const RoomFit& room, int rays) {
         if (!(move.norm() > 0)) break;
         if (geometry.occluded({start, move.normalized(), move.norm()}, Surfaces::solid)) continue;
         const RoomFit moved = fit_room(geometry, start + move, rays);
-        if (moved.clearance >= wanted_clearance && to_eigen(moved.box).contains(start)) return moved;
+        if (moved.clearance >= wanted_clearance && moved.has_floor == room.has_floor &&
+            to_eigen(moved.box).contains(start))
+            return moved;
     }
     return room;
 }

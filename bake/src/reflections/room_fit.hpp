@@ -13,7 +13,8 @@ inline constexpr float eye_height = 1.7f;
 /// The room around a point, as rays from that point find it.
 struct RoomFit {
     Vec3 position;
-    Box box;              ///< Toward the open sky it ends a little beyond the level.
+    Box box;  ///< Toward the open sky it ends a little beyond the level.
+    bool has_floor = false;
     float clearance = 0;  ///< Metres to the nearest surface.
     float enclosure = 0;  ///< The share of rays that met a surface.
     /// The shares of those surfaces that were met from behind, and from behind a single-sided material.
