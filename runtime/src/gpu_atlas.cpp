@@ -23,7 +23,8 @@ AtlasPoint tile_size(const ReflectionProbe& probe) {
 
 /// `texel` may lie one step beyond its face.
 std::uint32_t bordered_texel(const CubeGrid& grid, std::span<const std::uint32_t> texels, const CubeTexel& texel) {
-    if (const auto wrapped = grid.wrap(texel)) return texels[grid.index(*wrapped)];
+    const std::size_t index = grid.wrapped_index(texel.face, texel.x, texel.y);
+    if (index != CubeGrid::no_texel) return texels[index];
     // Three texels meet at a corner of the cube, and their mean stands in for the fourth.
     const int x = std::clamp(texel.x, 0, grid.size - 1), y = std::clamp(texel.y, 0, grid.size - 1);
     const auto color = [&](int column, int row) {
