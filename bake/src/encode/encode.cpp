@@ -78,6 +78,7 @@ EncodedVolume encode_volume(std::string name, const ProbeLayout& layout, std::ve
     result.moved_probes = layout.leak ? layout.leak->moved.size() : 0;
     for (std::size_t i = 0; i < layout.grid.size(); ++i) {
         result.untraced_probes += layout.sites[i].kind != SiteKind::traced;
+        result.unlit_probes += layout.sites[i].kind == SiteKind::unlit;
     }
     return result;
 }

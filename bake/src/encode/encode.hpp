@@ -20,6 +20,7 @@ struct EncodedVolume {
     std::shared_ptr<const Volume> volume;
     QuantizationError quantization;
     std::size_t moved_probes = 0, untraced_probes = 0;  ///< Of the grid's own.
+    std::size_t unlit_probes = 0;  ///< Those of the untraced that are valid and black. The others are buried.
 };
 
 /// `traced` has an entry for each site of `layout`; those of sites that are not traced are ignored.

@@ -2,6 +2,7 @@
 
 #include "guard/guard.hpp"
 #include "guard/reach_fit.hpp"
+#include "guard/relocation.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -103,12 +104,12 @@ GuardedExtras find_extra_probes(const GuardScope& scope, std::span<const Guarded
         orphans.erase(group, orphans.end());
 
         const auto place = settle_probe(scope, probe, middle, max_extra_cells);
-        if (!place || place->kind == SiteKind::buried) continue;
+        if (!place || place->buried) continue;
         if (Survey(scope, to_eigen(place->displacement.position(scope.grid))).chord(0.25f) < least_gap * scope.unit) {
             continue;
         }
         const Reach reach = fit_reach(scope, place->displacement);
-        extras.probes[extras.count++] = {reach, place->displacement.steps, place->kind};
+        extras.probes[extras.count++] = {reach, place->displacement.steps};
         std::erase_if(orphans, [&](const Vector3& u) { return reach.at(to_vec3(u), reach_sharpness(scope)) > 0.25f; });
     }
     return extras;

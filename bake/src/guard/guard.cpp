@@ -1,6 +1,7 @@
 #include "guard/guard.hpp"
 
 #include "guard/reach_fit.hpp"
+#include "guard/relocation.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -70,8 +71,9 @@ ProbeLayout lattice_layout(const Grid& grid) {
 
 GuardedProbe guard_probe(const GuardScope& scope, std::uint32_t probe) {
     const ProbePlace place = place_probe(scope, probe);
-    const Reach reach = place.kind == SiteKind::buried ? Reach::nowhere() : fit_reach(scope, place.displacement);
-    return {reach, place.displacement.steps, place.kind, clipped_cells(reach, reach_sharpness(scope))};
+    const Reach reach = place.buried ? Reach::nowhere() : fit_reach(scope, place.displacement);
+    return {reach, place.displacement.steps, place.buried ? SiteKind::buried : SiteKind::traced,
+            clipped_cells(reach, reach_sharpness(scope))};
 }
 
 ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
@@ -106,7 +108,9 @@ ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span
     const auto extras = map_items(scheduler, "guard", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
         return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
     });
-    return assemble_layout(scope, lattice, extras);
+    ProbeLayout layout = assemble_layout(scope, lattice, extras);
+    mark_unlit_sites(scope, layout, scheduler);
+    return layout;
 }
 
 }  // namespace libprobe::bake

@@ -6,10 +6,17 @@
 #include <span>
 #include <vector>
 
-#include "guard/relocation.hpp"
+#include "core/leak_data.hpp"
+#include "guard/scope.hpp"
 #include "schedule/scheduler.hpp"
 
 namespace libprobe::bake {
+
+enum class SiteKind : std::uint8_t {
+    traced,
+    buried,  ///< Inside a solid, where no query goes. It is filled from its neighbours.
+    unlit,   ///< In a sealed space that holds no light. It is valid, and black without tracing.
+};
 
 struct Site {
     Vec3 position;
@@ -26,7 +33,7 @@ struct ProbeLayout {
 /// Every probe on its lattice point, and no leak data.
 [[nodiscard]] ProbeLayout lattice_layout(const Grid& grid);
 
-/// The three steps below, for a whole grid. See GuardScope for `lamps`.
+/// The four steps below, for a whole grid. See GuardScope for `lamps`.
 [[nodiscard]] ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
                                          Scheduler& scheduler);
 
@@ -54,5 +61,9 @@ struct GuardedExtras {
 /// Casts no rays.
 [[nodiscard]] ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
                                           std::span<const GuardedExtras> extras);
+
+/// Marks the sites of each large sealed space in which a long search finds no light. It only saves paths, and depends
+/// on the whole of each space, so a baker whose doors open does without it.
+void mark_unlit_sites(const GuardScope& scope, ProbeLayout& layout, Scheduler& scheduler);
 
 }  // namespace libprobe::bake

@@ -151,13 +151,10 @@ private:
             for (std::size_t i = 0; i < space.size(); ++i) add_joined(space[i], space);
         }
         std::ranges::stable_sort(spaces, std::greater{}, &std::vector<int>::size);
-        const auto buried = [&](int node) {
-            return Survey(scope_, result_.origin + position(node)).kind() == SiteKind::buried;
-        };
         for (std::size_t i = 0; i < spaces.size(); ++i) {
             const std::vector<int>& space = spaces[i];
             const bool judged = i < max_judged_spaces;
-            const bool solid = judged && buried(space[space.size() / 2]);
+            const bool solid = judged && Survey(scope_, result_.origin + position(space[space.size() / 2])).buried();
             for (const int node : space) {
                 nodes_[node].buried = solid;
                 nodes_[node].cost = solid ? 0 : judged ? -sealed_cost : -shadow_costs.back();

@@ -84,7 +84,7 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
         if (!displacement) break;
         const Survey survey(scope, to_eigen(displacement->position(scope.grid)));
         if (scope.blocked(point, survey.point())) break;
-        if (survey.clearance() >= least_clearance * scope.unit) return ProbePlace{*displacement, survey.kind()};
+        if (survey.clearance() >= least_clearance * scope.unit) return ProbePlace{*displacement, survey.buried()};
         wanted = backed_off(scope, survey);
     }
     return {};
@@ -93,20 +93,20 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
 ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe) {
     const Survey survey(scope, beside_lattice_point(scope, probe));
     if (survey.clearance() >= least_clearance * scope.unit) {
-        if (const SiteKind kind = survey.kind(); kind != SiteKind::buried) return {{.probe = probe}, kind};
+        if (!survey.buried()) return {{.probe = probe}};
     } else if (const auto place = settle_probe(scope, probe, survey.point(), max_move_cells)) {
         // A probe on a surface belongs in front of it, so one that sees mostly back faces tries the other side first.
-        if (place->kind != SiteKind::buried) {
+        if (!place->buried) {
             if (survey.back_faces() < 0.4f) return *place;
-            const auto other = settle_probe(scope, probe, exits_from(scope, survey).front(), max_move_cells);
-            return other && other->kind == SiteKind::traced && within_grid(scope, *other) ? *other : *place;
+            const auto other = settle_probe(scope, probe, exits_from(scope, survey).at(0), max_move_cells);
+            return other && !other->buried && within_grid(scope, *other) ? *other : *place;
         }
     }
     for (const Vector3& exit : exits_from(scope, survey)) {
         const auto place = settle_probe(scope, probe, exit, max_move_cells);
-        if (place && place->kind != SiteKind::buried && within_grid(scope, *place)) return *place;
+        if (place && !place->buried && within_grid(scope, *place)) return *place;
     }
-    return {{.probe = probe}, SiteKind::buried};
+    return {{.probe = probe}, true};
 }
 
 }  // namespace libprobe::bake

@@ -11,7 +11,7 @@ namespace libprobe::bake {
 
 struct ProbePlace {
     Displacement displacement;
-    SiteKind kind = SiteKind::traced;
+    bool buried = false;
 };
 
 /// The lattice point if it is free and clear of surfaces, else the nearest such place found, else buried.

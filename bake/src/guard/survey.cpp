@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "trace/sampler.hpp"
-#include "trace/sampling.hpp"
+#include "guard/light_search.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -12,8 +11,8 @@ namespace {
 constexpr float suspect_back_faces = 0.35f;
 /// Metres. A space whose median chord is shorter holds no character.
 constexpr float least_room_chord = 1.2f;
-constexpr int cramped_steps = 64, roomy_steps = 512, steps_per_walk = 12;
-/// Where the inside of a solid is likely, one glimpse of light is taken for a crack in it.
+constexpr int cramped_steps = 64, roomy_steps = 256;
+/// Fewer glimpses of light than this are taken for a crack in a solid.
 constexpr int glimpses_past_cracks = 4;
 constexpr std::size_t nearest_lamps = 8;
 
@@ -28,24 +27,11 @@ const std::array<Vector3, Survey::ray_count / 2> survey_axes = [] {
     return axes;
 }();
 
-const Material& material_hit(const Geometry& geometry, const Hit& hit) {
-    const Scene& scene = geometry.scene();
-    return scene.materials[scene.meshes[scene.instances[hit.id.instance].mesh].material];
-}
-
-bool emits_toward(const Material& material, bool from_behind) {
-    return material.emission != Rgb{} && (material.double_sided || !from_behind);
-}
-
-std::vector<Vector3> lamps_near(std::span<const Vec3> lamps, const Vector3& point) {
+std::vector<Vec3> lamps_near(std::span<const Vec3> lamps, const Vec3& point) {
     std::vector<Vec3> nearest(std::min(lamps.size(), nearest_lamps));
-    std::partial_sort_copy(lamps.begin(), lamps.end(), nearest.begin(), nearest.end(),
-                           [&](const Vec3& a, const Vec3& b) {
-                               return (to_eigen(a) - point).squaredNorm() < (to_eigen(b) - point).squaredNorm();
-                           });
-    std::vector<Vector3> result(nearest.size());
-    std::transform(nearest.begin(), nearest.end(), result.begin(), [](const Vec3& lamp) { return to_eigen(lamp); });
-    return result;
+    const auto squared_distance = [&](const Vec3& lamp) { return dot(lamp - point, lamp - point); };
+    std::ranges::partial_sort_copy(lamps, nearest, {}, squared_distance, squared_distance);
+    return nearest;
 }
 
 }  // namespace
@@ -80,44 +66,17 @@ float Survey::chord(float share) const {
     return *chosen;
 }
 
-SiteKind Survey::kind() const {
-    if (back_faces() < suspect_back_faces || escapes_ >= glimpses_past_cracks) return SiteKind::traced;
-    if (chord(0.5f) < least_room_chord) {
-        return finds_light(cramped_steps, glimpses_past_cracks) ? SiteKind::traced : SiteKind::buried;
-    }
-    // An engine would cull these faces, so this is no room that a player is meant to see, unless it is lit.
-    if (2 * culled_faces_ > ray_count) {
-        return finds_light(roomy_steps, glimpses_past_cracks) ? SiteKind::traced : SiteKind::buried;
-    }
-    // A large double-sided solid and a dark room wound outward are the same thing, and black is right for both.
-    return back_faces() < 0.9f || finds_light(roomy_steps, 1) ? SiteKind::traced : SiteKind::unlit;
-}
+bool Survey::buried() const {
+    if (back_faces() < suspect_back_faces || escapes_ >= glimpses_past_cracks) return false;
+    // A large double-sided solid cannot be told from a dark room that is wound outward, so it counts as one. Faces
+    // that an engine would cull enclose no room that a player is meant to see, unless it is lit.
+    const bool cramped = chord(0.5f) < least_room_chord;
+    if (!cramped && 2 * culled_faces_ <= ray_count) return false;
 
-bool Survey::finds_light(int steps, int needed) const {
-    const std::vector<Vector3> lamps = lamps_near(scope_.lamps, point_);
-    if (std::ranges::any_of(lamps, [&](const Vector3& lamp) { return !scope_.blocked(point_, lamp); })) return true;
-    for (std::uint32_t walk = 0; steps > 0; ++walk) {
-        Sampler sampler(0, walk);
-        Ray ray{point_, sample_sphere(sampler.next_2d())};
-        for (int step = 0; step < steps_per_walk; ++step) {
-            --steps;
-            const auto hit = scope_.geometry.intersect(ray, Surfaces::all);
-            bool lit = !hit;
-            if (hit) {
-                const bool behind = hit->normal.dot(ray.direction) > 0;
-                const Material& material = material_hit(scope_.geometry, *hit);
-                // Stopping short along the ray cannot cross a second surface, as stepping off this one could.
-                ray.origin += ray.direction * std::max(0.9f * hit->distance, hit->distance - 0.02f * scope_.unit);
-                ray.direction = Frame(hit->normal * (behind ? -1 : 1)).to_world(sample_cosine(sampler.next_2d()));
-                lit = emits_toward(material, behind) || material.transmission > 0 ||
-                      material.alpha_mode == AlphaMode::blend ||
-                      (!lamps.empty() && step % 2 == 0 && !scope_.blocked(ray.origin, lamps[walk % lamps.size()]));
-            }
-            if (lit && --needed == 0) return true;
-            if (lit) break;
-        }
-    }
-    return false;
+    const std::vector<Vec3> lamps = lamps_near(scope_.lamps, to_vec3(point_));
+    if (std::ranges::any_of(lamps, [&](const Vec3& lamp) { return !scope_.blocked(point_, to_eigen(lamp)); }))
+        return false;
+    return !finds_light(scope_, point_, {cramped ? cramped_steps : roomy_steps, glimpses_past_cracks, lamps});
 }
 
 }  // namespace libprobe::bake

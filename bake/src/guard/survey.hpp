@@ -7,12 +7,6 @@
 
 namespace libprobe::bake {
 
-enum class SiteKind : std::uint8_t {
-    traced,
-    buried,  ///< Inside a solid, where no query goes. It is filled from its neighbours.
-    unlit,   ///< In a sealed space that holds no light. It is black without tracing.
-};
-
 /// A look around from one point.
 class Survey {
 public:
@@ -26,8 +20,8 @@ public:
 
     Survey(const GuardScope& scope, const Vector3& point);
 
-    /// May cast some hundreds of rays more.
-    [[nodiscard]] SiteKind kind() const;
+    /// Whether the point is inside a solid. May cast some hundreds of rays more.
+    [[nodiscard]] bool buried() const;
 
     [[nodiscard]] const Vector3& point() const { return point_; }
     [[nodiscard]] const std::array<Sight, ray_count>& sights() const { return sights_; }
@@ -41,9 +35,6 @@ public:
     [[nodiscard]] float escapes() const { return static_cast<float>(escapes_) / ray_count; }
 
 private:
-    /// Whether random walks from the point meet the sky, a light or a see-through surface `needed` times.
-    [[nodiscard]] bool finds_light(int steps, int needed) const;
-
     const GuardScope& scope_;
     Vector3 point_;
     std::array<Sight, ray_count> sights_;  ///< In opposite pairs.

@@ -14,8 +14,7 @@ bool in_free_space(const GuardScope& scope, const Vector3& point) {
     const Survey survey(scope, point);
     const float front_faces = 1 - survey.escapes() - survey.back_faces();
     const bool behind_scenery = survey.back_faces() > front_faces && survey.escapes() > 0.1f;
-    return survey.clearance() >= reference_clearance * scope.unit && !behind_scenery &&
-           survey.kind() == SiteKind::traced;
+    return survey.clearance() >= reference_clearance * scope.unit && !behind_scenery && !survey.buried();
 }
 
 const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
@@ -69,28 +68,27 @@ std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<con
 }
 
 Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {
-    std::vector<float> brightness, noise, errors;
-    for (const ReferenceProbe& reference : references) {
-        const float size = to_eigen(reference.sh.c[0]).matrix().norm();
-        if (size == 0) continue;
-        brightness.push_back(size);
-        noise.push_back(reference.error);
-    }
-    const float least = std::max(0.01f * percentile(brightness, 0.5f), 1e-9f);
-
+    std::vector<float> errors, noise, leaks;
     std::vector<Discrepancy> places;
     for (const ReferenceProbe& reference : references) {
         const RadianceSh given = answer(reference.position);
-        // Adding the same to both leaves their difference alone, and lifts the denominator to `least`.
-        const float lift = std::max(0.0f, least - to_eigen(reference.sh.c[0]).matrix().norm()) / std::sqrt(3.0f);
-        RadianceSh lifted_given = given, lifted_truth = reference.sh;
-        for (RadianceSh* sh : {&lifted_given, &lifted_truth}) sh->c[0] = sh->c[0] + Rgb{lift, lift, lift};
-        errors.push_back(probe_error(lifted_given, lifted_truth));
+        if (reference.sh.c[0] == Rgb{}) {
+            leaks.push_back(mean_lux(given));
+            continue;
+        }
+        errors.push_back(probe_error(given, reference.sh));
+        noise.push_back(reference.error);
         places.push_back({reference.position, errors.back(), mean_lux(reference.sh), mean_lux(given)});
     }
     std::ranges::stable_sort(places, std::greater{}, &Discrepancy::error);
     places.resize(std::min(places.size(), listed_places));
-    return {references.size(), percentile(errors, 0.5f), percentile(errors, 0.95f), percentile(noise, 0.5f), places};
+    return {.points = errors.size(),
+            .median = percentile(errors, 0.5f),
+            .p95 = percentile(errors, 0.95f),
+            .reference_noise = percentile(noise, 0.5f),
+            .worst = places,
+            .black_points = leaks.size(),
+            .black_p95_lux = percentile(leaks, 0.95f)};
 }
 
 }  // namespace libprobe::bake

@@ -20,7 +20,7 @@ struct ReferenceProbe {
 };
 
 struct ReferenceOptions {
-    std::size_t count = 500;
+    std::size_t count = 1000;
     Quality quality{.error = 0.02f, .max_samples = 1 << 17};
     std::uint64_t seed = 0;
 };
@@ -38,13 +38,16 @@ struct Discrepancy {
     float reference = 0, answer = 0;  ///< Luminance of the irradiance in lux, averaged over all normals.
 };
 
-/// Errors are probe_error(), but relative to at least 1% of the median reference that is not black, so that a leak
-/// into a black room counts as a large error and not as an infinite one.
+/// Errors are probe_error(), over the points that have light.
 struct Verification {
     std::size_t points = 0;
     float median = 0, p95 = 0;
     float reference_noise = 0;       ///< The median of the references' own.
     std::vector<Discrepancy> worst;  ///< Up to 5, the worst first.
+
+    /// Where the truth is black, as in a sealed room, an error has nothing to be relative to, and any answer is a leak.
+    std::size_t black_points = 0;
+    float black_p95_lux = 0;
 };
 
 [[nodiscard]] Verification verify(std::span<const ReferenceProbe> references,
