@@ -15,6 +15,7 @@ function(libprobe_test area)
     "LIBPROBE_PROGRAMS=${PROJECT_BINARY_DIR}/bin;LIBPROBE_SOURCE=${PROJECT_SOURCE_DIR}")
 endfunction()
 
+add_subdirectory(c_api)
 add_subdirectory(core)
 add_subdirectory(runtime)
 if(LIBPROBE_BAKE)

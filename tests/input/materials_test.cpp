@@ -103,7 +103,7 @@ TEST_CASE("an unreadable texture gives one warning that names it, and leaves the
     CHECK_FALSE(loaded.scene.materials.at(0).base_color_texture);
 }
 
-TEST_CASE("an image past the limit is refused from its header") {
+TEST_CASE("an image past the limit is refused from its header", "[limits]") {
     std::string header = png_of(two_texels).substr(0, 45);
     header[18] = 0x50;  // The width, big-endian: 0x5002.
     GltfBuilder gltf;

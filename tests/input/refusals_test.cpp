@@ -85,7 +85,7 @@ TEST_CASE("a file that is no whole scene is refused with the cause") {
     CHECK_THAT(refusal_of([&] { return bake::load_gltf(gltf.folder().path()); }), ContainsSubstring("directory"));
 }
 
-TEST_CASE("nodes may be nested as deep as the limit, and no deeper") {
+TEST_CASE("nodes may be nested as deep as the limit, and no deeper", "[limits]") {
     GltfBuilder gltf;
     for (int node = 1; node < bake::limits::node_depth; ++node)
         gltf.set(fmt::format("/nodes/{}/children/0", node - 1), node);
@@ -96,7 +96,7 @@ TEST_CASE("nodes may be nested as deep as the limit, and no deeper") {
     CHECK_THAT(gltf.refusal(), ContainsSubstring("nested deeper than the limit"));
 }
 
-TEST_CASE("a small file that asks for too much is refused") {
+TEST_CASE("a small file that asks for too much is refused", "[limits]") {
     GltfBuilder gltf;
     const auto zeros = [&](std::size_t count) {
         return gltf.add_accessor(fmt::format(R"({{"componentType": 5126, "type": "VEC3", "count": {}}})", count));

@@ -94,6 +94,6 @@ private:
 
 }  // namespace
 
-TEST_CASE_METHOD(SchemaWalk, "the schema has the reader's keys, choices, ranges and defaults") {
+TEST_CASE_METHOD(SchemaWalk, "the schema has the reader's keys, choices, ranges and defaults", "[schema]") {
     check(Json::parse(read_file(source_path("bake/settings.schema.json"))), Json::object(), Json::json_pointer());
 }

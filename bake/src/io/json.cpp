@@ -45,7 +45,8 @@ std::string_view syntax_hint(std::string_view message) {
     }
     if (says("ill-formed UTF-8")) return " Save the file as UTF-8.";
     if (says("after backslash") || says("must be followed by 4 hex")) return " Write a path with / or \\\\.";
-    if (says("invalid literal")) return " Keys and text take straight double quotes, and comments start with //.";
+    if (says("invalid literal"))
+        return " Text takes straight double quotes, numbers are finite, and comments start with //.";
     return "";
 }
 

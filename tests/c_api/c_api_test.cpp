@@ -1,0 +1,202 @@
+#include <unistd.h>
+
+#include <bit>
+#include <fstream>
+
+#include "core/file_format.hpp"
+#include "core/reflection_probe.hpp"
+#include "core/rgb9e5.hpp"
+#include "core/volume.hpp"
+#include "libprobe/probe.h"
+#include "libprobe/runtime/reflection_set.hpp"
+#include "libprobe/runtime/sh_lighting.hpp"
+#include "support/catch.hpp"
+
+using namespace libprobe;
+
+namespace {
+
+/// Every probe and every texel differs from its neighbours, so that a mixed-up argument shows.
+std::vector<std::byte> small_level() {
+    auto volume = std::make_shared<Volume>(Volume{"hall", {{{-1, 0, -2}, {3, 2, 2}}, {3, 2, 4}}});
+    for (std::size_t i = 0; i < volume->grid.size(); ++i) {
+        const auto f = static_cast<float>(i);
+        volume->floats.push_back({{{{9 + f, 8, 7}, {1, 2, 3}, {-2, f / 8, 0}, {0.5f, -1, 2}}}});
+    }
+    auto cubemap = std::make_shared<ReflectionProbe>(ReflectionProbe{{1, 1, 1}, volume->grid.bounds, 16, 2});
+    cubemap->inverse_depths.resize(ReflectionProbe::depth_values);
+    for (std::size_t i = 0; i < cubemap->level_offset(cubemap->levels()); ++i) {
+        cubemap->texels.push_back(encode_rgb9e5({static_cast<float>(i % 97), 1, 2}));
+    }
+    BakedLevel level;
+    level.volumes.push_back(volume);
+    level.reflection_probes.push_back(cubemap);
+    return write_probe_file(level);
+}
+
+/// The same file, loaded through both interfaces.
+struct BothApis {
+    BothApis() { REQUIRE(libprobe_load_memory(file.data(), file.size(), 0, &set, nullptr, 0) == LIBPROBE_OK); }
+    ~BothApis() { libprobe_free(set); }
+
+    const std::vector<std::byte> file = small_level();
+    const runtime::ProbeSet probes = *runtime::ProbeSet::load(file);
+    const runtime::ReflectionSet reflections{probes};
+    libprobe_set* set = nullptr;
+};
+
+template <class C, class Cpp>
+bool same(const C& c, const Cpp& cpp) {
+    return std::bit_cast<Cpp>(c) == cpp;
+}
+
+constexpr Vec3 place{0.3f, 0.4f, -1}, normal{0.6f, 0, -0.8f}, eye{0, 0.6f, -0.8f};
+constexpr auto c_place = std::bit_cast<libprobe_vec3>(place), c_normal = std::bit_cast<libprobe_vec3>(normal),
+               c_eye = std::bit_cast<libprobe_vec3>(eye);
+
+}  // namespace
+
+TEST_CASE_METHOD(BothApis, "C gets the diffuse light that C++ gets") {
+    libprobe_sh light;
+    libprobe_rgb color, ambient, faces[6];
+    libprobe_vec3 direction;
+    const RadianceSh expected = probes.sample(place);
+    CHECK((libprobe_sample(set, &c_place, 1, &light) == LIBPROBE_OK && same(light, expected)));
+    CHECK((libprobe_irradiance(&light, &c_normal, &color) == LIBPROBE_OK && same(color, irradiance(expected, normal))));
+    CHECK((libprobe_irradiance_zh3(&light, &c_normal, &color) == LIBPROBE_OK &&
+           same(color, runtime::irradiance_zh3(expected, normal))));
+    CHECK((libprobe_ambient_cube(&light, faces) == LIBPROBE_OK && same(faces, runtime::ambient_cube(expected).faces)));
+
+    const runtime::DominantLight dominant = runtime::dominant_light(expected);
+    REQUIRE(libprobe_dominant_light(&light, &direction, &color, &ambient) == LIBPROBE_OK);
+    CHECK((same(direction, dominant.direction) && same(color, dominant.color) && same(ambient, dominant.ambient)));
+}
+
+TEST_CASE_METHOD(BothApis, "a batch of any length is filled, and nothing past it") {
+    const std::size_t count = GENERATE(0, 2, 64, 150);
+    std::vector<libprobe_vec3> positions(count);
+    for (std::size_t i = 0; i < count; ++i) positions[i] = {static_cast<float>(i) / 40 - 1, 1, 0};
+    std::vector<libprobe_sh> light(count + 1);
+    REQUIRE(libprobe_sample(set, positions.data(), count, light.data()) == LIBPROBE_OK);
+    for (std::size_t i = 0; i < count; ++i) {
+        REQUIRE(probe_error(std::bit_cast<RadianceSh>(light[i]), probes.sample(std::bit_cast<Vec3>(positions[i]))) <
+                1e-5f);
+    }
+    CHECK(same(light.back(), RadianceSh{}));
+}
+
+TEST_CASE_METHOD(BothApis, "C gets the reflections that C++ gets") {
+    libprobe_rgb color;
+    REQUIRE(libprobe_reflection(set, &c_place, &c_normal, 0.25f, &color) == LIBPROBE_OK);
+    CHECK(same(color, reflections.reflection(place, normal, 0.25f)));
+
+    const libprobe_surface surface{c_place, c_normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f};
+    for (const bool dim : {false, true}) {
+        REQUIRE(libprobe_shade(set, &surface, &c_eye, dim ? LIBPROBE_SHADE_DIM_REFLECTIONS : 0, &color) == LIBPROBE_OK);
+        CHECK(same(color, reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {dim})));
+    }
+    libprobe_blend blend;
+    REQUIRE(libprobe_reflection_blend(set, &c_place, &blend) == LIBPROBE_OK);
+    CHECK((blend.count == 1 && blend.probes[0] == 0 && blend.weights[0] == 1));
+}
+
+TEST_CASE_METHOD(BothApis, "C reads the stored data") {
+    libprobe_volume_info volume;
+    REQUIRE((libprobe_volume_count(set) == 1 && libprobe_volume(set, 0, &volume) == LIBPROBE_OK));
+    CHECK(std::string(volume.name) == "hall");
+    CHECK((same(volume.bounds, Box{{-1, 0, -2}, {3, 2, 2}}) && same(volume.counts, std::array{3u, 2u, 4u})));
+    CHECK(volume.probe_count == 24);
+
+    libprobe_probe_info probe;
+    REQUIRE(libprobe_probe(set, 0, 23, &probe) == LIBPROBE_OK);
+    CHECK((probe.light.c[0].r == 32 && same(probe.position, Vec3{3, 2, 2}) && probe.valid == 1 && probe.moved == 0));
+
+    libprobe_cubemap_info cubemap;
+    REQUIRE((libprobe_cubemap_count(set) == 1 && libprobe_cubemap(set, 0, &cubemap) == LIBPROBE_OK));
+    CHECK((cubemap.has_box == 1 && cubemap.box.max.x == 3 && cubemap.resolution == 16 && cubemap.levels == 2 &&
+           cubemap.scale == 2));
+    const std::uint32_t* texels = nullptr;
+    std::size_t count = 0;
+    REQUIRE(libprobe_cubemap_texels(set, 0, 1, &texels, &count) == LIBPROBE_OK);
+    CHECK(std::ranges::equal(std::span(texels, count), reflections.texels(0, 1)));
+    CHECK(libprobe_cubemap_level(1, 6) == 5);
+
+    const float* pairs = nullptr;
+    std::uint32_t size = 0;
+    REQUIRE(libprobe_brdf_table(&pairs, &size) == LIBPROBE_OK);
+    CHECK(pairs[2 * size * size - 1] == runtime::brdf_table().texels.back()[1]);
+}
+
+TEST_CASE_METHOD(BothApis, "null pointers, unknown flags and indices out of range are invalid arguments") {
+    libprobe_sh light{};
+    libprobe_rgb color;
+    libprobe_volume_info volume;
+    libprobe_probe_info probe;
+    libprobe_cubemap_info cubemap;
+    const libprobe_surface surface{};
+    const std::uint32_t* texels = nullptr;
+    std::size_t count = 0;
+    for (const libprobe_status status : {
+             libprobe_load_file(nullptr, 0, &set, nullptr, 0),
+             libprobe_load_memory(nullptr, 8, 0, &set, nullptr, 0),
+             libprobe_load_memory(file.data(), file.size(), 0, nullptr, nullptr, 0),
+             libprobe_load_memory(file.data(), file.size(), 4, &set, nullptr, 0),
+             libprobe_sample(nullptr, &c_place, 1, &light),
+             libprobe_sample(set, nullptr, 1, &light),
+             libprobe_irradiance(&light, nullptr, &color),
+             libprobe_irradiance_zh3(nullptr, &c_normal, &color),
+             libprobe_ambient_cube(&light, nullptr),
+             libprobe_dominant_light(&light, nullptr, &color, &color),
+             libprobe_reflection(nullptr, &c_place, &c_normal, 0, &color),
+             libprobe_shade(set, &surface, &c_eye, 2, &color),
+             libprobe_reflection_blend(set, &c_place, nullptr),
+             libprobe_volume(nullptr, 0, &volume),
+             libprobe_volume(set, 1, &volume),
+             libprobe_probe(set, 1, 0, &probe),
+             libprobe_probe(set, 0, 24, &probe),
+             libprobe_cubemap(set, 1, &cubemap),
+             libprobe_cubemap_texels(set, 0, 2, &texels, &count),
+             libprobe_brdf_table(nullptr, nullptr),
+         }) {
+        CHECK(status == LIBPROBE_INVALID_ARGUMENT);
+    }
+    CHECK(std::string(libprobe_status_text(-1)) == "unknown status");
+    libprobe_free(nullptr);
+}
+
+TEST_CASE("each failure to load has its code, and a message") {
+    const auto load = [](const std::vector<std::byte>& bytes) {
+        libprobe_set* set = nullptr;
+        char message[256] = "";
+        const libprobe_status status =
+            libprobe_load_memory(bytes.data(), bytes.size(), 0, &set, message, sizeof message);
+        CHECK((set == nullptr && message[0] != '\0'));
+        return status;
+    };
+    const std::vector<std::byte> good = small_level();
+    const auto flipped = [&](std::size_t at) {
+        std::vector<std::byte> bytes = good;
+        bytes[at] ^= std::byte{0x40};
+        return bytes;
+    };
+    CHECK(load(flipped(0)) == LIBPROBE_NOT_A_PROBE_FILE);
+    CHECK(load(flipped(8)) == LIBPROBE_NEWER_VERSION);
+    CHECK(load(flipped(200)) == LIBPROBE_CORRUPT);
+    CHECK(load({good.begin(), good.end() - 1}) == LIBPROBE_TRUNCATED);
+    CHECK(std::string(libprobe_status_text(LIBPROBE_TRUNCATED)) == "the file is truncated");
+}
+
+TEST_CASE("a path is UTF-8, and a message is cut between characters") {
+    const std::string path = std::filesystem::temp_directory_path() / ("libprobe-зал-" + std::to_string(getpid()));
+    const std::vector<std::byte> file = small_level();
+    std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(file.data()), std::ssize(file));
+    libprobe_set* set = nullptr;
+    char message[6] = "stale";
+    CHECK(libprobe_load_file(path.c_str(), LIBPROBE_LOAD_NO_REFLECTIONS, &set, message, sizeof message) == LIBPROBE_OK);
+    std::filesystem::remove(path);
+    CHECK((libprobe_volume_count(set) == 1 && libprobe_cubemap_count(set) == 0 && message[0] == '\0'));
+    libprobe_free(set);
+
+    CHECK(libprobe_load_file("зал.probes", 0, &set, message, sizeof message) == LIBPROBE_IO_ERROR);
+    CHECK(std::string(message) == "за");
+}

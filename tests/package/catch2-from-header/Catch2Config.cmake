@@ -1,0 +1,10 @@
+# Catch2 2 for a cross build. The system's package holds a main() that was compiled for the build machine.
+if(NOT TARGET Catch2::Catch2WithMain)
+  set(catch_folder ${CMAKE_BINARY_DIR}/catch2-from-header)
+  file(COPY /usr/include/catch2 DESTINATION ${catch_folder})
+  file(CONFIGURE OUTPUT ${catch_folder}/main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(catch_main STATIC ${catch_folder}/main.cpp)
+  target_compile_options(catch_main PRIVATE -O0)
+  target_include_directories(catch_main SYSTEM PUBLIC ${catch_folder})
+  add_library(Catch2::Catch2WithMain ALIAS catch_main)
+endif()
