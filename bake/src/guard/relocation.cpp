@@ -7,7 +7,9 @@ namespace {
 
 // In units of the scope. A probe nearer to a surface than the first is moved to the second.
 constexpr float least_clearance = 0.04f, moved_clearance = 0.1f;
-constexpr float max_move_cells = 0.55f;
+constexpr float max_move_cells = 0.67f;
+/// A place that sees fewer back faces than this is plainly in front of the surfaces around it.
+constexpr float few_back_faces = 0.2f;
 constexpr std::size_t max_exits = 4;
 
 /// A lattice point often lies exactly on a floor or in a corner, where rays cannot tell one side from the other.
@@ -84,7 +86,8 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
         if (!displacement) break;
         const Survey survey(scope, to_eigen(displacement->position(scope.grid)));
         if (scope.blocked(point, survey.point())) break;
-        if (survey.clearance() >= least_clearance * scope.unit) return ProbePlace{*displacement, survey.buried()};
+        if (survey.clearance() >= least_clearance * scope.unit)
+            return ProbePlace{*displacement, survey.buried(), survey.back_faces()};
         wanted = backed_off(scope, survey);
     }
     return {};
@@ -92,21 +95,20 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
 
 ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe) {
     const Survey survey(scope, beside_lattice_point(scope, probe));
-    if (survey.clearance() >= least_clearance * scope.unit) {
-        if (!survey.buried()) return {{.probe = probe}};
-    } else if (const auto place = settle_probe(scope, probe, survey.point(), max_move_cells)) {
-        // A probe on a surface belongs in front of it, so one that sees mostly back faces tries the other side first.
-        if (!place->buried) {
-            if (survey.back_faces() < 0.4f) return *place;
-            const auto other = settle_probe(scope, probe, exits_from(scope, survey).at(0), max_move_cells);
-            return other && !other->buried && within_grid(scope, *other) ? *other : *place;
-        }
-    }
+    const bool clear = survey.clearance() >= least_clearance * scope.unit;
+    const ProbePlace nowhere{.displacement{.probe = probe}, .buried = true};
+    const ProbePlace own_side = clear ? ProbePlace{nowhere.displacement, survey.buried()}
+                                      : settle_probe(scope, probe, survey.point(), max_move_cells).value_or(nowhere);
+    // On the back of a surface, or outside the level, a probe is of more use on the other side.
+    const bool behind = survey.back_faces() > few_back_faces && (!clear || survey.behind_scenery());
+    if (!own_side.buried && !behind) return own_side;
+
     for (const Vector3& exit : exits_from(scope, survey)) {
         const auto place = settle_probe(scope, probe, exit, max_move_cells);
-        if (place && !place->buried && within_grid(scope, *place)) return *place;
+        if (!place || place->buried || !within_grid(scope, *place)) continue;
+        if (own_side.buried || place->back_faces < few_back_faces) return *place;
     }
-    return {{.probe = probe}, true};
+    return own_side.buried ? nowhere : own_side;
 }
 
 }  // namespace libprobe::bake

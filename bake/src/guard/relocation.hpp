@@ -1,6 +1,6 @@
 #pragma once
 
-// Moves a probe off a surface or out of a solid, by up to half a cell.
+// Moves a probe off a surface or out of a solid, by up to two thirds of a cell.
 
 #include <optional>
 
@@ -12,6 +12,7 @@ namespace libprobe::bake {
 struct ProbePlace {
     Displacement displacement;
     bool buried = false;
+    float back_faces = 0;  ///< See Survey.
 };
 
 /// The lattice point if it is free and clear of surfaces, else the nearest such place found, else buried.

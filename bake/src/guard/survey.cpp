@@ -66,6 +66,10 @@ float Survey::chord(float share) const {
     return *chosen;
 }
 
+bool Survey::behind_scenery() const {
+    return escapes_ >= glimpses_past_cracks && back_faces_ > ray_count - escapes_ - back_faces_;
+}
+
 bool Survey::buried() const {
     if (back_faces() < suspect_back_faces || escapes_ >= glimpses_past_cracks) return false;
     // A large double-sided solid cannot be told from a dark room that is wound outward, so it counts as one. Faces

@@ -30,9 +30,10 @@ public:
     /// The length of the lines through the point that the given share of them stay under.
     [[nodiscard]] float chord(float share) const;
 
-    /// Shares of the rays. The back of a surface that emits from it does not count as one.
+    /// The share of the rays that meet one. The back of a surface that emits from it does not count.
     [[nodiscard]] float back_faces() const { return static_cast<float>(back_faces_) / ray_count; }
-    [[nodiscard]] float escapes() const { return static_cast<float>(escapes_) / ray_count; }
+    /// Open to the sky, but with more back faces in sight than front ones, as outside a level that has no outside.
+    [[nodiscard]] bool behind_scenery() const;
 
 private:
     const GuardScope& scope_;

@@ -6,15 +6,14 @@ namespace libprobe::bake {
 namespace {
 
 constexpr float reference_clearance = 0.15f;  // In units of the guard's scope.
+constexpr float max_reference_noise = 0.1f;
 constexpr int max_reference_tries = 256;
 constexpr std::size_t listed_places = 5;
 constexpr std::uint64_t reference_stream = 0x766572696679;  // Keeps these seeds apart from those of the bake.
 
 bool in_free_space(const GuardScope& scope, const Vector3& point) {
     const Survey survey(scope, point);
-    const float front_faces = 1 - survey.escapes() - survey.back_faces();
-    const bool behind_scenery = survey.back_faces() > front_faces && survey.escapes() > 0.1f;
-    return survey.clearance() >= reference_clearance * scope.unit && !behind_scenery && !survey.buried();
+    return survey.clearance() >= reference_clearance * scope.unit && !survey.behind_scenery() && !survey.buried();
 }
 
 const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
@@ -76,6 +75,7 @@ Verification verify(std::span<const ReferenceProbe> references, const std::funct
             leaks.push_back(mean_lux(given));
             continue;
         }
+        if (reference.error > max_reference_noise) continue;
         errors.push_back(probe_error(given, reference.sh));
         noise.push_back(reference.error);
         places.push_back({reference.position, errors.back(), mean_lux(reference.sh), mean_lux(given)});
@@ -87,6 +87,7 @@ Verification verify(std::span<const ReferenceProbe> references, const std::funct
             .p95 = percentile(errors, 0.95f),
             .reference_noise = percentile(noise, 0.5f),
             .worst = places,
+            .noisy_points = references.size() - errors.size() - leaks.size(),
             .black_points = leaks.size(),
             .black_p95_lux = percentile(leaks, 0.95f)};
 }

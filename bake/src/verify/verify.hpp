@@ -44,6 +44,8 @@ struct Verification {
     float median = 0, p95 = 0;
     float reference_noise = 0;       ///< The median of the references' own.
     std::vector<Discrepancy> worst;  ///< Up to 5, the worst first.
+    /// Left out, because so little light gets there that the reference itself is more than 10% noise.
+    std::size_t noisy_points = 0;
 
     /// Where the truth is black, as in a sealed room, an error has nothing to be relative to, and any answer is a leak.
     std::size_t black_points = 0;
