@@ -10,7 +10,7 @@ namespace {
 // Costs of getting a sample wrong, before its nearness to the probe multiplies them by 1 to 3. Light behind a closed
 // wall is the worst, since that side may be a thousand times darker. Round a corner it is only a blurred shadow.
 constexpr int visible_cost = 2, open_cell_cost = 8, sealed_cost = 16;
-constexpr std::array<int, 4> shadow_costs{0, 0, 1, 3};  // By steps from the nearest visible sample.
+constexpr std::array<int, 4> shadow_costs{0, 1, 3, 4};  // By steps from the nearest visible sample.
 static_assert(3 * sealed_cost <= ReachSample::max_weight);
 
 constexpr int steps_per_cell = 3, max_hits_per_line = 16, max_judged_spaces = 8;
