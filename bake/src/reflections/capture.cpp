@@ -198,7 +198,11 @@ bool CubeCapture::needs_views(const CubeTexel& texel) const {
         return views_[grid_.wrapped_index(texel.face, texel.x + dx, texel.y + dy)];
     };
     const ViewSums &left = neighbour(-1, 0), &right = neighbour(1, 0), &up = neighbour(0, -1), &down = neighbour(0, 1);
-    if (round_ == 1 && (is_edge_between(left, right) || is_edge_between(up, down))) return true;
+    // An edge lies across the texel, or something thinner than a texel within it.
+    if (round_ == 1 && (is_edge_between(left, right) || is_edge_between(up, down) || is_edge_between(own, right) ||
+                        is_edge_between(own, down))) {
+        return true;
+    }
 
     float highest = 0, lowest = infinity;
     for (const ViewSums* view : {&own, &left, &right, &up, &down}) {

@@ -14,7 +14,8 @@ CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, co
     : grid_(grid), views_(views), paths_(paths) {
     // The widest pass has the same angle at every size, since a larger cubemap takes fewer paths for each texel.
     const int indirect_passes = std::countr_zero(static_cast<unsigned>(grid.size)) - 1;
-    layers_ = {Layer{indirect_passes - 2, 2}, Layer{indirect_passes, 2.5f}};
+    layers_ = {Layer{.passes = indirect_passes - 2, .wide_stride = 8, .tolerance = 2.5f},
+               Layer{.passes = indirect_passes, .wide_stride = 16, .tolerance = 3.2f}};
 }
 
 std::optional<Stage> CubeDenoiser::next_stage() {
@@ -69,8 +70,9 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
     const CubeTexel centre = grid_.texel(index);
     // A variance from a few samples is itself uncertain, so the first pass is more lenient.
     const float tolerance = layer.tolerance * layer.tolerance * (stride > 1 ? 1 : 4);
+    const bool is_narrow = stride < layer.wide_stride;
     Rgb reflected, albedo;
-    float weights = 0, variance = 0;
+    float weights = 0, variance = 0, squared_says = 0;
     for (int row = 0; row < 5; ++row) {
         for (int column = 0; column < 5; ++column) {
             const std::size_t tap =
@@ -78,7 +80,10 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
             if (tap == CubeGrid::no_texel) continue;
             const Signal& other = layer.signals[tap];
             const float step = other.lighting - own.lighting;
-            const float allowed = tolerance * (own.variance + other.variance) + 1e-30f;
+            // Narrow passes spread outliers. In wide ones the surer texel decides, or small bright things leave ghosts.
+            const float sum = own.variance + other.variance;
+            const float spread = is_narrow ? sum : std::min(sum, 8 * std::min(own.variance, other.variance));
+            const float allowed = tolerance * spread + 1e-30f;
             if (step * step >= allowed) continue;
 
             const float alike = 1 - step * step / allowed;
@@ -88,12 +93,14 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
             weights += weight;
             const float say = weight * channel_sum(other.albedo);
             variance += say * say * other.variance;
+            squared_says += say * say;
         }
     }
     const float total = channel_sum(albedo);
     if (!(total > 1e-12f)) return own;
-    // After the first pass neighbouring taps share samples, and a sample reaches a texel by about three routes.
-    const float correlation = stride > 1 ? 3 : 1;
+    // After the first pass taps share samples, and a sample reaches a texel by about the root of their effective
+    // number.
+    const float correlation = stride > 1 ? total / std::sqrt(squared_says) : 1;
     return {reflected * (1 / weights), channel_sum(reflected) / total, albedo * (1 / weights),
             std::min(correlation * variance / (total * total), unknown_variance)};
 }

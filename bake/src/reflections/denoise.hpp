@@ -42,6 +42,7 @@ private:
 
     struct Layer {
         int passes = 0;
+        int wide_stride = 0;  ///< Texels between taps from which a pass counts as wide.
         float tolerance = 0;  ///< Standard deviations at which a difference in lighting is an edge.
         std::vector<Signal> signals;
     };

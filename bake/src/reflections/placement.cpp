@@ -18,6 +18,7 @@ struct Site {
     Vec3 position;
     RoomFit room;          ///< Seen from nearer its middle.
     float importance = 0;  ///< 0 inside a solid, and in the void behind a level's walls.
+    bool is_lit = false;
 };
 
 /// Volume of the intersection over volume of the union.
@@ -56,11 +57,11 @@ Site survey_site(const Tracer& tracer, const Vector3& position, bool trust_windi
     if (!is_roomy(geometry, site.room)) return site;
     // Double-sided back faces all around are a room whose walls were never flipped if it is lit, or else a hollow
     // block.
-    const bool is_lit = finds_light(tracer, site.room.position);
-    if (is_behind && !is_lit) return site;
+    site.is_lit = finds_light(tracer, site.room.position);
+    if (is_behind && !site.is_lit) return site;
     // Open air looks much the same from everywhere, so it counts for less than a room of the same area.
     const float enclosure = first.enclosure * first.enclosure;
-    site.importance = (0.05f + enclosure * enclosure) * (is_lit ? 1 : 0.1f);
+    site.importance = 0.05f + enclosure * enclosure;
     return site;
 }
 
@@ -89,7 +90,7 @@ float service(const Geometry& geometry, const RoomFit& room, const Site& site) {
     if (!is_seen && agreement < 0.3f) return 0;
     // A surface close by fills much of the picture, and the box cannot correct its parallax.
     const float openness = std::min(1.0f, 4 * room.clearance / std::min(to_eigen(room.box).sizes().minCoeff(), 4.0f));
-    return ((is_seen ? 0.7f : 0.5f) + 0.3f * agreement) * (0.5f + 0.5f * openness);
+    return ((is_seen ? 0.3f : 0.2f) + 0.7f * agreement) * (0.5f + 0.5f * openness);
 }
 
 struct Served {
@@ -116,26 +117,29 @@ std::vector<std::vector<Served>> find_served(const Geometry& geometry, const std
     return served;
 }
 
-/// The indices of the candidates to keep.
+/// The indices of the candidates to keep. Dark rooms come last.
 std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& served, const std::vector<Site>& sites,
                                       std::uint32_t max_count) {
     float total = 0;
     for (const Site& site : sites) total += site.importance;
+    const float least_gain = total / (16 * std::max(max_count, 8u));
     std::vector<float> best_service(sites.size());
     std::vector<std::size_t> chosen;
     while (chosen.size() < max_count) {
         std::size_t best = 0;
-        float best_gain = 0;
+        float best_rank = 0;
         for (std::size_t candidate = 0; candidate < served.size(); ++candidate) {
-            float gain = 0, whole = 0;
+            float gain = 0, whole = 0, rank = 0;
             for (const auto& [site, value] : served[candidate]) {
-                gain += sites[site].importance * std::max(0.0f, value - best_service[site]);
+                const float more = sites[site].importance * std::max(0.0f, value - best_service[site]);
+                gain += more;
+                rank += sites[site].is_lit ? more : more / 100;
                 whole += sites[site].importance * value;
             }
             // One that mostly repeats the others is not a new room.
-            if (gain > 0.6f * whole && gain > best_gain) best = candidate, best_gain = gain;
+            if (gain > 0.6f * whole && gain > least_gain && rank > best_rank) best = candidate, best_rank = rank;
         }
-        if (best_gain <= total / (16 * std::max(max_count, 8u))) break;
+        if (best_rank == 0) break;
         chosen.push_back(best);
         for (const auto& [site, value] : served[best]) best_service[site] = std::max(best_service[site], value);
     }
