@@ -5,6 +5,7 @@
 #include <cstring>
 #include <new>
 
+#include "libprobe/runtime/gpu.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 
@@ -74,7 +75,6 @@ struct Reporter {
     }
 };
 
-/// Only loading allocates, so only here can an exception arise.
 template <class Load>
 libprobe_status load_set(bool has_source, std::uint32_t flags, libprobe_set** set, Reporter report,
                          Load load) noexcept {
@@ -93,6 +93,14 @@ libprobe_status load_set(bool has_source, std::uint32_t flags, libprobe_set** se
     } catch (const std::exception& error) {
         return report(LIBPROBE_IO_ERROR, error.what());
     }
+}
+
+/// Copies `source` to `words`, unless that is null.
+bool copy_words(std::span<const std::byte> source, std::uint32_t* words, std::size_t capacity) {
+    if (words == nullptr) return true;
+    if (capacity < source.size() / sizeof *words) return false;
+    std::memcpy(words, source.data(), source.size());
+    return true;
 }
 
 }  // namespace
@@ -256,4 +264,34 @@ libprobe_status libprobe_brdf_table(const float** pairs, uint32_t* size) {
     *pairs = table.texels.front().data();
     *size = table.size;
     return LIBPROBE_OK;
+}
+
+libprobe_status libprobe_gpu_buffer(const libprobe_set* set, uint32_t* words, size_t capacity, size_t* count) try {
+    if (!set || !count) return LIBPROBE_INVALID_ARGUMENT;
+    const auto rows = runtime::gpu_buffer(set->probes);
+    if (!copy_words(std::as_bytes(std::span(rows)), words, capacity)) return LIBPROBE_INVALID_ARGUMENT;
+    *count = 4 * rows.size();
+    return LIBPROBE_OK;
+} catch (const std::exception&) {
+    return LIBPROBE_OUT_OF_MEMORY;
+}
+
+libprobe_status libprobe_gpu_atlas(const libprobe_set* set, uint32_t* texels, size_t capacity, uint32_t* width,
+                                   uint32_t* height) try {
+    if (!set || !width || !height) return LIBPROBE_INVALID_ARGUMENT;
+    const runtime::GpuAtlas atlas = runtime::gpu_atlas(set->probes);
+    if (!copy_words(std::as_bytes(std::span(atlas.texels)), texels, capacity)) return LIBPROBE_INVALID_ARGUMENT;
+    *width = atlas.width;
+    *height = atlas.height;
+    return LIBPROBE_OK;
+} catch (const std::exception&) {
+    return LIBPROBE_OUT_OF_MEMORY;
+}
+
+const char* libprobe_glsl_light_probes() {
+    return runtime::glsl_light_probes().data();
+}
+
+const char* libprobe_glsl_reflections() {
+    return runtime::glsl_reflections().data();
 }

@@ -8,6 +8,7 @@
 #include "core/rgb9e5.hpp"
 #include "core/volume.hpp"
 #include "libprobe/probe.h"
+#include "libprobe/runtime/gpu.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 #include "support/catch.hpp"
@@ -125,6 +126,24 @@ TEST_CASE_METHOD(BothApis, "C reads the stored data") {
     std::uint32_t size = 0;
     REQUIRE(libprobe_brdf_table(&pairs, &size) == LIBPROBE_OK);
     CHECK(pairs[2 * size * size - 1] == runtime::brdf_table().texels.back()[1]);
+}
+
+TEST_CASE_METHOD(BothApis, "C asks for the size of the GPU data, and then for the data") {
+    std::size_t count = 0;
+    REQUIRE(libprobe_gpu_buffer(set, nullptr, 0, &count) == LIBPROBE_OK);
+    std::vector<std::uint32_t> words(count);
+    CHECK(libprobe_gpu_buffer(set, words.data(), count - 1, &count) == LIBPROBE_INVALID_ARGUMENT);
+    REQUIRE(libprobe_gpu_buffer(set, words.data(), count, &count) == LIBPROBE_OK);
+    const auto rows = runtime::gpu_buffer(probes);
+    CHECK(std::ranges::equal(std::as_bytes(std::span(words)), std::as_bytes(std::span(rows))));
+
+    std::uint32_t width = 0, height = 0;
+    REQUIRE(libprobe_gpu_atlas(set, nullptr, 0, &width, &height) == LIBPROBE_OK);
+    words.resize(6 * width * height);
+    REQUIRE(libprobe_gpu_atlas(set, words.data(), words.size(), &width, &height) == LIBPROBE_OK);
+    CHECK(words == runtime::gpu_atlas(probes).texels);
+    CHECK(libprobe_glsl_light_probes() == runtime::glsl_light_probes());
+    CHECK(libprobe_glsl_reflections() == runtime::glsl_reflections());
 }
 
 TEST_CASE_METHOD(BothApis, "null pointers, unknown flags and indices out of range are invalid arguments") {

@@ -26,5 +26,8 @@ foreach(part gltf io settings)
   add_subdirectory(${baker}/src/${part} ${part})
 endforeach()
 
+# Still sanitized, but its JSON parser would draw the search away from our own code.
+set_source_files_properties(${baker}/src/gltf/tinygltf.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+
 add_executable(fuzz-gltf gltf_fuzzer.cpp)
 target_link_libraries(fuzz-gltf PRIVATE libprobe_bake)

@@ -69,7 +69,7 @@ std::string GltfBuilder::glb() const {
 bake::LoadedScene GltfBuilder::load(const bake::Settings& settings) const {
     folder_.write("level.bin", buffer_);
     // Every scene of these tests is also a seed for the fuzzer.
-    if (const char* seeds = std::getenv("LIBPROBE_FUZZ_SEEDS")) {
+    if (const char* seeds = std::getenv("LIBPROBE_FUZZ_SEEDS"); seeds && json_->is_object()) {
         const std::string file = glb();
         std::ofstream(std::filesystem::path(seeds) / std::to_string(std::hash<std::string>()(file)), std::ios::binary)
             << file;

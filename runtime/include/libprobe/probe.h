@@ -175,6 +175,21 @@ LIBPROBE_API float libprobe_cubemap_level(float roughness, uint32_t levels);
  * roughness from row to row. A surface reflects reflection * (f0 * scale + bias). */
 LIBPROBE_API libprobe_status libprobe_brdf_table(const float** pairs, uint32_t* size);
 
+/* ---- For libprobe's own shaders. The layout belongs to one version, so take the shaders from the same library. ----
+ */
+
+/* Each gives the size of its data, and with a null `words` or `texels` nothing else. Otherwise it fills them, if
+ * `capacity`, in words, is enough. These two allocate while they run.
+ * The buffer has everything but the cubemaps, as RGBA32UI. The atlas is RGB9E5, in 6 layers of `width` x `height`. */
+LIBPROBE_API libprobe_status libprobe_gpu_buffer(const libprobe_set* set, uint32_t* words, size_t capacity,
+                                                 size_t* count);
+LIBPROBE_API libprobe_status libprobe_gpu_atlas(const libprobe_set* set, uint32_t* texels, size_t capacity,
+                                                uint32_t* width, uint32_t* height);
+
+/* Static text: libprobe.glsl, and libprobe_reflections.glsl, which goes after it. */
+LIBPROBE_API const char* libprobe_glsl_light_probes(void);
+LIBPROBE_API const char* libprobe_glsl_reflections(void);
+
 #ifdef __cplusplus
 }
 #endif
