@@ -7,6 +7,7 @@
 #include "core/baked_level.hpp"
 #include "core/ggx.hpp"
 #include "core/reflection_probe.hpp"
+#include "libprobe/runtime/sh_lighting.hpp"
 
 namespace libprobe::runtime {
 namespace {
@@ -82,7 +83,8 @@ Rgb ReflectionSet::shade(const Surface& surface, const Vec3& to_eye, const Shade
     const float coating = dielectric_f0 * scale + bias, grey = metallic * bias + (1 - metallic) * coating;
     const Rgb specular = surface.base_color * (metallic * scale) + Rgb{grey, grey, grey};
     const Rgb diffuse = surface.base_color * ((1 - metallic) * (1 - coating) / pi);
-    return specular * reflected + diffuse * irradiance(local, surface.normal);
+    const Rgb lux = options.zh3 ? irradiance_zh3(local, surface.normal) : irradiance(local, surface.normal);
+    return specular * reflected + diffuse * lux;
 }
 
 std::size_t ReflectionSet::size() const noexcept {

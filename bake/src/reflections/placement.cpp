@@ -77,6 +77,20 @@ std::vector<Site> survey_sites(const Tracer& tracer, std::uint32_t count, Schedu
     return sites;
 }
 
+/// Fits finely the room of every few sites, and of any site whose room is unlike all those.
+std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<Site>& sites, Scheduler& scheduler) {
+    std::vector<RoomFit> rooms;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+        const auto is_alike = [&](const RoomFit& room) { return box_agreement(room.box, sites[i].room.box) > 0.4f; };
+        if (i % 8 == 0 || std::none_of(rooms.begin(), rooms.end(), is_alike)) rooms.push_back(sites[i].room);
+    }
+    return map_items(scheduler, placement_stage, rooms.size(), 1, [&](std::size_t i) {
+        const RoomFit start = fit_room(geometry, to_eigen(rooms[i].position), fine_fit_rays);
+        const RoomFit fine = recentre_room(geometry, start, fine_fit_rays);
+        return is_roomy(geometry, fine) ? fine : rooms[i];
+    });
+}
+
 /// How well a probe in `room` would do for a site, from 0 to 1. Being in sight, or having found much the same box,
 /// shows that they share a room; and the closer the boxes, the truer the parallax.
 float service(const Geometry& geometry, const RoomFit& room, const Site& site) {
@@ -165,14 +179,7 @@ std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, c
     if (settings.max_count == 0) return {};
     const Geometry& geometry = tracer.geometry();
     const std::vector<Site> sites = survey_sites(tracer, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
-    const std::size_t stride = sites.size() / (24 * std::clamp(settings.max_count, 8u, 64u)) + 1;
-    const std::vector<RoomFit> candidates =
-        map_items(scheduler, placement_stage, (sites.size() + stride - 1) / stride, 1, [&](std::size_t i) {
-            const RoomFit& room = sites[i * stride].room;
-            const RoomFit fine =
-                recentre_room(geometry, fit_room(geometry, to_eigen(room.position), fine_fit_rays), fine_fit_rays);
-            return is_roomy(geometry, fine) ? fine : room;
-        });
+    const std::vector<RoomFit> candidates = fit_candidates(geometry, sites, scheduler);
 
     std::vector<ReflectionPlacement> placements;
     for (const std::size_t i :

@@ -26,6 +26,70 @@ int nearest_side(const Vector3& direction) {
     return 2 * axis + (direction[axis] > 0 ? 1 : 0);
 }
 
+/// Fits a box around the origin. Each ray votes on the side that its surface faces from, with its distance along that
+/// axis. The side lies a little beyond the median vote: past furniture, and short of what shows through doors.
+class Ballot {
+public:
+    /// The sky above a garden wall does not open its side.
+    void add_sky(const Vector3& direction) {
+        votes_[nearest_side(direction.y() > 0.1f ? Vector3::UnitY() : direction)].push_back({infinity});
+    }
+
+    void add_surface(const Vector3& point, const Vector3& outward_normal) {
+        const int side = nearest_side(outward_normal), axis = side / 2;
+        const float distance = side % 2 == 1 ? point[axis] : -point[axis];
+        if (distance > 0) votes_[side].push_back({distance, point});
+        if (axis == 1) return;
+        walls_ += 1;
+        if (std::abs(outward_normal[axis]) < 0.98f) oblique_walls_ += 1;
+    }
+
+    /// Infinite on its open sides.
+    Bounds box() {
+        std::array<float, 6> reach{};
+        std::array<Bounds, 6> surfaces;  // What was found on each side.
+        for (int side = 0; side < 6; ++side) {
+            reach[side] = count(side);
+            for (const Vote& vote : votes_[side]) {
+                if (std::abs(vote.distance - reach[side]) < reach[side] / 10) surfaces[side].extend(vote.point);
+            }
+        }
+        Bounds box(Vector3(-reach[0], -reach[2], -reach[4]), Vector3(reach[1], reach[3], reach[5]));
+        // A porch ends with its roof, and an alley with its walls.
+        for (const int axis : {0, 2}) {
+            const int across = 2 * (2 - axis);
+            Bounds shelter = surfaces[3];
+            if (reach[across] < infinity && reach[across + 1] < infinity) {
+                shelter.extend(surfaces[across]).extend(surfaces[across + 1]);
+            }
+            if (shelter.isEmpty()) continue;
+            if (reach[2 * axis] == infinity) box.min()[axis] = std::min(0.0f, shelter.min()[axis]);
+            if (reach[2 * axis + 1] == infinity) box.max()[axis] = std::max(0.0f, shelter.max()[axis]);
+        }
+        return box;
+    }
+
+private:
+    struct Vote {
+        float distance = 0;
+        Vector3 point = Vector3::Zero();
+    };
+
+    float count(int side) {
+        std::vector<Vote>& votes = votes_[side];
+        if (votes.empty()) return infinity;
+        // A round or turned room has no wall at any one distance, and its box must reach into the corners.
+        const float quantile = side / 2 != 1 && oblique_walls_ > 0.8f * walls_ ? 0.97f : 0.65f;
+        const auto chosen = votes.begin() + static_cast<int>(quantile * static_cast<float>(votes.size()));
+        std::nth_element(votes.begin(), chosen, votes.end(),
+                         [](const Vote& a, const Vote& b) { return a.distance < b.distance; });
+        return chosen->distance;
+    }
+
+    std::array<std::vector<Vote>, 6> votes_;
+    float walls_ = 0, oblique_walls_ = 0;
+};
+
 /// Calls `visit(corners, area_vector)` for the solid triangles; the vector points to the front. In a very large level,
 /// one triangle of a dense mesh stands for several.
 template <class Visit>
@@ -62,27 +126,20 @@ Vector3 step_off_surface(const Geometry& geometry, const Vector3& point, const V
 
 }  // namespace
 
-/// Each ray votes on the side of the box that its surface faces from, with its distance along that axis. The side lies
-/// a little beyond the median vote: past furniture, and short of what shows through doors and windows.
 RoomFit fit_room(const Geometry& geometry, const Vector3& position, int rays) {
     RoomFit room{.position = to_vec3(position), .clearance = infinity};
-    std::array<std::vector<float>, 6> votes;
-    float hits = 0, walls = 0, oblique_walls = 0;
+    Ballot ballot;
+    float hits = 0;
     for (int i = 0; i < rays; ++i) {
         const Vector3 direction = sample_sphere(Sampler(0, i).next_2d());
         const auto hit = geometry.intersect({position, direction}, Surfaces::solid);
         if (!hit) {
-            // The sky above a garden wall does not open its side.
-            votes[nearest_side(direction.y() > 0.1f ? Vector3::UnitY() : direction)].push_back(infinity);
+            ballot.add_sky(direction);
             continue;
         }
         const bool is_back = hit->normal.dot(direction) > 0;
-        const int side = nearest_side(is_back ? hit->normal : Vector3(-hit->normal));
-        const float along = direction[side / 2] * (side % 2 == 1 ? hit->distance : -hit->distance);
-        if (along > 0) votes[side].push_back(along);
+        ballot.add_surface(direction * hit->distance, is_back ? hit->normal : Vector3(-hit->normal));
         hits += 1;
-        if (side / 2 != 1) walls += 1;
-        if (side / 2 != 1 && std::abs(hit->normal[side / 2]) < 0.98f) oblique_walls += 1;
         if (is_back) room.back_faces += 1;
         if (is_back && !material_of_instance(geometry.scene(), hit->id.instance).double_sided) room.hidden_faces += 1;
         room.clearance = std::min(room.clearance, hit->distance);
@@ -91,20 +148,7 @@ RoomFit fit_room(const Geometry& geometry, const Vector3& position, int rays) {
     room.enclosure = hits / static_cast<float>(rays);
     room.back_faces /= std::max(hits, 1.0f);
     room.hidden_faces /= std::max(hits, 1.0f);
-
-    Bounds box = open_air_bounds(geometry).extend(position);
-    for (int side = 0; side < 6; ++side) {
-        std::vector<float>& distances = votes[side];
-        if (distances.empty()) continue;
-        // A round or turned room has no wall at any one distance, and its box must reach into the corners.
-        const float quantile = side / 2 != 1 && oblique_walls > 0.8f * walls ? 0.9f : 0.65f;
-        const auto chosen = distances.begin() + static_cast<int>(quantile * static_cast<float>(distances.size()));
-        std::nth_element(distances.begin(), chosen, distances.end());
-        const int axis = side / 2;
-        if (side % 2 == 0) box.min()[axis] = std::max(box.min()[axis], position[axis] - *chosen);
-        if (side % 2 == 1) box.max()[axis] = std::min(box.max()[axis], position[axis] + *chosen);
-    }
-    room.box = to_box(box);
+    room.box = to_box(ballot.box().translate(position).intersection(open_air_bounds(geometry).extend(position)));
     return room;
 }
 
