@@ -88,7 +88,7 @@ ReflectionWeights covering_probes(ReflectionProbes probes, const Vec3& position)
 }
 
 /// The smallest box that holds `position`; or else the probes without a box, favouring those that are near and see
-/// it; or else the nearest box.
+/// it; or else the nearest box, again favouring those that see it.
 ReflectionWeights fallback_probes(ReflectionProbes probes, const Vec3& position) {
     ReflectionWeights unbounded;
     std::uint32_t nearest = 0;
@@ -100,7 +100,8 @@ ReflectionWeights fallback_probes(ReflectionProbes probes, const Vec3& position)
             Vec3 outside;
             for (int axis = 0; axis < 3; ++axis)
                 outside[axis] = std::min(depth_in_box(*probe.box, position, axis), 0.0f);
-            if (const std::pair rank{length(outside), faded_volume(*probe.box)}; rank < least) {
+            const float distance = length(outside) * (probe.visibility(position) > 0 ? 1 : 1000);
+            if (const std::pair rank{distance, faded_volume(*probe.box)}; rank < least) {
                 least = rank;
                 nearest = i;
             }

@@ -83,6 +83,15 @@ TEST_CASE("rooms blend in a doorway without a pop, and never through the wall or
     CHECK(largest_step < 0.05f);
 }
 
+TEST_CASE("beyond every box, a probe that sees the point wins over a nearer one behind a wall") {
+    const Box hall{{-8, 0, -2}, {0, 3, 2}}, closet{{0.1f, 0, -2}, {3, 3, 2}};
+    Scene scene;
+    for (const Box& room : {hall, closet}) add_box(scene, room, grey(0, {1, 1, 1}), Facing::inward);
+    const auto set =
+        load_set(bake_file(scene, {}, {{{-6, 1, 0}, 16, Box{hall.min, {-4, 3, 2}}}, {{1, 1, 0}, 16, closet}}));
+    CHECK(weight_of(set, 0, {-0.2f, 1, 0.5f}) == 1);
+}
+
 TEST_CASE("overlapping boxes cross-fade, and so do probes without boxes") {
     const bool has_boxes = GENERATE(true, false);
     std::vector<ReflectionPlacement> placements{{{-3, 0, 0}, 16}, {{3, 0, 0}, 16}};

@@ -9,17 +9,29 @@
 namespace libprobe::bake {
 namespace {
 
-Manifest export_json_volume(const Volume& volume, const std::string& /*stem*/, ExportFolder& /*folder*/) {
-    Manifest probes = Manifest::array();
-    for (std::size_t i = 0; i < volume.grid.size(); ++i) {
-        Manifest sh = Manifest::array();
-        for (const Rgb& c : volume.probe(i).c) sh.push_back({c.r, c.g, c.b});
-        probes.push_back(
-            {{"position", json_of(volume.grid.position(i))}, {"sh", std::move(sh)}, {"valid", volume.valid(i)}});
+/// A name that is not UTF-8 gets replacement characters.
+std::string manifest_text(const Manifest& value, int indent = -1) {
+    return value.dump(indent, ' ', false, Manifest::error_handler_t::replace);
+}
+
+/// Printed a probe at a time, since a tree of millions would take several times the memory of its text.
+std::string probes_text(const BakedLevel& level, const Manifest& reflection_probes) {
+    std::string text = R"({"version":1,"volumes":[)";
+    for (const auto& volume : level.volumes) {
+        if (&volume != &level.volumes.front()) text += ',';
+        text += manifest_text(describe_volume(*volume));
+        text.pop_back();
+        text += R"(,"probes":[)";
+        for (std::size_t i = 0; i < volume->grid.size(); ++i) {
+            Manifest sh = Manifest::array();
+            for (const Rgb& c : volume->probe(i).c) sh.push_back({c.r, c.g, c.b});
+            text += i == 0 ? "\n" : ",\n";
+            text += manifest_text(
+                {{"position", json_of(volume->grid.position(i))}, {"sh", sh}, {"valid", volume->valid(i)}});
+        }
+        text += "]}";
     }
-    Manifest entry;
-    entry["probes"] = std::move(probes);
-    return entry;
+    return std::move(text) + R"(],"reflection_probes":)" + manifest_text(reflection_probes) + '}';
 }
 
 /// A texture for each colour, so that a shader gets that colour's irradiance from one dot product.
@@ -74,7 +86,7 @@ struct Exporter {
 
 /// In the order of ExportFormat.
 constexpr std::array<Exporter, 5> exporters{{
-    {"probes.json", export_json_volume, nullptr},
+    {"probes.json", nullptr, nullptr},
     {"ktx2.json", export_ktx2_volume, export_ktx2_reflection},
     {"exr.json", nullptr, export_exr_reflection},
     {"three.json", export_three_volume, export_panorama},
@@ -112,7 +124,7 @@ std::vector<std::string> export_warnings(const BakedLevel& level, ExportFormat f
 
 ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder) {
     const Exporter& exporter = exporters.at(static_cast<std::size_t>(format));
-    if (exporter.volume == nullptr && level.reflection_probes.empty()) {
+    if (format == ExportFormat::exr && level.reflection_probes.empty()) {
         fail(
             "exr holds only reflection probes, and this file has none. Bake with \"reflection_probes\": \"auto\", or "
             "export the light probes as json or ktx2.");
@@ -134,8 +146,9 @@ ExportReport export_level(const BakedLevel& level, ExportFormat format, const st
     if (format == ExportFormat::three) export_three_loader(files);
 
     // Last, so that it never names a file that is not there.
-    const int indent = format == ExportFormat::json ? -1 : 2;
-    const std::string text = manifest.dump(indent, ' ', false, Manifest::error_handler_t::replace) + '\n';
+    const std::string text = (format == ExportFormat::json ? probes_text(level, manifest["reflection_probes"])
+                                                           : manifest_text(manifest, 2)) +
+                             '\n';
     files.write(exporter.manifest, std::as_bytes(std::span(text)));
     return {files.written(), export_warnings(level, format)};
 }
