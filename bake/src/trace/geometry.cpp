@@ -255,7 +255,7 @@ void Geometry::update_movable() {
     e.check();
 }
 
-std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
+[[gnu::flatten]] std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
     RTCRayHit query{.ray = embree_ray(ray, surfaces)};
     query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     embree_intersect(embree_->fixed_scene.get(), query);
@@ -324,6 +324,9 @@ std::array<Vector3, 3> Geometry::corners(TriangleId id) const {
 }
 bool Geometry::is_mirrored(std::uint32_t instance) const {
     return embree_->placements[instance].mirrored;
+}
+bool Geometry::is_glass(std::uint32_t instance) const {
+    return embree_->placements[instance].mask == static_cast<unsigned>(Surfaces::glass);
 }
 bool Geometry::has_glass() const {
     return embree_->has_glass;

@@ -68,6 +68,7 @@ public:
 
     [[nodiscard]] Triangle triangle(TriangleId id) const;
     [[nodiscard]] bool is_mirrored(std::uint32_t instance) const;
+    [[nodiscard]] bool is_glass(std::uint32_t instance) const;
     [[nodiscard]] bool has_glass() const;
 
     /// Of all triangles; empty if there are none.

@@ -98,6 +98,10 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights)
     }
     for (std::uint32_t instance = 0; instance < first_triangle_.size(); ++instance) add_emitters(instance, bounds);
     tree_ = LightTree(bounds);
+    for (const LightBounds& lamp : bounds) {
+        const float solid_angle = lamp.spread > 0 ? 3 * pi : pi * (1 - std::cos(lamp.beam));
+        flux_below_.push_back(flux_below_.back() + lamp.intensity * solid_angle);
+    }
 }
 
 void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds) {
@@ -137,7 +141,8 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
             emission(scene, point) * (coverage(scene, point) / density), density};
 }
 
-LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice, const Vector2& u) const {
+[[gnu::flatten]] LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,
+                                           const Vector2& u) const {
     const auto chosen = tree_.choose(position, normal, choice);
     if (!chosen) return {};
     LightSample sample = chosen->light < punctual_.size()
@@ -146,6 +151,33 @@ LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float 
     sample.light /= chosen->probability;
     sample.density *= chosen->probability;
     return sample;
+}
+
+Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
+    const std::size_t lamp = std::ranges::upper_bound(flux_below_, choice * flux()) - flux_below_.begin() - 1;
+    const auto scale = static_cast<float>(flux() / (flux_below_[lamp + 1] - flux_below_[lamp]));
+    if (lamp < punctual_.size()) {
+        const Light& light = punctual_[lamp];
+        const bool is_spot = light.type == LightType::spot;
+        const float height = is_spot ? 1 - std::cos(light.outer_cone) : 2;
+        const Vector3 direction =
+            Frame(is_spot ? to_eigen(light.direction) : Vector3::UnitY()).to_world(sample_cone(w, height));
+        const float candela = punctual_bounds(light).intensity * (is_spot ? spot_profile(light, direction) : 1);
+        return {to_eigen(light.position), direction, Color::Constant(candela * 2 * pi * height * scale)};
+    }
+
+    const Emitter& emitter = triangles_[lamp - punctual_.size()];
+    const Scene& scene = geometry_.scene();
+    const Mesh& mesh = scene.meshes[scene.instances[emitter.id.instance].mesh];
+    const Triangle triangle = geometry_.triangle(emitter.id);
+    const auto& [a, b, c] = triangle.corners;
+    const float sides = scene.materials[mesh.material].double_sided ? 2 : 1, side = std::floor(u.x() * sides);
+    const Vector3 normal = emitter.normal * (1 - 2 * side);
+    const Vector2 weights = sample_triangle({u.x() * sides - side, u.y()});
+    return {
+        a + weights.x() * (b - a) + weights.y() * (c - a) + normal * triangle.tolerance,
+        Frame(normal).to_world(sample_cosine(w)),
+        emission(scene, {mesh, emitter.id.triangle, weights.x(), weights.y()}) * (pi * emitter.area * sides * scale)};
 }
 
 float Lamps::density(const Vector3& position, const Vector3& normal, const Vector3& direction, float distance,

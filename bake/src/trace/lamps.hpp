@@ -28,6 +28,11 @@ public:
     [[nodiscard]] float density(const Vector3& position, const Vector3& normal, const Vector3& direction,
                                 float distance, const Hit& hit) const;
 
+    /// One sample of the light that leaves all lamps. `u` picks a point, and `w` a direction.
+    [[nodiscard]] Photon emit(double choice, const Vector2& u, const Vector2& w) const;
+    /// Roughly, in lumens.
+    [[nodiscard]] double flux() const { return flux_below_.back(); }
+
 private:
     struct Emitter {
         TriangleId id;
@@ -43,6 +48,7 @@ private:
     std::vector<Emitter> triangles_;
     std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.
     LightTree tree_;
+    std::vector<double> flux_below_{0};  ///< The running sum over the lamps.
 };
 
 }  // namespace libprobe::bake

@@ -14,4 +14,10 @@ struct LightSample {
     float density = infinity;
 };
 
+/// Light on its way from a source, as one sample of all that the source emits.
+struct Photon {
+    Vector3 origin = Vector3::Zero(), direction = Vector3::UnitY();
+    Color flux = Color::Zero();  ///< Lumens.
+};
+
 }  // namespace libprobe::bake

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "libprobe/sh.hpp"
 #include "trace/tracer.hpp"
@@ -23,5 +24,23 @@ struct TracedProbe {
 /// The light at `position`. A pure function of its arguments.
 [[nodiscard]] TracedProbe trace_probe(const Tracer& tracer, const Vector3& position, const Quality& quality,
                                       std::uint64_t seed);
+
+/// trace_probe() in steps, with the same result however they are cut.
+class ProbeEstimator {
+public:
+    /// Keeps a reference to `tracer`.
+    ProbeEstimator(const Tracer& tracer, const Vector3& position, const Quality& quality, std::uint64_t seed);
+    ~ProbeEstimator();
+
+    /// Traces up to `paths` more paths, and returns whether the probe is finished.
+    bool advance(std::uint32_t paths);
+
+    /// From the rounds that are complete.
+    [[nodiscard]] const TracedProbe& result() const;
+
+private:
+    class Rounds;
+    std::unique_ptr<Rounds> rounds_;
+};
 
 }  // namespace libprobe::bake

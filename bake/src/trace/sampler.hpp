@@ -40,6 +40,11 @@ public:
     /// Jumps to the numbers reserved for one use, so that paths which drew different amounts before stay stratified.
     void seek(std::uint32_t dimension) { dimension_ = dimension; }
 
+    /// The numbers of a path that branches off this one. Branches with one `key` are stratified together.
+    [[nodiscard]] Sampler branch(std::uint32_t key) const {
+        return {mix_seed(~sequence_, key), reverse_bits(reversed_index_)};
+    }
+
 private:
     static constexpr std::uint32_t reverse_bits(std::uint32_t x) {
         x = __builtin_bswap32(x);

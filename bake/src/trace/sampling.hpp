@@ -2,6 +2,8 @@
 
 // Maps from the unit square to directions and triangles, and the weights that combine such samples.
 
+#include <span>
+
 #include "linear_algebra.hpp"
 
 namespace libprobe::bake {
@@ -64,6 +66,23 @@ inline Vector2 sphere_to_square(const Vector3& w) {
 /// The weights of a triangle's second and third corners, uniform in area (Heitz 2019).
 inline Vector2 sample_triangle(const Vector2& u) {
     return u.y() > u.x() ? Vector2(u.x() / 2, u.y() - u.x() / 2) : Vector2(u.x() - u.y() / 2, u.y() / 2);
+}
+
+/// The step of `cdf`, which ends at 1, that holds `u`, and how far into the step `u` lies.
+inline std::pair<std::size_t, float> invert_cdf(std::span<const float> cdf, float u) {
+    std::size_t step = 0;  // std::upper_bound, without its branches, which no processor can predict here.
+    for (std::size_t size = cdf.size(); size > 1; size -= size / 2)
+        step += cdf[step + size / 2 - 1] <= u ? size / 2 : 0;
+    const float low = step > 0 ? cdf[step - 1] : 0;
+    return {step, std::min((u - low) / (cdf[step] - low), below_one)};
+}
+
+/// Turns weights into their normalized running sums, and returns their total.
+inline double accumulate_cdf(std::span<float> weights) {
+    double total = 0, sum = 0;
+    for (const float weight : weights) total += weight;
+    for (float& weight : weights) weight = total > 0 ? static_cast<float>((sum += weight) / total) : 1;
+    return total;
 }
 
 /// Veach's power heuristic: the weight of a sample drawn with density `own` > 0, that `other` could have drawn too.

@@ -5,24 +5,6 @@
 #include "trace/sampling.hpp"
 
 namespace libprobe::bake {
-namespace {
-
-/// The step of `cdf`, which ends at 1, that holds `u`, and how far into the step `u` lies.
-std::pair<std::size_t, float> invert_cdf(std::span<const float> cdf, float u) {
-    const std::size_t step = std::ranges::upper_bound(cdf, u) - cdf.begin();
-    const float low = step > 0 ? cdf[step - 1] : 0;
-    return {step, std::min((u - low) / (cdf[step] - low), below_one)};
-}
-
-/// Turns weights into their normalized running sums, and returns their total.
-double accumulate_cdf(std::span<float> weights) {
-    double total = 0, sum = 0;
-    for (const float weight : weights) total += weight;
-    for (float& weight : weights) weight = total > 0 ? static_cast<float>((sum += weight) / total) : 1;
-    return total;
-}
-
-}  // namespace
 
 SkyLight::SkyLight(const Sky& sky) : sky_(sky), mean_radiance_(mean(to_eigen(sky.color)) * sky.intensity) {
     if (!sky.image) return;
@@ -79,6 +61,14 @@ LightSample SkyLight::sample(const Vector2& u) const {
     const auto [radiance, density] = texel(column, row);
     if (!(density > 0)) return {};
     return {{ring * std::cos(longitude), y, ring * std::sin(longitude)}, infinity, radiance / density, density};
+}
+
+LightSample SkyLight::sample_all(float choice, const Vector2& u) const {
+    const float bright_share = is_sampled() ? 0.5f : 0;
+    const Vector3 direction = choice < bright_share ? sample(u).direction : sample_sphere(u);
+    const auto [radiance, bright_density] = look(direction);
+    const float density = bright_share * bright_density + (1 - bright_share) / (4 * pi);
+    return {direction, infinity, radiance / density, density};
 }
 
 }  // namespace libprobe::bake

@@ -24,6 +24,9 @@ public:
     /// Only if is_sampled().
     [[nodiscard]] LightSample sample(const Vector2& u) const;
 
+    /// From the whole sky, its even part too.
+    [[nodiscard]] LightSample sample_all(float choice, const Vector2& u) const;
+
     [[nodiscard]] const Sky& sky() const { return sky_; }
 
     /// Over all directions and the three channels.

@@ -58,7 +58,7 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
 
 }  // namespace
 
-Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit) {
+[[gnu::flatten]] Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit) {
     const Scene& scene = geometry.scene();
     const MeshPoint point = mesh_point(scene, hit);
     const Material& material = scene.materials[point.mesh.material];

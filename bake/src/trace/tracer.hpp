@@ -6,6 +6,7 @@
 
 namespace libprobe::bake {
 
+class BrightPatches;
 class Lights;
 
 /// What a camera ray met first, for a filter to tell edges from noise.
@@ -38,19 +39,20 @@ public:
     /// The caller may have drawn up to 4 times from `sampler`, to place the ray.
     [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces = Bounces::all) const;
 
-    /// One sample of a probe's light, in the order of RadianceSh. Adds the rays that it cast to `rays`.
-    [[nodiscard]] Eigen::Matrix<float, 4, 3> sample_probe(const Vector3& position, Sampler& sampler,
-                                                          std::uint64_t& rays) const;
-
     [[nodiscard]] const Sky& sky() const;
     /// The sky alone, looking along `direction`.
     [[nodiscard]] Color sky_radiance(const Vector3& direction) const;
 
     [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+    [[nodiscard]] const Lights& lights() const { return *lights_; }
+    [[nodiscard]] const BrightPatches& patches() const { return *patches_; }
+    [[nodiscard]] MaterialModel materials() const { return materials_; }
 
 private:
     const Geometry& geometry_;
     std::unique_ptr<Lights> lights_;
+    std::unique_ptr<BrightPatches> patches_;
+    MaterialModel materials_;
 };
 
 }  // namespace libprobe::bake

@@ -1,0 +1,259 @@
+#include "trace/path.hpp"
+
+#include "trace/scattering.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+constexpr float uniform_density = 1 / (4 * pi);
+
+// Each vertex has its own block of a sampler's dimensions; the first block belongs to the caller.
+constexpr std::uint32_t dimensions_per_vertex = 16;
+
+// Later bounces carry too little light to be worth extra rays.
+constexpr std::uint32_t aiming_bounces = 4;
+
+// What a path is worth once it has reached a bright patch, however small its weight there.
+constexpr float importance_at_patch = 0.5f;
+
+/// Where a ray left from: all that MIS needs to know of the other ways to reach what it hits.
+struct Departure {
+    Vector3 position = Vector3::Zero();
+    Vector3 normal = Vector3::Zero();  ///< Zero for a probe or a camera.
+    const LightSet* lights = nullptr;  ///< Those that were sampled from there. Null if the ray brings no direct light.
+    float density = 0;                 ///< Of the ray's direction, per steradian.
+    float survival = 1;                ///< The chance that the ray was cast at all.
+    float aiming = 0;                  ///< The importance with which extra rays went to the patches; 0 if none did.
+};
+
+struct PathState {
+    Color throughput = Color::Ones();
+    /// Times the throughput, how much the path matters beside a probe's average first ray.
+    float importance = 1;
+    /// Keeps a path alive whose throughput is low only because many like it go to the same bright patch.
+    float promise = 1;
+    std::uint32_t depth = 0;
+    bool aims = false;
+};
+
+/// Russian roulette keeps paths at about equal importance. Where nothing absorbs, as in a sealed white room, that
+/// would never end them, so the chance of reaching depth n also falls as 1 / n^2: slowly enough for the variance to
+/// stay finite wherever any light is lost at all, and fast enough for the mean length to be finite where none is.
+float survival_chance(float importance, std::uint32_t depth) {
+    constexpr float importance_kept = 0.2f;
+    constexpr std::uint32_t long_path = 24;
+    return std::min(importance / importance_kept, depth < long_path ? 1 : 1 - 2.0f / static_cast<float>(depth));
+}
+
+Color total_light(const CameraSample& sample) {
+    return sample.emitted + sample.direct + sample.indirect;
+}
+
+/// In the functions that sample light, `response(direction)` is the BsdfValue of the receiver, and
+/// `sink(direction, light)` takes each estimate of what it reflects.
+template <class Scattering>
+class PathTracer {
+public:
+    explicit PathTracer(PathContext& context) : context_(context), geometry_(context.tracer.geometry()) {}
+
+    CameraSample trace(const Ray& ray, const Departure& from, const PathState& state, Sampler& sampler,
+                       Bounces bounces) {
+        return walk(ray, cast(ray), from, state, sampler, bounces);
+    }
+
+    /// Next-event estimation. `worth` turns reflected light into the units of PathContext::faint.
+    template <class Response, class Sink>
+    void sample_lights(const Departure& from, float worth, Sampler& sampler, const Response& response,
+                       const Sink& sink) {
+        from.lights->sample(from.position, from.normal, sampler, [&](const LightSample& sample) {
+            const BsdfValue received = response(sample.direction);
+            Color light = received.value * sample.light;
+            if (sample.density < infinity) light *= mis_weight(sample.density, received.pdf);
+            const float size = worth * light.maxCoeff();
+            if (!(size > 0)) return;
+            if (size < context_.faint) {
+                if (sampler.next_1d() * context_.faint >= size) return;
+                light *= context_.faint / size;
+            }
+            ++context_.rays;
+            sink(sample.direction,
+                 light * transmittance(geometry_, {from.position, sample.direction, sample.distance}));
+        });
+    }
+
+    /// Extra rays for the reflected light of the bright patches. One counts only if it lands in the very patch that it
+    /// was aimed at, so its density needs no sum over patches. The weights are the balance heuristic's.
+    template <class Response, class Sink>
+    void sample_patches(const Departure& from, std::uint32_t depth, Sampler& trunk, const Response& response,
+                        const Sink& sink) {
+        PatchGuide& guide = *context_.guide;
+        const auto offers = static_cast<std::uint32_t>(guide.offers(from.aiming) + trunk.next_1d());
+        for (std::uint32_t i = 0; i < offers; ++i) {
+            Sampler sampler = trunk.branch((PatchGuide::most_offers + 1) * depth + i);
+            const Vector2 choice = sampler.next_2d();
+            const auto offer = guide.offer(from.position, choice, sampler.next_2d());
+            const BsdfValue received = response(offer.direction);
+            if (!(received.pdf > 0)) continue;
+            const auto rate = guide.rate(offer.patch, from.position, offer.direction, from.aiming, received.pdf);
+            if (!(offer.remainder * rate.offered < rate.traced)) continue;
+
+            const Color radiance = reflected_by_patch(offer.patch, {from.position, offer.direction}, depth, sampler);
+            const float chance_rate = from.survival * received.pdf;
+            sink(offer.direction, received.value * radiance / (rate.traced + chance_rate));
+            guide.record(offer.patch, mean(radiance), from.aiming / from.survival, rate.traced / chance_rate);
+        }
+    }
+
+private:
+    std::optional<Hit> cast(const Ray& ray) {
+        ++context_.rays;
+        return geometry_.intersect(ray, Surfaces::all);
+    }
+
+    [[nodiscard]] std::optional<std::uint32_t> patch_at(const Ray& ray, const Hit& hit) const {
+        // Glass is in no patch, since the sky and the emitters behind it are not an extra ray's to bring.
+        if (geometry_.has_glass() && geometry_.is_glass(hit.id.instance)) return std::nullopt;
+        const Vector3 normal = hit.normal.dot(ray.direction) < 0 ? hit.normal : Vector3(-hit.normal);
+        return context_.guide->patches().find(ray.origin + hit.distance * ray.direction, normal);
+    }
+
+    [[gnu::noinline]] Color reflected_by_patch(std::uint32_t patch, const Ray& ray, std::uint32_t depth,
+                                               Sampler& sampler) {
+        const auto hit = cast(ray);
+        if (!hit || patch_at(ray, *hit) != patch) return Color::Zero();
+        return total_light(
+            walk(ray, hit, {}, {.importance = importance_at_patch, .depth = depth}, sampler, Bounces::all));
+    }
+
+    /// The part of a surface's reflected light that is left to a bounce ray, the extra rays bringing the rest.
+    [[nodiscard]] float share_beside_patches(const Ray& ray, const Hit& hit, const Departure& from) const {
+        const auto patch = from.aiming > 0 ? patch_at(ray, hit) : std::nullopt;
+        if (!patch) return 1;
+        const float own = from.survival * from.density;
+        return own / (own + context_.guide->rate(*patch, ray.origin, ray.direction, from.aiming, from.density).traced);
+    }
+
+    // What a ray takes of the light that it runs into, the light samples bringing the rest.
+
+    [[nodiscard]] static Color light_of_sky(const Ray& ray, const Departure& from) {
+        if (from.lights == nullptr) return Color::Zero();
+        const auto sky = from.lights->sky->look(ray.direction);
+        return sky.radiance * mis_weight(from.density, sky.density);
+    }
+
+    [[nodiscard]] static Color light_of_emitter(const Surface& surface, const Ray& ray, const Hit& hit,
+                                                const Departure& from) {
+        if (from.lights == nullptr || !(surface.emission.maxCoeff() > 0)) return Color::Zero();
+        if (from.density == infinity) return surface.emission;
+        const float distance = (surface.position - from.position).norm();
+        return surface.emission * mis_weight(from.density, from.lights->lamps->density(from.position, from.normal,
+                                                                                       ray.direction, distance, hit));
+    }
+
+    /// Follows a path from its first hit to its end.
+    [[gnu::flatten]] CameraSample walk(Ray ray, std::optional<Hit> hit, Departure from, PathState path,
+                                       Sampler& sampler, Bounces bounces) {
+        CameraSample result;
+        for (bool is_first = true;; hit = cast(ray), ++path.depth) {
+            Color& seen = is_first ? result.emitted : result.indirect;
+            if (!hit) {
+                seen += path.throughput * light_of_sky(ray, from);
+                return result;
+            }
+            const Surface surface = read_surface(geometry_, ray, *hit);
+            seen += path.throughput * light_of_emitter(surface, ray, *hit, from);
+
+            const float share = share_beside_patches(ray, *hit, from);
+            path.throughput *= share;
+            path.promise = std::max(path.promise, importance_at_patch / share);
+
+            sampler.seek(dimensions_per_vertex * (path.depth + 1));
+            if (surface.transmission > 0 && sampler.next_1d() < surface.transmission) {
+                path.throughput *= surface.base_color;
+                ray.origin = surface.below();
+                from.aiming = 0;  // Extra rays stop at glass.
+                continue;
+            }
+
+            const Scattering scattering(geometry_, ray, *hit, surface);
+            if (is_first)
+                result.surface = {scattering.albedo(), scattering.normal(), (surface.position - from.position).norm()};
+            const float importance = path.importance * (path.throughput * scattering.albedo()).maxCoeff();
+            if (!(importance > 0)) return result;
+            from = {surface.above(), surface.normal, &context_.tracer.lights().for_surfaces, 0,
+                    survival_chance(importance * path.promise, path.depth)};
+
+            const auto response = [&](const Vector3& wi) { return scattering.evaluate(wi); };
+            const auto add_to = [&](Color& sum) {
+                return [&](const Vector3& /*wi*/, const Color& light) { sum += path.throughput * light; };
+            };
+            sample_lights(from, path.importance * path.promise * path.throughput.maxCoeff(), sampler, response,
+                          add_to(is_first ? result.direct : result.indirect));
+            if (bounces == Bounces::none) return result;
+
+            sampler.seek(dimensions_per_vertex * (path.depth + 2) - 4);
+            if (path.aims && path.depth < aiming_bounces) {
+                from.aiming = importance;
+                sample_patches(from, path.depth + 1, sampler, response, add_to(result.indirect));
+            }
+            const auto bounce = scattering.sample(sampler);
+            if (!bounce || (from.survival < 1 && sampler.next_1d() >= from.survival)) return result;
+            path.throughput *= bounce->weight / from.survival;
+            from.density = bounce->pdf;
+            ray = {from.position, bounce->wi};
+            is_first = false;
+        }
+    }
+
+    PathContext& context_;
+    const Geometry& geometry_;
+};
+
+template <class Function>
+auto with_path_tracer(PathContext& context, const Function& function) {
+    if (context.tracer.materials() == MaterialModel::pbr) return function(PathTracer<PbrScattering>(context));
+    return function(PathTracer<DiffuseScattering>(context));
+}
+
+/// The weights at a probe take its first ray as uniform, however it was drawn: they need only sum to 1.
+Departure leaving_probe(const PathContext& context, const Vector3& position) {
+    return {position,
+            Vector3::Zero(),
+            &context.tracer.lights().for_probes,
+            uniform_density,
+            1,
+            context.guide->is_active() ? 1.0f : 0.0f};
+}
+
+BsdfValue probe_response(const Vector3& /*direction*/) {
+    return {Color::Ones(), uniform_density};
+}
+
+}  // namespace
+
+float add_probe_path(PathContext& context, const Ray& ray, float weight, Sampler& sampler, ShSum& sum) {
+    const Departure from = leaving_probe(context, ray.origin);
+    // A direction is drawn often because it is noisy, so its paths keep more importance than their weight alone gives.
+    const PathState state{.importance = std::sqrt(weight), .aims = from.aiming > 0};
+    return with_path_tracer(context, [&](auto tracer) {
+        if (state.aims)
+            tracer.sample_patches(from, 0, sampler, probe_response,
+                                  [&](const Vector3& w, const Color& light) { sum.add(w, light); });
+        const Color radiance = total_light(tracer.trace(ray, from, state, sampler, Bounces::all));
+        sum.add(ray.direction, radiance * (weight / uniform_density));
+        return mean(radiance);
+    });
+}
+
+void add_probe_light_sample(PathContext& context, const Vector3& position, Sampler& sampler, ShSum& sum) {
+    PathTracer<DiffuseScattering>(context).sample_lights(
+        leaving_probe(context, position), uniform_density, sampler, probe_response,
+        [&](const Vector3& w, const Color& light) { sum.add(w, light); });
+}
+
+CameraSample trace_camera_path(PathContext& context, const Ray& ray, Sampler& sampler, Bounces bounces) {
+    const Departure from{ray.origin, Vector3::Zero(), &context.tracer.lights().for_probes, infinity};
+    return with_path_tracer(context, [&](auto tracer) { return tracer.trace(ray, from, {}, sampler, bounces); });
+}
+
+}  // namespace libprobe::bake
