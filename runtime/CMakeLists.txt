@@ -2,6 +2,7 @@ libprobe_library(runtime)
 target_link_libraries(libprobe_runtime PUBLIC libprobe::core)
 libprobe_use_headers(libprobe_runtime xsimd/xsimd.hpp libxsimd-dev)
 target_sources(libprobe_runtime PRIVATE
+  src/corner_reaches.cpp
   src/probe_set.cpp
   src/sh_lighting.cpp
   src/volume_sampler.cpp

@@ -17,9 +17,9 @@ Vec3 linear_band(const RadianceSh& sh, float Rgb::*channel) {
 
 std::optional<Vec3> luminance_direction(const RadianceSh& sh) {
     const Vec3 v{luminance(sh.c[3]), luminance(sh.c[1]), luminance(sh.c[2])};
-    const float size = std::hypot(v.x, v.y, v.z);
-    if (!(size > 0)) return {};
-    return Vec3{v.x / size, v.y / size, v.z / size};
+    const double size = std::sqrt(double{v.x} * v.x + double{v.y} * v.y + double{v.z} * v.z);
+    if (!(size > 1e-30)) return {};
+    return v * static_cast<float>(1 / size);
 }
 
 }  // namespace
@@ -58,25 +58,29 @@ Rgb irradiance(const DominantLight& light, const Vec3& normal) noexcept {
     return light.ambient + light.color * std::max(0.0f, dot(normal, light.direction));
 }
 
-Rgb irradiance_zh3(const RadianceSh& sh, const Vec3& normal) noexcept {
+Zh3 zh3(const RadianceSh& sh) noexcept {
     const auto axis = luminance_direction(sh);
-    if (!axis) return libprobe::irradiance(sh, normal);
-    constexpr float sh_y2 = 0.31539157f;  // sqrt(5 / (16 pi))
-    constexpr float max_ratio =
-        sh_y1 / sh_y0;  // Of light from one direction. Quantization can pass it in a dim channel.
-    const float cosine = dot(*axis, normal), zonal_basis = sh_y2 * (3 * cosine * cosine - 1);
-    Rgb result;
+    if (!axis) return {.linear = sh};
+    // That of light from one direction. Quantization can pass it in a dim channel.
+    constexpr float max_ratio = sh_y1 / sh_y0;
+    Zh3 light{.linear = sh, .axis = *axis};
     for (const auto channel : color_channels) {
         const float band0 = sh.c[0].*channel;
         if (!(band0 > 0)) continue;
-        const Vec3 band1 = linear_band(sh, channel);
-        const float ratio = std::min(std::abs(dot(band1, *axis)) / band0, max_ratio);
-        const float zonal = band0 * (0.08f * ratio + 0.6f * ratio * ratio);
-        // The cosine lobe scales bands 0, 1 and 2 by pi, 2 pi / 3 and pi / 4.
-        const float sum = sh_y0 * band0 + 2.0f / 3 * sh_y1 * dot(band1, normal) + zonal * zonal_basis / 4;
-        result.*channel = std::max(0.0f, pi * sum);
+        const float ratio = std::min(std::abs(dot(linear_band(sh, channel), *axis)) / band0, max_ratio);
+        light.zonal.*channel = band0 * (0.08f * ratio + 0.6f * ratio * ratio);
     }
-    return result;
+    return light;
+}
+
+Rgb irradiance(const Zh3& light, const Vec3& normal) noexcept {
+    // The cosine lobe scales bands 0, 1 and 2 by pi, 2 pi / 3 and pi / 4.
+    constexpr float band0 = pi * sh_y0, band1 = 2 * pi / 3 * sh_y1, band2 = pi / 4 * 0.31539157f;
+    const auto& c = light.linear.c;
+    const float cosine = dot(light.axis, normal);
+    const Rgb sum = c[0] * band0 + (c[1] * normal.y + c[2] * normal.z + c[3] * normal.x) * band1 +
+                    light.zonal * (band2 * (3 * cosine * cosine - 1));
+    return {std::max(0.0f, sum.r), std::max(0.0f, sum.g), std::max(0.0f, sum.b)};
 }
 
 }  // namespace libprobe::runtime

@@ -3,11 +3,19 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <xsimd/xsimd.hpp>
+
+// Inlines all that a function calls. At -O2 the compiler would otherwise pass vectors through memory.
+#ifdef __GNUC__
+#define LIBPROBE_FLATTEN [[gnu::flatten]]
+#else
+#define LIBPROBE_FLATTEN
+#endif
 
 namespace libprobe::runtime {
 
-// A probe is three vectors of four floats, so wider ones would gain little, and would need a choice at run time.
+// Vectors of four floats, which every x86-64 and ARM64 processor has. A probe is three of them.
 #if XSIMD_WITH_NEON64
 using SimdArch = xsimd::neon64;
 #elif XSIMD_WITH_SSE2
@@ -46,10 +54,22 @@ inline std::array<Int4, 4> transposed(const Int4& a, const Int4& b, const Int4& 
             xsimd::zip_hi(high_ac, high_bd)};
 }
 
-inline void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
+/// Calls `body(i)` for each i below `count`, as a constant.
+template <unsigned count, class Body>
+void unrolled(const Body& body) {
+    [&]<unsigned... i>(std::integer_sequence<unsigned, i...>) {
+        (body(std::integral_constant<unsigned, i>{}), ...);
+    }
+    (std::make_integer_sequence<unsigned, count>{});
 }
+
+/// Call it where the result is wanted: GCC drops a call to a function that only prefetches, unless it is inlined.
+#ifdef __GNUC__
+[[gnu::always_inline]] inline void prefetch(const auto*... addresses) {
+    (__builtin_prefetch(addresses), ...);
+}
+#else
+inline void prefetch(const auto*...) {}
+#endif
 
 }  // namespace libprobe::runtime

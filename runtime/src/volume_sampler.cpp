@@ -1,7 +1,9 @@
 #include "volume_sampler.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "corner_reaches.hpp"
 #include "simd.hpp"
 
 namespace libprobe::runtime {
@@ -9,10 +11,15 @@ namespace {
 
 /// A query between its steps. The halves of `weights` are the cell's low and high face along z.
 struct CellQuery {
-    alignas(16) std::array<float, 8> weights;
+    alignas(16) std::array<float, 8> weights, reaches;
     alignas(16) std::array<float, 4> fraction;
-    std::uint32_t first;
+    std::size_t first;
 };
+
+void set_weights(CellQuery& query, const Float4& low, const Float4& high) {
+    low.store_aligned(query.weights.data());
+    high.store_aligned(query.weights.data() + 4);
+}
 
 /// A weighted sum of probes.
 struct LightSum {
@@ -58,135 +65,148 @@ struct FloatProbes {
     }
 };
 
-/// Reach::at() for the four corners of one face.
-inline Float4 face_reach(const std::array<const Reach*, 4>& reaches, const Float4& ux, const Float4& uy, float uz,
-                         float sharpness) {
-    // Each field is masked in place and its coordinate scaled to match, which saves the shifts.
-    const Float4 x = ux * 0x1p-1f, y = uy * 0x1p-8f, z(uz * 0x1p-15f);
-    const Float4 bias = (ux + uy + uz) * float{ReachPlane::normal_bias};
-    Float4 depth(1e9f);
-    for (const Int4& plane : transposed(load4(reaches[0]->planes), load4(reaches[1]->planes), load4(reaches[2]->planes),
-                                        load4(reaches[3]->planes))) {
-        const auto field = [&](std::int32_t mask) { return xsimd::to_float(plane & Int4(mask)); };
-        const Float4 value = (field(127 << 1) * x + field(127 << 8) * y) +
-                             (field(127 << 15) * z + (field(-(1 << 22)) * 0x1p-24f - bias));
-        depth = xsimd::min(depth, value) ^ std::bit_cast<Float4>(plane << 31);
-    }
-    const Float4 ramp = xsimd::min(xsimd::max(depth * sharpness + 0.5f, Float4(0.0f)), Float4(1.0f));
-    return ramp * ramp;
-}
-
 template <class Probes>
 class CellSampler {
 public:
-    CellSampler(const Volume& volume, const Probes& probes) : volume_(volume), probes_(probes) {
-        for (unsigned k = 0; k < 8; ++k) corners_[k] = volume.lattice.corner(0, k);
+    CellSampler(const Volume& volume, const Probes& probes)
+        : volume_(volume), lattice_(volume.lattice), leak_(volume.leak.get()), probes_(probes) {
+        unrolled<8>([&](auto k) { offsets_[k] = lattice_.corner(0, k); });
     }
 
-    [[nodiscard]] RadianceSh sample(const Vec3& position) const {
+    void sample(const Vec3& position, RadianceSh& light) const {
         CellQuery query;
-        RadianceSh light;
         locate(position, query);
-        if (volume_.leak && guarded(query) && !guard(query)) return sample_volume(volume_, position);
+        if (leak_ && guarded(query)) {
+            corner_reaches_(*leak_, query.first, offsets_, query.fraction, query.reaches);
+            if (!apply_reaches(query)) return blend_with_extras(query, light);
+        }
         blend(query, light);
-        return light;
     }
 
     /// Each step runs over a group of queries, so that their cache misses and their long chains of arithmetic overlap.
     void sample(std::span<const Vec3> positions, RadianceSh* light) const {
-        constexpr std::size_t group = 32;
+        constexpr std::size_t group = 64;
         std::array<CellQuery, group> queries;
         for (std::size_t start = 0; start < positions.size(); start += group) {
             const std::size_t count = std::min(group, positions.size() - start);
             for (std::size_t i = 0; i < count; ++i) {
                 locate(positions[start + i], queries[i]);
-                for (unsigned k = 0; k < 8; k += 2) prefetch(probes_.probes + queries[i].first + corners_[k]);
+                const auto* low = probes_.probes + queries[i].first;
+                prefetch(low, low + offsets_[2], low + offsets_[4], low + offsets_[6]);
             }
-            std::uint32_t unfinished = volume_.leak ? guard(std::span(queries).first(count)) : 0;
+            std::uint64_t with_extras = leak_ ? guard(std::span(queries).first(count)) : 0;
             for (std::size_t i = 0; i < count; ++i) blend(queries[i], light[start + i]);
-            for (; unfinished; unfinished &= unfinished - 1) {
-                const std::size_t i = start + std::countr_zero(unfinished);
-                light[i] = sample_volume(volume_, positions[i]);
+            for (; with_extras; with_extras &= with_extras - 1) {
+                const int i = std::countr_zero(with_extras);
+                blend_with_extras(queries[i], light[start + i]);
             }
         }
     }
 
 private:
     void locate(const Vec3& position, CellQuery& query) const {
-        const Lattice& lattice = volume_.lattice;
-        const Float4 unclamped =
-            (Float4{position.x, position.y, position.z, 0.0f} - load4(lattice.origin)) * load4(lattice.cells_per_metre);
-        const Float4 at = xsimd::min(at_least(unclamped, Float4(0.0f)), load4(lattice.last_probe));
-        const Int4 cell = xsimd::to_int(xsimd::min(at, load4(lattice.last_cell)));
+        const Float4 unclamped = (Float4{position.x, position.y, position.z, 0.0f} - load4(lattice_.origin)) *
+                                 load4(lattice_.cells_per_metre);
+        const Float4 at = xsimd::min(at_least(unclamped, Float4(0.0f)), load4(lattice_.last_probe));
+        const Int4 cell = xsimd::to_int(xsimd::min(at, load4(lattice_.last_cell)));
         (at - xsimd::to_float(cell)).store_aligned(query.fraction.data());
         alignas(16) std::array<std::int32_t, 4> coordinates;
         cell.store_aligned(coordinates.data());
-        query.first = coordinates[0] + coordinates[1] * lattice.strides[1] + coordinates[2] * lattice.strides[2];
+        query.first = coordinates[0] + coordinates[1] * lattice_.strides[1] + coordinates[2] * lattice_.strides[2];
 
         const auto& [x, y, z, unused] = query.fraction;
         const Float4 face = xsimd::abs(Float4{1, 0, 1, 0} - x) * xsimd::abs(Float4{1, 1, 0, 0} - y), high = face * z;
-        (face - high).store_aligned(query.weights.data());
-        high.store_aligned(query.weights.data() + 4);
+        set_weights(query, face - high, high);
     }
 
-    [[nodiscard]] bool guarded(const CellQuery& query) const {
-        return volume_.leak->slots[query.first] & LeakData::guarded;
-    }
+    [[nodiscard]] bool guarded(const CellQuery& query) const { return leak_->slots[query.first] & LeakData::guarded; }
 
-    /// Weights the corners by their reach. False if extra probes take part, which is rare and left to scalar code.
-    bool guard(CellQuery& query) const {
-        const LeakData& leak = *volume_.leak;
-        const auto& [x, y, z, unused] = query.fraction;
-        const Float4 ux = x - Float4{0, 1, 0, 1}, uy = y - Float4{0, 0, 1, 1};
-        const auto face = [&](unsigned k, float uz) {
-            const auto reach = [&](unsigned i) { return &leak.reach(query.first + corners_[k + i]); };
-            return face_reach({reach(0), reach(1), reach(2), reach(3)}, ux, uy, uz, leak.sharpness);
-        };
+    /// Weights the corners by their reach. False, with the weights not yet normalized, if extra probes take part.
+    bool apply_reaches(CellQuery& query) const {
+        const Float4 low_reach = Float4::load_aligned(query.reaches.data());
+        const Float4 high_reach = Float4::load_aligned(query.reaches.data() + 4);
         const Float4 low = Float4::load_aligned(query.weights.data());
         const Float4 high = Float4::load_aligned(query.weights.data() + 4);
-        const Float4 low_reach = face(0, z), high_reach = face(4, z - 1);
         const Float4 total = sum_lanes(low * low_reach + high * high_reach);
+        const auto flag = static_cast<float>(leak_->slots[query.first] & LeakData::has_extras);
+        const float threshold = flag * (LeakData::extras_threshold / LeakData::has_extras);
+        if (xsimd::any(total < threshold)) [[unlikely]] {
+            set_weights(query, low * low_reach, high * high_reach);
+            return false;
+        }
         const Float4 shortfall = xsimd::max(LeakData::least_weight - total, Float4(0.0f));
-        const Float4 scale = 1.0f / (total + shortfall);
-        (low * (low_reach + shortfall) * scale).store_aligned(query.weights.data());
-        (high * (high_reach + shortfall) * scale).store_aligned(query.weights.data() + 4);
-        return !((leak.slots[query.first] & LeakData::has_extras) && xsimd::any(total < LeakData::extras_threshold));
+        const Float4 scale = 1.0f / xsimd::max(total, Float4(LeakData::least_weight));
+        set_weights(query, low * (low_reach + shortfall) * scale, high * (high_reach + shortfall) * scale);
+        return true;
     }
 
-    /// Returns a bit for each query that guard() left. The guarded ones are listed first with no branch, which random
-    /// positions would mispredict.
-    [[nodiscard]] std::uint32_t guard(std::span<CellQuery> queries) const {
-        std::uint32_t listed = 0, unfinished = 0;
-        for (std::size_t i = 0; i < queries.size(); ++i) listed |= std::uint32_t{guarded(queries[i])} << i;
-        for (; listed; listed &= listed - 1) {
-            const int i = std::countr_zero(listed);
-            unfinished |= std::uint32_t{!guard(queries[i])} << i;
+    /// Returns a bit for each query in which extra probes take part. The guarded ones are listed first with no branch,
+    /// which random positions would mispredict.
+    [[nodiscard]] std::uint64_t guard(std::span<CellQuery> queries) const {
+        std::uint64_t listed = 0, with_extras = 0;
+        for (std::size_t i = 0; i < queries.size(); ++i) listed |= std::uint64_t{guarded(queries[i])} << i;
+        for (std::uint64_t rest = listed; rest; rest &= rest - 1) {
+            CellQuery& query = queries[std::countr_zero(rest)];
+            corner_reaches_(*leak_, query.first, offsets_, query.fraction, query.reaches);
         }
-        return unfinished;
+        for (std::uint64_t rest = listed; rest; rest &= rest - 1) {
+            const int i = std::countr_zero(rest);
+            with_extras |= std::uint64_t{!apply_reaches(queries[i])} << i;
+        }
+        return with_extras;
     }
 
     void blend(const CellQuery& query, RadianceSh& light) const {
         LightSum sum;
-        for (unsigned k = 0; k < 8; ++k) probes_.add(std::size_t{query.first} + corners_[k], query.weights[k], sum);
+        for (unsigned k = 0; k < 8; ++k) probes_.add(query.first + offsets_[k], query.weights[k], sum);
         sum.store(light, Probes::unit);
     }
 
+    void blend_with_extras(const CellQuery& query, RadianceSh& light) const {
+        const CellPoint point{.fraction{query.fraction[0], query.fraction[1], query.fraction[2]}};
+        float total = std::accumulate(query.weights.begin(), query.weights.end(), 0.0f);
+        const float share = 1 - total / LeakData::extras_threshold;
+        LightSum sum;
+        leak_->for_each_extra(lattice_, query.first, [&](std::size_t extra, unsigned k) {
+            const float reach = leak_->extras[extra].reach.at(point.from_corner(k), leak_->sharpness);
+            const float weight = share * point.trilinear_weight(k) * reach;
+            probes_.add(volume_.grid.size() + extra, weight, sum);
+            total += weight;
+        });
+        const float shortfall = std::max(0.0f, LeakData::least_weight - total);
+        unrolled<8>([&](auto k) {
+            probes_.add(query.first + offsets_[k], query.weights[k] + shortfall * point.trilinear_weight(k), sum);
+        });
+        sum.store(light, Probes::unit / (total + shortfall));
+    }
+
     const Volume& volume_;
+    const Lattice& lattice_;
+    const LeakData* leak_;
     Probes probes_;
-    std::array<std::uint32_t, 8> corners_;
+    CornerOffsets offsets_;
+    CornerReachKernel corner_reaches_ = fastest_corner_reaches();
 };
 
 }  // namespace
 
-RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcept {
-    if (!volume.codebooks) return CellSampler(volume, FloatProbes{volume.floats.data()}).sample(position);
-    return CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(position);
+LIBPROBE_FLATTEN RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcept {
+    RadianceSh light;
+    if (volume.codebooks) {
+        CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(position, light);
+    } else {
+        CellSampler(volume, FloatProbes{volume.floats.data()}).sample(position, light);
+    }
+    return light;
 }
 
-void sample_vectorized(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept {
-    if (!volume.codebooks)
-        return CellSampler(volume, FloatProbes{volume.floats.data()}).sample(positions, light.data());
-    CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(positions, light.data());
+LIBPROBE_FLATTEN void sample_vectorized(const Volume& volume, std::span<const Vec3> positions,
+                                        std::span<RadianceSh> light) noexcept {
+    if (volume.codebooks) {
+        CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(positions, light.data());
+    } else {
+        CellSampler(volume, FloatProbes{volume.floats.data()}).sample(positions, light.data());
+    }
 }
 
 }  // namespace libprobe::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-// sample_volume() in vectors of four floats, which every x86-64 and ARM64 processor has.
+// sample_volume() in vector instructions.
 
 #include <span>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "libprobe/types.hpp"
@@ -22,12 +23,11 @@ struct RadianceSh {
 /// Never negative.
 [[nodiscard]] inline Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
     constexpr float band0 = 3.14159265f * sh_y0, band1 = 3.14159265f * 2 / 3 * sh_y1;
-    const auto channel = [&](float Rgb::*k) {
-        const float e =
-            band0 * sh.c[0].*k + band1 * (sh.c[1].*k * normal.y + sh.c[2].*k * normal.z + sh.c[3].*k * normal.x);
-        return e > 0 ? e : 0.0f;
-    };
-    return {channel(&Rgb::r), channel(&Rgb::g), channel(&Rgb::b)};
+    const float x = band1 * normal.x, y = band1 * normal.y, z = band1 * normal.z;
+    const auto& c = sh.c;
+    return {(std::max)(0.0f, band0 * c[0].r + y * c[1].r + z * c[2].r + x * c[3].r),
+            (std::max)(0.0f, band0 * c[0].g + y * c[1].g + z * c[2].g + x * c[3].g),
+            (std::max)(0.0f, band0 * c[0].b + y * c[1].b + z * c[2].b + x * c[3].b)};
 }
 
 /// The RMS difference in irradiance over all normals, relative to the mean irradiance of `truth`. Every percentage

@@ -36,11 +36,11 @@ const Displacement* LeakData::displacement(std::uint32_t probe) const noexcept {
     return found != moved.end() && found->probe == probe ? &*found : nullptr;
 }
 
-std::span<const ExtraProbe> LeakData::extras_of(std::uint32_t probe) const noexcept {
-    const auto first =
-        std::partition_point(extras.begin(), extras.end(), [&](const ExtraProbe& e) { return e.place.probe < probe; });
-    const auto last = std::find_if(first, extras.end(), [&](const ExtraProbe& e) { return e.place.probe != probe; });
-    return {extras.data() + (first - extras.begin()), static_cast<std::size_t>(last - first)};
+std::size_t LeakData::extras_from(std::uint32_t probe) const noexcept {
+    // A binary search with no branch to mispredict.
+    std::size_t first = 0, count = extras.size();
+    for (; count > 1; count -= count / 2) first += count / 2 * (extras[first + count / 2 - 1].place.probe < probe);
+    return first + (count == 1 && extras[first].place.probe < probe);
 }
 
 }  // namespace libprobe

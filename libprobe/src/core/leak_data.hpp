@@ -4,10 +4,9 @@
 // may light, bounded by up to four soft planes. A query multiplies each corner's trilinear weight by its reach and
 // renormalizes. The reach belongs to the probe and not to a cell, so the light is continuous from cell to cell.
 
-#include <span>
 #include <vector>
 
-#include "libprobe/grid.hpp"
+#include "core/lattice.hpp"
 
 namespace libprobe {
 
@@ -98,7 +97,7 @@ struct LeakData {
     std::vector<Displacement> moved;  ///< Sorted by probe. Queries do not need it.
     std::vector<ExtraProbe> extras;   ///< Sorted by probe. Their light follows that of the lattice probes.
 
-    [[nodiscard]] const Reach& reach(std::uint32_t probe) const noexcept {
+    [[nodiscard]] const Reach& reach(std::size_t probe) const noexcept {
         return reaches[windows[probe / block_size] + (slots[probe] & reach_bits)];
     }
 
@@ -106,7 +105,25 @@ struct LeakData {
 
     /// Null for a probe on its lattice point.
     [[nodiscard]] const Displacement* displacement(std::uint32_t probe) const noexcept;
-    [[nodiscard]] std::span<const ExtraProbe> extras_of(std::uint32_t probe) const noexcept;
+
+    /// The index of the first extra probe that belongs to `probe` or a later one.
+    [[nodiscard]] std::size_t extras_from(std::uint32_t probe) const noexcept;
+
+    /// Calls `visit(extra, k)` for each extra probe of each corner k of the cell whose corner 0 is `first`.
+    template <class Visit>
+    void for_each_extra(const Lattice& lattice, std::uint32_t first, const Visit& visit) const {
+        // The corners along an axis with one probe coincide, and the high ones weigh nothing.
+        for (unsigned face = 0; face < (lattice.strides[2] ? 8 : 4); face += 4) {
+            const std::uint32_t low = lattice.corner(first, face), high = lattice.corner(low, 3);
+            for (std::size_t i = extras_from(low); i < extras.size() && extras[i].place.probe <= high; ++i) {
+                for (unsigned k = 0; k < 4; ++k) {
+                    if (extras[i].place.probe != lattice.corner(low, k)) continue;
+                    visit(i, face + k);
+                    break;
+                }
+            }
+        }
+    }
 };
 
 }  // namespace libprobe

@@ -13,14 +13,11 @@ float total_weight(const ProbeWeights& result) {
 
 void add_extra_probes(const Volume& volume, const CellPoint& point, float share, ProbeWeights& result) {
     const LeakData& leak = *volume.leak;
-    for (unsigned k = 0; k < 8; ++k) {
-        for (const ExtraProbe& extra : leak.extras_of(result.probes[k])) {
-            const float reach = extra.reach.at(point.from_corner(k), leak.sharpness);
-            result.probes[result.count] =
-                static_cast<std::uint32_t>(volume.grid.size() + (&extra - leak.extras.data()));
-            result.weights[result.count++] = share * point.trilinear_weight(k) * reach;
-        }
-    }
+    leak.for_each_extra(volume.lattice, point.first, [&](std::size_t extra, unsigned k) {
+        const float reach = leak.extras[extra].reach.at(point.from_corner(k), leak.sharpness);
+        result.probes[result.count] = static_cast<std::uint32_t>(volume.grid.size() + extra);
+        result.weights[result.count++] = share * point.trilinear_weight(k) * reach;
+    });
 }
 
 }  // namespace

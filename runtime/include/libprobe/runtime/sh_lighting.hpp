@@ -30,8 +30,22 @@ struct DominantLight {
 /// ambient + color max(0, normal . direction).
 [[nodiscard]] Rgb irradiance(const DominantLight& light, const Vec3& normal) noexcept;
 
-/// Irradiance in lux with the quadratic zonal term estimated from the linear ones (Roughton et al., "ZH3: Quadratic
-/// Zonal Harmonics", 2024). Closer than irradiance() under light from one side. Never negative.
-[[nodiscard]] Rgb irradiance_zh3(const RadianceSh& sh, const Vec3& normal) noexcept;
+/// A sample with its quadratic zonal term estimated from the linear ones (Roughton et al., "ZH3: Quadratic Zonal
+/// Harmonics", 2024). Under light from one side it is closer to the truth than the linear terms alone.
+struct Zh3 {
+    RadianceSh linear;
+    Vec3 axis{0, 1, 0};  ///< Of unit length.
+    Rgb zonal;           ///< The radiance coefficient of sqrt(5 / (16 pi)) (3 (axis . w)^2 - 1).
+};
+
+[[nodiscard]] Zh3 zh3(const RadianceSh& sh) noexcept;
+
+/// In lux. Never negative.
+[[nodiscard]] Rgb irradiance(const Zh3& light, const Vec3& normal) noexcept;
+
+/// For a single normal.
+[[nodiscard]] inline Rgb irradiance_zh3(const RadianceSh& sh, const Vec3& normal) noexcept {
+    return irradiance(zh3(sh), normal);
+}
 
 }  // namespace libprobe::runtime

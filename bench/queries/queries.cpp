@@ -1,0 +1,170 @@
+// bench-queries FILE: the speed of queries on one thread, with the light and the leak data of a baked file.
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <ctime>
+#include <functional>
+#include <random>
+
+#include "core/baked_level.hpp"
+#include "core/vector_math.hpp"
+#include "core/volume.hpp"
+#include "libprobe/runtime/probe_set.hpp"
+#include "libprobe/runtime/sh_lighting.hpp"
+#include "textbook_grid.hpp"
+
+namespace libprobe::bench {
+namespace {
+
+using runtime::ProbeSet;
+using Batch = std::function<void(std::span<const Vec3>, std::span<RadianceSh>)>;
+
+/// Enough points that no pass finds the last one's probes in the cache, in batches whose results stay there.
+constexpr std::size_t point_count = 1 << 18, batch_size = 256;
+constexpr int rounds = 31;
+
+std::vector<Vec3> random_points(const Box& box, std::size_t count) {
+    std::mt19937 random(1);
+    std::vector<Vec3> points(count);
+    for (Vec3& point : points) {
+        for (int axis = 0; axis < 3; ++axis) {
+            point[axis] = std::uniform_real_distribution(box.min[axis], box.max[axis])(random);
+        }
+    }
+    return points;
+}
+
+/// Nanoseconds of CPU time for each of `items`: the best of several rounds, in which the contenders take turns.
+std::vector<double> race(std::size_t items, const std::vector<std::function<void()>>& contenders) {
+    std::vector<double> best(contenders.size(), 1e9);
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) {
+            const std::clock_t start = std::clock();
+            contenders[i]();
+            best[i] = std::min(best[i], 1e9 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / items);
+        }
+    }
+    return best;
+}
+
+std::vector<double> race_queries(const Box& box, const std::vector<Batch>& batches) {
+    const std::vector<Vec3> points = random_points(box, point_count);
+    std::vector<RadianceSh> light(batch_size);
+    std::vector<std::function<void()>> contenders(batches.size());
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        contenders[i] = [&, i] {
+            for (std::size_t at = 0; at < point_count; at += batch_size) batches[i]({&points[at], batch_size}, light);
+        };
+    }
+    return race(point_count, contenders);
+}
+
+Batch batched(const ProbeSet& set) {
+    return [set](std::span<const Vec3> points, std::span<RadianceSh> light) { set.sample(points, light); };
+}
+
+Batch one_by_one(const ProbeSet& set) {
+    return [set](std::span<const Vec3> points, std::span<RadianceSh> light) {
+        for (std::size_t i = 0; i < points.size(); ++i) light[i] = set.sample(points[i]);
+    };
+}
+
+ProbeSet set_of(Volume volume) {
+    return ProbeSet(std::make_shared<BakedLevel>(BakedLevel{{std::make_shared<Volume>(std::move(volume))}}));
+}
+
+void print_row(std::string_view name, double nanoseconds, std::string_view remark = "") {
+    fmt::print("  {:24}{:7.2f} ns {:7.1f} M/s  {}\n", name, nanoseconds, 1e3 / nanoseconds, remark);
+}
+
+/// A cube of `side` probes, filled by repeating those of `source`.
+void compare_with_textbook(const Volume& source, std::uint32_t side) {
+    const Grid grid{{{}, Vec3{1, 1, 1} * static_cast<float>(side - 1)}, {side, side, side}};
+    Volume volume{.grid = grid, .words = std::vector<std::uint32_t>(grid.size()), .codebooks = source.codebooks};
+    TextbookGrid textbook{grid, std::vector<Coefficients>(grid.size())};
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+        volume.words[i] = source.words[i % source.words.size()];
+        textbook.probes[i] = std::bit_cast<Coefficients>(volume.probe(i));
+    }
+    const ProbeSet set = set_of(std::move(volume));
+    const std::vector<Vec3> points = random_points(grid.bounds, batch_size);
+    std::vector<RadianceSh> expected(batch_size);
+    textbook.sample(points, expected);
+    for (std::size_t i = 0; i < batch_size; ++i) {
+        if (probe_error(set.sample(points[i]), expected[i]) > 0.01f) throw std::runtime_error("the answers differ");
+    }
+
+    const Batch floats = [&](auto positions, auto light) { textbook.sample(positions, light); };
+    const auto times = race_queries(grid.bounds, {floats, batched(set), one_by_one(set)});
+    fmt::print("{} probes, random points\n", grid.size());
+    print_row("textbook float grid", times[0]);
+    print_row("batch", times[1], fmt::format("{:.2f} x the textbook's speed", times[0] / times[1]));
+    print_row("one by one", times[2], fmt::format("{:.2f} x", times[0] / times[2]));
+}
+
+void compare_with_plain(const Volume& source) {
+    Volume unguarded = source;
+    unguarded.leak = nullptr;
+    const ProbeSet plain = set_of(std::move(unguarded)), guarded = set_of(source);
+    const auto times =
+        race_queries(source.grid.bounds, {batched(plain), batched(guarded), one_by_one(plain), one_by_one(guarded)});
+    const auto& counts = source.grid.counts;
+    const double cells = 1.0 * std::max(1u, counts[0] - 1) * std::max(1u, counts[1] - 1) * std::max(1u, counts[2] - 1);
+    const auto cut = std::ranges::count_if(source.leak->slots, [](auto slot) { return slot & LeakData::guarded; });
+    fmt::print("The file's {} probes, {:.0f}% of cells guarded, random points\n", source.grid.size(),
+               100 * cut / cells);
+    print_row("plain, batch", times[0]);
+    print_row("guarded, batch", times[1], fmt::format("{:.2f} x the plain cost", times[1] / times[0]));
+    print_row("plain, one by one", times[2]);
+    print_row("guarded, one by one", times[3], fmt::format("{:.2f} x", times[3] / times[2]));
+}
+
+void time_characters(const ProbeSet& set) {
+    constexpr std::size_t characters = 64, normal_count = 4096;
+    const std::vector<Vec3> places = random_points(set.volume(0).grid.bounds, characters);
+    std::vector<Vec3> normals = random_points({{-1, -1, -1}, {1, 1, 1}}, normal_count);
+    for (Vec3& normal : normals) normal = normal * (1 / length(normal));
+    std::vector<Rgb> lit(normal_count);
+    volatile float sink = 0;
+    const auto characters_with = [&](auto prepare) {
+        return [&, prepare] {
+            for (const Vec3& place : places) {
+                const auto light = prepare(set.sample(place));
+                for (std::size_t i = 0; i < normal_count; ++i) lit[i] = irradiance(light, normals[i]);
+                sink = lit[std::bit_cast<std::uint32_t>(place.x) % normal_count].g;
+            }
+        };
+    };
+    const auto linear = [](const RadianceSh& sh) { return sh; };
+    const auto times = race(characters * normal_count, {characters_with(linear), characters_with(runtime::zh3)});
+    fmt::print("A character: one sample, then {} normals. For each normal:\n", normal_count);
+    print_row("linear", times[0], fmt::format("{:.1f} us a character", times[0] * normal_count / 1e3));
+    print_row("ZH3", times[1], fmt::format("{:.1f} us", times[1] * normal_count / 1e3));
+}
+
+void run_benchmarks(const char* file) {
+    const auto set = ProbeSet::load(file);
+    if (!set) throw std::runtime_error(set.error().message);
+    if (!set->volume(0).packed) throw std::runtime_error("the file's first volume must have 32-bit probes");
+    const Volume& volume = *set->snapshot()->volumes[0];
+    compare_with_textbook(volume, 20);
+    compare_with_textbook(volume, 126);
+    if (volume.leak) compare_with_plain(volume);
+    time_characters(*set);
+}
+
+}  // namespace
+}  // namespace libprobe::bench
+
+int main(int argc, char** argv) try {
+    if (argc != 2) {
+        std::fputs("usage: bench-queries FILE, a file from probe-bake\n", stderr);
+        return 2;
+    }
+    libprobe::bench::run_benchmarks(argv[1]);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+}
