@@ -70,6 +70,8 @@ TEST_CASE("meshopt views are decoded, from a .glb too") {
     vertices[0] = 0xAF;  // Codec 15.
     compress_view(gltf, 0, vertices, 12, "ATTRIBUTES", "NONE");
     CHECK_THAT(gltf.refusal(), ContainsSubstring("newer meshopt codec"));
+    gltf.folder().write("fallback.bin", bytes_of(positions));
+    CHECK(world_corners(gltf.set("/buffers/1/uri", R"("fallback.bin")").load().scene) == compressed_corners);
 }
 
 TEST_CASE("Draco attributes are found by their ids") {

@@ -114,10 +114,15 @@ ByteView Document::view(std::size_t index) {
     const tinygltf::BufferView& view = model_.bufferViews[index];
     for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
         const auto compression = find_extension(source, name);
-        // A buffer with content of its own is an uncompressed copy, which needs no decoder.
-        if (!compression || json("buffers", view.buffer).find("uri")) continue;
-        if (!decompressed_views_.contains(index)) decompressed_views_[index] = decompress_meshopt(*this, *compression);
-        return decompressed_views_[index];
+        if (!compression) continue;
+        try {
+            if (!decompressed_views_.contains(index))
+                decompressed_views_[index] = decompress_meshopt(*this, *compression);
+            return decompressed_views_[index];
+        } catch (const Error&) {
+            // The exporter may have left an uncompressed copy, for readers without this codec.
+            if (!json("buffers", view.buffer).find("uri")) throw;
+        }
     }
     return slice(buffer(view.buffer), view.byteOffset, view.byteLength, source.path());
 }
