@@ -11,6 +11,10 @@ target_link_libraries(libprobe_bake
 target_link_libraries(libprobe_bake_internals INTERFACE Eigen3::Eigen fmt::fmt)
 target_sources(libprobe_bake PRIVATE
   src/lighting.cpp
+  src/live/jobs.cpp
+  src/live/live_baker.cpp
+  src/live/live_scene.cpp
+  src/live/live_volume.cpp
   src/output_file.cpp
   src/pipeline.cpp
   src/plan.cpp

@@ -1,10 +1,10 @@
 find_package(CLI11 REQUIRED)
 
-add_library(bake_command STATIC bake_command.cpp options.cpp progress_display.cpp summary.cpp)
+add_library(bake_command STATIC bake_command.cpp options.cpp progress_display.cpp summary.cpp verification.cpp)
 libprobe_configure(bake_command)
 target_link_libraries(bake_command
   PUBLIC libprobe_bake_internals
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE libprobe::runtime CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 libprobe_program(probe-bake SOURCES probe_bake.cpp LIBRARIES bake_command)
 

@@ -76,9 +76,9 @@ void lead_bake(const Options& options, const bake::Scene& scene, const bake::Set
     if (!saved.empty()) fmt::print(stderr, "resuming from {}\n", checkpoint_file);
 
     catch_stop_signals();
-    std::optional<ProgressDisplay> display(std::in_place);
+    ProgressDisplay display;
     bake::Supervisor supervisor(crew.scheduler(), std::move(saved), &checkpoint, [&](const bake::Progress& progress) {
-        if (display) display->show(progress);
+        display.show(progress);
         warn(summary, checkpoint.warnings());
         return stop_signal == 0;
     });
@@ -86,9 +86,10 @@ void lead_bake(const Options& options, const bake::Scene& scene, const bake::Set
     summary.report = baked.report;
     summary.serial_seconds += supervisor.serial_seconds();
     summary.file_bytes = baked.file.size();
-    display.reset();
+    display.wipe();
     warn(summary, baked.report.warnings);
     bake::save(options.output, baked.file);
+    if (options.verify) summary.verified = verify_bake(scene, settings, baked, options.verify_points, supervisor);
     checkpoint.remove();
 }
 
@@ -105,7 +106,8 @@ void run_bake_command(const Options& options, Crew& crew) {
         if (options.dry_run) return;
         bake::Supervisor supervisor(crew.scheduler(), crew.start(bake::fingerprint(loaded.scene, settings), {}),
                                     nullptr, {});
-        (void)bake::run_pipeline(loaded.scene, settings, plan, supervisor);
+        const bake::Baked baked = bake::run_pipeline(loaded.scene, settings, plan, supervisor);
+        if (options.verify) (void)verify_bake(loaded.scene, settings, baked, options.verify_points, supervisor);
         return;
     }
 

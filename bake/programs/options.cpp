@@ -31,7 +31,7 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
         ->check(CLI::NonNegativeNumber.description(""));
     auto* verify =
         app.add_flag("--verify", options.verify, "Compare the result with fresh probes traced at random points");
-    app.add_option("--verify-points", options.verify_points, "How many such points. Default: 200")
+    app.add_option("--verify-points", options.verify_points, "How many such points. Default: 500")
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->needs(verify);
     app.add_flag("--dry-run", options.dry_run, "Load and plan, but trace and write nothing")->excludes(verify);

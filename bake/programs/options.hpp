@@ -16,7 +16,7 @@ struct Options {
     unsigned threads = 0;
     double checkpoint_seconds = 30;
     bool dry_run = false, json = false, verify = false;
-    std::uint32_t verify_points = 200;
+    std::uint32_t verify_points = 500;
 };
 
 /// The options, or the exit status if there is nothing to bake. Prints help and usage errors, unless `silent`.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <utility>
 
 namespace libprobe::programs {
 
@@ -17,8 +18,8 @@ std::string format_duration(double seconds) {
 
 ProgressDisplay::ProgressDisplay() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-ProgressDisplay::~ProgressDisplay() {
-    if (has_bar_) std::fputs("\r\033[K", stderr);
+void ProgressDisplay::wipe() {
+    if (std::exchange(has_bar_, false)) std::fputs("\r\033[K", stderr);
 }
 
 void ProgressDisplay::show(const bake::Progress& progress) {

@@ -14,10 +14,11 @@ namespace libprobe::programs {
 class ProgressDisplay {
 public:
     ProgressDisplay();
-    /// Wipes the bar.
-    ~ProgressDisplay();
+    ~ProgressDisplay() { wipe(); }
 
     void show(const bake::Progress& progress);
+    /// Clears the line for other output.
+    void wipe();
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -23,6 +23,24 @@ Json to_json(const Box& box) {
     return {{"min", to_json(box.min)}, {"max", to_json(box.max)}};
 }
 
+Json to_json(const bake::Verification& result) {
+    Json worst = Json::array();
+    for (const bake::Discrepancy& place : result.worst) {
+        worst.push_back({{"position", to_json(place.position)},
+                         {"error", shortest(place.error)},
+                         {"reference_lux", shortest(place.reference)},
+                         {"baked_lux", shortest(place.answer)}});
+    }
+    return {{"points", result.points},
+            {"median", shortest(result.median)},
+            {"p95", shortest(result.p95)},
+            {"reference_noise", shortest(result.reference_noise)},
+            {"worst", worst},
+            {"noisy_points", result.noisy_points},
+            {"black_points", result.black_points},
+            {"black_p95_lux", shortest(result.black_p95_lux)}};
+}
+
 std::string format_point(const Vec3& v) {
     return fmt::format("({:.4g}, {:.4g}, {:.4g})", v.x, v.y, v.z);
 }
@@ -45,10 +63,34 @@ std::string plan_rows(const Summary& summary) {
     return text;
 }
 
+std::string verification_rows(const Verified& verified) {
+    const auto figures = [](const bake::Verification& result) {
+        std::string text = result.points == 0 ? "no lit points"
+                                              : fmt::format("median {:.1f}%, 95th percentile {:.1f}%",
+                                                            100 * result.median, 100 * result.p95);
+        if (result.black_points > 0)
+            text += fmt::format("; {:.3g} lux in the dark (95th percentile)", result.black_p95_lux);
+        return text;
+    };
+    const bake::Verification& result = verified.as_baked;
+    std::string text =
+        row("verified",
+            fmt::format("at {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", result.points,
+                        100 * result.reference_noise, result.black_points, result.noisy_points)) +
+        row("  error", figures(result));
+    if (verified.unguarded) text += row("  unguarded", figures(*verified.unguarded));
+    for (const bake::Discrepancy& place : result.worst) {
+        text += row(&place == result.worst.data() ? "  worst" : "",
+                    fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error, format_point(place.position),
+                                place.answer, place.reference));
+    }
+    return text;
+}
+
 std::string result_rows(const Summary& summary, const Options& options) {
     const bake::Report& report = summary.report;
-    std::string probes = fmt::format("{}: {} moved into free space, {} invalid", report.probes, report.moved_probes,
-                                     report.invalid_probes);
+    std::string probes = fmt::format("{}: {} moved into free space, {} invalid, {} sealed from all light",
+                                     report.probes, report.moved_probes, report.invalid_probes, report.unlit_probes);
     if (report.resumed_probes > 0) probes += fmt::format(", {} resumed from the checkpoint", report.resumed_probes);
     std::string noise = fmt::format("{:.2f}% RMS, {:.1f}% at worst, from {} paths", 100 * report.rms_error,
                                     100 * report.worst_error, report.paths);
@@ -67,6 +109,7 @@ std::string result_rows(const Summary& summary, const Options& options) {
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) + row("time", time) +
         row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes));
+    if (summary.verified) text += verification_rows(*summary.verified);
     if (summary.places_reflections && !report.reflection_probes.empty()) {
         text += "\nThe reflection probes were placed here. To edit them, paste this into the settings:\n" +
                 bake::to_settings_text(report.reflection_probes) + "\n";
@@ -104,6 +147,7 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"probes", report.probes},
               {"moved_probes", report.moved_probes},
               {"invalid_probes", report.invalid_probes},
+              {"unlit_probes", report.unlit_probes},
               {"resumed_probes", report.resumed_probes},
               {"capped_probes", report.capped_probes},
               {"paths", report.paths},
@@ -115,6 +159,9 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"output", options.dry_run ? Json() : Json(options.output.string())},
               {"bytes", summary.file_bytes},
               {"warnings", summary.warnings}};
+    if (summary.verified) json["verify"] = to_json(summary.verified->as_baked);
+    if (summary.verified && summary.verified->unguarded)
+        json["verify"]["without_leak_guard"] = to_json(*summary.verified->unguarded);
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include "libprobe/bake/bake.hpp"
 #include "options.hpp"
+#include "verification.hpp"
 
 namespace libprobe::programs {
 
@@ -13,6 +14,7 @@ struct Summary {
     bool places_reflections = false;
     double load_seconds = 0, serial_seconds = 0, total_seconds = 0;
     std::size_t file_bytes = 0;
+    std::optional<Verified> verified;
     std::vector<std::string> warnings;
 };
 

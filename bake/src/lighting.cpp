@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/vector_math.hpp"
+#include "linear_algebra.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -18,6 +18,13 @@ bool anything_emits(const Scene& scene, const Lighting& lighting) {
 }
 
 }  // namespace
+
+void Lighting::set_lights(std::vector<Light> with_any_directions) {
+    lights = std::move(with_any_directions);
+    for (Light& light : lights) {
+        if (light.type != LightType::point) light.direction = to_vec3(to_eigen(light.direction).stableNormalized());
+    }
+}
 
 std::vector<Vec3> Lighting::lamp_positions() const {
     std::vector<Vec3> positions;
@@ -40,9 +47,7 @@ Lighting gather_lighting(const Scene& scene, const Settings& settings) {
             .type = LightType::directional, .color{1, 0.95f, 0.85f}, .intensity = 10, .direction{-0.4f, -0.85f, -0.3f}};
         lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true};
     }
-    for (Light& light : lighting.lights) {
-        if (light.type != LightType::point) light.direction = light.direction * (1 / length(light.direction));
-    }
+    lighting.set_lights(lighting.lights);
     return lighting;
 }
 

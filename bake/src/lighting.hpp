@@ -14,6 +14,8 @@ struct Lighting {
     std::vector<Light> lights;
     bool is_default_daylight = false;  ///< Nothing emitted light, so a plain daylight stands in.
 
+    void set_lights(std::vector<Light> with_any_directions);
+
     /// Of the point and spot lights.
     [[nodiscard]] std::vector<Vec3> lamp_positions() const;
 };

@@ -48,6 +48,11 @@ inline Box to_box(const Bounds& bounds) {
     return {to_vec3(bounds.min()), to_vec3(bounds.max())};
 }
 
+inline Transform to_transform(const Affine& affine) {
+    const auto column = [&](int i) { return to_vec3(affine.matrix().col(i)); };
+    return {column(0), column(1), column(2), column(3)};
+}
+
 /// An orthonormal basis around a unit vector (Duff et al., "Building an Orthonormal Basis, Revisited", 2017).
 struct Frame {
     Vector3 x, y, z;

@@ -79,7 +79,8 @@ void bake_light_probes(const Tracer& tracer, const Settings& settings, const Pla
             encode_volume(plan.volumes[i].name, layouts[i], std::move(light[i]), settings.encoding, supervisor);
         level.volumes.push_back(std::move(encoded.volume));
         report.moved_probes += encoded.moved_probes;
-        report.invalid_probes += encoded.untraced_probes;
+        report.invalid_probes += encoded.untraced_probes - encoded.unlit_probes;
+        report.unlit_probes += encoded.unlit_probes;
         measured += encoded.quantization.probes;
         summed_error += double{encoded.quantization.mean} * encoded.quantization.probes;
         report.p95_quantization_error = std::max(report.p95_quantization_error, encoded.quantization.p95);

@@ -31,8 +31,17 @@ class Lights {
 public:
     Lights(const Geometry& geometry, const Lighting& lighting);
 
+    void set_sky(const Sky& sky);
+    void set_punctual(std::span<const Light> lights);
+    /// After an emissive instance has moved.
+    void rebuild_lamps();
+
     LightSet for_surfaces;
     LightSet for_probes;  ///< Without the punctual lights whose direct light the engine draws.
+
+private:
+    const Geometry& geometry_;
+    std::vector<Light> lamps_;
 };
 
 }  // namespace libprobe::bake

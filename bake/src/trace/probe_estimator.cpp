@@ -121,9 +121,7 @@ private:
     /// surfaces or its sky. So the light that may be missing, 2 B / N, has to be within the error too. The limit is
     /// what a black probe costs: it finds an opening that one path in 256 / error gets through.
     [[nodiscard]] double paths_to_trust_darkness() const {
-        const Tracer& tracer = context_.tracer;
-        const double bright =
-            std::max(tracer.patches().typical_radiance(), tracer.lights().for_surfaces.sky->mean_radiance());
+        const double bright = context_.tracer.bright_radiance();
         constexpr double usual_rays_per_path = 8;  // Longer paths have more chances each to find the opening.
         const double limit = 256 * std::min(1.0, usual_rays_per_path * probe_.paths / probe_.rays);
         return (2 * bright < limit * mean_radiance() ? 2 * bright / mean_radiance() : limit) / quality_.error;

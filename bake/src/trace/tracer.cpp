@@ -5,16 +5,23 @@
 namespace libprobe::bake {
 
 Tracer::Tracer(const Geometry& geometry, const Settings& settings)
+    : Tracer(geometry, gather_lighting(geometry.scene(), settings), settings.materials) {}
+
+Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials)
     : geometry_(geometry),
-      lights_(std::make_unique<Lights>(geometry, gather_lighting(geometry.scene(), settings))),
+      lights_(std::make_unique<Lights>(geometry, lighting)),
       patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces))),
-      materials_(settings.materials) {}
+      materials_(materials) {}
 
 Tracer::~Tracer() = default;
 
 CameraSample Tracer::trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces) const {
     PathContext context{*this};
     return trace_camera_path(context, ray, sampler, bounces);
+}
+
+float Tracer::bright_radiance() const {
+    return std::max(patches_->typical_radiance(), lights_->for_surfaces.sky->mean_radiance());
 }
 
 const Sky& Tracer::sky() const {

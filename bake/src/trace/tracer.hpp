@@ -8,6 +8,7 @@ namespace libprobe::bake {
 
 class BrightPatches;
 class Lights;
+struct Lighting;
 
 /// What a camera ray met first, for a filter to tell edges from noise.
 struct FirstSurface {
@@ -33,6 +34,7 @@ class Tracer {
 public:
     /// Keeps a reference to `geometry`. Takes the lights, the sky and the material model from `settings` and the scene.
     Tracer(const Geometry& geometry, const Settings& settings);
+    Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials);
     ~Tracer();
 
     /// One sample of the radiance that arrives at the ray's origin, in cd/m^2. Punctual lights are not visible.
@@ -43,8 +45,13 @@ public:
     /// The sky alone, looking along `direction`.
     [[nodiscard]] Color sky_radiance(const Vector3& direction) const;
 
+    /// What a path brings that finds a lit surface or the sky, roughly, in cd/m^2.
+    [[nodiscard]] float bright_radiance() const;
+
     [[nodiscard]] const Geometry& geometry() const { return geometry_; }
     [[nodiscard]] const Lights& lights() const { return *lights_; }
+    /// Changing them leaves the patches as they were, which then steer paths less well but no less correctly.
+    [[nodiscard]] Lights& lights() { return *lights_; }
     [[nodiscard]] const BrightPatches& patches() const { return *patches_; }
     [[nodiscard]] MaterialModel materials() const { return materials_; }
 

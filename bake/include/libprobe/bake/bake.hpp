@@ -46,7 +46,8 @@ struct Report {
 
     std::uint64_t probes = 0;           ///< Lattice points of all volumes.
     std::uint64_t moved_probes = 0;     ///< Traced away from their lattice point.
-    std::uint64_t invalid_probes = 0;   ///< Buried or out of any query's reach, and so not traced.
+    std::uint64_t invalid_probes = 0;   ///< Buried in a solid, and so not traced.
+    std::uint64_t unlit_probes = 0;     ///< In a sealed space with no light, and so black without tracing.
     std::uint64_t resumed_probes = 0;   ///< Taken from the checkpoint.
     std::uint64_t capped_probes = 0;    ///< Stopped by `max_samples`, short of `error`.
     std::uint64_t paths = 0, rays = 0;  ///< For light probes.

@@ -34,6 +34,8 @@ struct Light {
     float angular_diameter = 0;      ///< Softens the shadows of a directional light. The sun's is 0.0093.
     float inner_cone = 0;            ///< From the axis to where a spot starts to fade.
     float outer_cone = 0.78539816f;  ///< From the axis to where it ends.
+
+    bool operator==(const Light&) const = default;
 };
 
 /// Equirectangular radiance in cd/m^2: u = atan2(z, x) / 2 pi + 0.5, and row 0 is +Y. Constant over each texel.

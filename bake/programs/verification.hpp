@@ -1,0 +1,17 @@
+#pragma once
+
+#include "libprobe/bake/bake.hpp"
+#include "verify/verify.hpp"
+
+namespace libprobe::programs {
+
+struct Verified {
+    bake::Verification as_baked;
+    std::optional<bake::Verification> unguarded;  ///< The same file, loaded without its leak data.
+};
+
+/// Compares what the runtime makes of a baked file with fresh probes at `points` random points.
+[[nodiscard]] Verified verify_bake(const bake::Scene& scene, const bake::Settings& settings, const bake::Baked& baked,
+                                   std::size_t points, bake::Scheduler& scheduler);
+
+}  // namespace libprobe::programs

@@ -1,0 +1,89 @@
+#include "live/live_scene.hpp"
+
+#include "io/fail.hpp"
+#include "settings/validate.hpp"
+#include "trace/lights.hpp"
+
+namespace libprobe::bake {
+
+LiveScene::LiveScene(Scene scene, Settings settings, std::span<const std::string> movable_nodes)
+    : scene_(std::move(scene)),
+      settings_(std::move(settings)),
+      lighting_(gather_lighting(scene_, settings_)),
+      lamp_positions_(lighting_.lamp_positions()) {
+    for (const std::string& name : movable_nodes) {
+        for (const std::uint32_t instance : instances_named(name)) {
+            if (std::ranges::find(movable_, instance) == movable_.end()) movable_.push_back(instance);
+        }
+    }
+    rebuild();
+}
+
+void LiveScene::rebuild() {
+    tracer_.reset();
+    geometry_ = std::make_unique<Geometry>(scene_, movable_);
+    tracer_ = std::make_unique<Tracer>(*geometry_, lighting_, settings_.materials);
+}
+
+std::vector<std::uint32_t> LiveScene::instances_named(std::string_view name) const {
+    std::vector<std::uint32_t> found;
+    for (std::uint32_t i = 0; i < scene_.instances.size(); ++i) {
+        if (scene_.instances[i].name == name) found.push_back(i);
+    }
+    if (found.empty())
+        fail("the scene has no instance called \"{}\". Give the name of the node that holds the mesh.", name);
+    return found;
+}
+
+Bounds LiveScene::bounds_of(std::span<const std::uint32_t> instances) const {
+    Bounds bounds;
+    for (const std::uint32_t index : instances) {
+        const Instance& instance = scene_.instances[index];
+        Bounds own;
+        for (const Vec3& position : scene_.meshes[instance.mesh].positions) own.extend(to_eigen(position));
+        if (!own.isEmpty()) bounds.extend(own.transformed(to_eigen(instance.transform)));
+    }
+    return bounds;
+}
+
+void LiveScene::set_lights(std::span<const Light> lights) {
+    validate(lights, "lights");
+    lighting_.set_lights({lights.begin(), lights.end()});
+    lamp_positions_ = lighting_.lamp_positions();
+    tracer_->lights().set_punctual(lighting_.lights);
+}
+
+void LiveScene::set_sky(const Sky& sky) {
+    validate(Settings{.sky = sky});
+    lighting_.sky = sky;
+    tracer_->lights().set_sky(sky);
+}
+
+std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transform& transform) {
+    const std::vector<std::uint32_t> instances = instances_named(name);
+    const Transform first = scene_.instances[instances[0]].transform;
+    const Affine wanted = to_eigen(transform), motion = wanted * to_eigen(first).inverse();
+    if (!motion.matrix().allFinite() || !std::isnormal(wanted.linear().determinant())) {
+        fail("the transform of \"{}\" must be finite, and must not flatten it. To remove a node, move it away.", name);
+    }
+
+    const Bounds before = bounds_of(instances);
+    const std::size_t were_movable = movable_.size();
+    bool emits = false;
+    for (const std::uint32_t index : instances) {
+        Instance& instance = scene_.instances[index];
+        instance.transform =
+            instance.transform == first ? transform : to_transform(motion * to_eigen(instance.transform));
+        emits |= scene_.materials[scene_.meshes[instance.mesh].material].emission != Rgb{};
+        if (std::ranges::find(movable_, index) == movable_.end()) movable_.push_back(index);
+    }
+    if (movable_.size() > were_movable) {
+        rebuild();
+    } else {
+        geometry_->update_movable();
+        if (emits) tracer_->lights().rebuild_lamps();
+    }
+    return {before, bounds_of(instances)};
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+
+#include "core/volume.hpp"
+#include "guard/guard.hpp"
+
+namespace libprobe::bake {
+
+/// What is left to do for a probe, in the order in which it is done.
+enum class Chore : std::uint8_t { guard, extras, rough_light, full_light };
+
+/// A volume in the form that can be changed a probe at a time, with the chores of each probe.
+class LiveVolume {
+public:
+    /// Black, with everything to do.
+    LiveVolume(std::string name, const Grid& grid, bool leak_guard);
+    /// With nothing to do.
+    LiveVolume(const Volume& baked, bool leak_guard);
+
+    [[nodiscard]] const Grid& grid() const { return grid_; }
+
+    // `stamp` counts changes to the level. A probe keeps the stamp from which it has been waiting for rough light.
+
+    void mark_light(const Bounds& region, std::uint32_t stamp);
+    void mark_geometry(const Bounds& region, std::uint32_t stamp);
+    /// What counts as buried depends on where the lamps and the openings are, however far away.
+    void mark_buried(const Bounds& region, std::uint32_t stamp);
+
+    [[nodiscard]] std::optional<Chore> next_chore(std::uint32_t probe) const;
+    [[nodiscard]] std::uint32_t stamp(std::uint32_t probe) const { return stamps_[probe]; }
+    [[nodiscard]] std::size_t stale_count() const { return stale_count_; }
+    void finish(std::uint32_t probe, Chore chore);
+
+    /// Each does the chore of its name, and hands out those that follow from the result.
+    void guard(const GuardScope& scope, std::uint32_t probe);
+    void find_extras(const GuardScope& scope, std::uint32_t probe);
+
+    /// Site 0 of a probe is the probe itself, and the others are its extra probes.
+    [[nodiscard]] std::uint32_t site_count(std::uint32_t probe) const { return 1 + extras_[probe].count; }
+    /// Nothing if the site is not to be traced.
+    [[nodiscard]] std::optional<Vector3> site_position(std::uint32_t probe, std::uint32_t site) const;
+    [[nodiscard]] const RadianceSh& light(std::uint32_t probe, std::uint32_t site);
+    void set_light(std::uint32_t probe, std::uint32_t site, const RadianceSh& light);
+
+    [[nodiscard]] bool has_news() const { return has_news_; }
+    [[nodiscard]] std::shared_ptr<const Volume> publish(const GuardScope& scope);
+
+private:
+    void add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp);
+    void add_light_chores(std::uint32_t probe, std::uint32_t stamp);
+    RadianceSh& light_slot(std::uint32_t probe, std::uint32_t site);
+
+    std::string name_;
+    Grid grid_;
+    bool leak_guard_;
+    std::vector<GuardedProbe> lattice_;
+    std::vector<GuardedExtras> extras_;
+    std::vector<RadianceSh> light_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, RadianceSh> extra_light_;  ///< By probe and site.
+
+    std::vector<std::uint8_t> chores_;  ///< A bit for each Chore.
+    std::vector<std::uint32_t> stamps_;
+    std::size_t stale_count_ = 0;
+
+    std::optional<ProbeLayout> layout_;  ///< Unset while `lattice_` or `extras_` is newer.
+    bool has_news_ = false;
+};
+
+}  // namespace libprobe::bake
