@@ -35,7 +35,7 @@ vec3 libprobe_irradiance(LibprobeSh light, vec3 normal) {
     return max(libprobe_impl_linear_irradiance(light, normal), 0.0);
 }
 
-// Adds a quadratic zonal term, estimated from the linear ones (Roughton et al., "ZH3: Quadratic Zonal Harmonics", 2024).
+// Adds a quadratic zonal term, guessed from the linear ones (Roughton et al., "ZH3: Quadratic Zonal Harmonics", 2024).
 vec3 libprobe_irradiance_zh3(LibprobeSh light, vec3 normal) {
     mat3 band1 = mat3(light[3], light[1], light[2]);
     vec3 axis = vec3(0.2126, 0.7152, 0.0722) * band1;
@@ -178,7 +178,8 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
         LibprobeImplCorner corner = libprobe_impl_corner(volume, position, k);
         weights[k] = corner.weight;
         if ((flags & libprobe_impl_guarded) != 0) {
-            weights[k] *= libprobe_impl_reach(libprobe_impl_planes(volume, corner.probe), corner.offset, volume.sharpness);
+            uvec4 planes = libprobe_impl_planes(volume, corner.probe);
+            weights[k] *= libprobe_impl_reach(planes, corner.offset, volume.sharpness);
         }
         total += weights[k];
     }
@@ -190,8 +191,8 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
         LibprobeImplCorner corner = libprobe_impl_corner(volume, position, k);
         for (int extra = libprobe_impl_first_extra(volume, corner.probe);
              libprobe_impl_extra_owner(volume, extra) == corner.probe; ++extra) {
-            float reach = libprobe_impl_reach(LIBPROBE_ROW(volume.extras + 2 * extra + 1), corner.offset, volume.sharpness);
-            float weight = extras_share * corner.weight * reach;
+            uvec4 planes = LIBPROBE_ROW(volume.extras + 2 * extra + 1);
+            float weight = extras_share * corner.weight * libprobe_impl_reach(planes, corner.offset, volume.sharpness);
             sum += weight * libprobe_impl_probe(volume, volume.counts.x * volume.counts.y * volume.counts.z + extra);
             total += weight;
         }

@@ -73,9 +73,9 @@ vec3 libprobe_cubemap(int index, vec3 direction, float roughness) {
 
 // Bilinear, in an array of floats whose neighbours are `strides` apart.
 float libprobe_impl_bilinear(int first_row, int index, ivec2 strides, vec2 fraction) {
-    vec4 values = uintBitsToFloat(uvec4(
-        libprobe_impl_word(first_row, index), libprobe_impl_word(first_row, index + strides.x),
-        libprobe_impl_word(first_row, index + strides.y), libprobe_impl_word(first_row, index + strides.x + strides.y)));
+    ivec4 at = index + ivec4(0, strides, strides.x + strides.y);
+    vec4 values = uintBitsToFloat(uvec4(libprobe_impl_word(first_row, at.x), libprobe_impl_word(first_row, at.y),
+                                        libprobe_impl_word(first_row, at.z), libprobe_impl_word(first_row, at.w)));
     vec2 rows = mix(values.xz, values.yw, fraction.x);
     return mix(rows.x, rows.y, fraction.y);
 }
@@ -171,16 +171,17 @@ LibprobeBlend libprobe_impl_covering_probes(int count, vec3 position) {
 }
 
 // The smallest box that holds the point; or else the probes without a box, favouring those that are near and see it;
-// or else the nearest box.
+// or else the nearest box, again favouring those that see it.
 LibprobeBlend libprobe_impl_fallback_probes(int count, vec3 position) {
     LibprobeBlend unbounded = LibprobeBlend(ivec4(-1), vec4(0.0));
     int nearest = 0;
     vec2 least = vec2(1e30);  // Distance, then volume.
     for (int i = 0; i < count; ++i) {
         LibprobeImplReflection probe = libprobe_impl_reflection(i);
+        float visibility = libprobe_impl_visibility(probe, position);
         if (probe.has_box) {
             vec3 outside = min(libprobe_impl_depth_in_box(probe, position), 0.0);
-            vec2 rank = vec2(length(outside), libprobe_impl_box_volume(probe));
+            vec2 rank = vec2(length(outside) * (visibility > 0.0 ? 1.0 : 1000.0), libprobe_impl_box_volume(probe));
             if (rank.x < least.x || (rank.x == least.x && rank.y < least.y)) {
                 least = rank;
                 nearest = i;
@@ -188,7 +189,7 @@ LibprobeBlend libprobe_impl_fallback_probes(int count, vec3 position) {
         } else {
             vec3 offset = position - probe.position;
             float squared = dot(offset, offset) + 1e-4;
-            libprobe_impl_add_weight(unbounded, i, (libprobe_impl_visibility(probe, position) + 1e-6) / squared / squared);
+            libprobe_impl_add_weight(unbounded, i, (visibility + 1e-6) / squared / squared);
         }
     }
     if (least.x == 0.0 || unbounded.weights == vec4(0.0)) {
@@ -214,8 +215,8 @@ LibprobeBlend libprobe_reflection_weights(vec3 position) {
 // ---------------------------------------------------------------------------------------------------------------------
 
 // Radiance in cd/m^2 seen along `direction`, blurred by the GGX lobe of `roughness`, as ReflectionSet::reflection().
-// `light` is the sample of the light probes there. It answers by itself in a level with no reflection probes. With `dim`
-// it also darkens a reflection where there is less light than at its capture point, so that dark corners do not shine.
+// `light` is the sample of the light probes there. It answers by itself in a level with no reflection probes.
+// `dim` darkens a reflection where there is less light than at its capture point, so that dark corners do not shine.
 vec3 libprobe_reflection(LibprobeBlend blend, LibprobeSh light, vec3 position, vec3 direction, float roughness,
                          bool dim) {
     if (blend.weights == vec4(0.0)) return libprobe_irradiance(light, direction) / libprobe_pi;
