@@ -15,32 +15,41 @@ libprobe_configure(viewer_gl)
 target_include_directories(viewer_gl PUBLIC src)
 target_link_libraries(viewer_gl PUBLIC libprobe_bake_internals libprobe::runtime PkgConfig::libprobe_epoxy)
 
+# What is shown, with no OpenGL in it.
+add_library(viewer_model STATIC
+  src/baked_light.cpp
+  src/camera.cpp
+  src/character.cpp
+  src/level.cpp
+  src/light_sources.cpp
+  src/light_worker.cpp
+  src/picture.cpp
+  src/reference.cpp
+  src/session.cpp
+  src/staging.cpp
+)
+libprobe_configure(viewer_model)
+target_include_directories(viewer_model PUBLIC src)
+target_link_libraries(viewer_model
+  PUBLIC libprobe_bake_internals libprobe::runtime Threads::Threads
+  PRIVATE libprobe_points_file)
+
 libprobe_program(probe-view
   SOURCES
-    src/baked_light.cpp
-    src/camera.cpp
-    src/character.cpp
-    src/level.cpp
-    src/light_sources.cpp
-    src/light_worker.cpp
     src/main.cpp
-    src/picture.cpp
-    src/reference.cpp
     src/render/direct_light.cpp
     src/render/meshes.cpp
     src/render/overlays.cpp
     src/render/renderer.cpp
     src/render/shader_sources.cpp
     src/screenshot.cpp
-    src/session.cpp
-    src/staging.cpp
     src/ui/application.cpp
     src/ui/controls.cpp
     src/ui/gui.cpp
     src/ui/panel.cpp
     src/ui/viewport.cpp
     src/ui/window.cpp
-  LIBRARIES viewer_gl libprobe_points_file CLI11::CLI11 PkgConfig::libprobe_gui Threads::Threads)
+  LIBRARIES viewer_gl viewer_model CLI11::CLI11 PkgConfig::libprobe_gui)
 target_compile_definitions(probe-view PRIVATE GLFW_INCLUDE_NONE)
 
 set(shaders

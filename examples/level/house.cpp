@@ -39,7 +39,7 @@ Palette mix_palette(Builder& builder) {
         .red = textured("red stucco", {0.8f, 0.04f, 0.025f}, stucco),
         .lilac = textured("lilac stucco", {0.42f, 0.24f, 0.7f}, stucco),
         .stone = textured("limestone", {0.4f, 0.36f, 0.33f}, paving, 0.8f),
-        .tile = textured("gallery floor", {0.6f, 0.54f, 0.48f}, paving, 0.6f),
+        .tile = textured("gallery floor", {0.68f, 0.6f, 0.52f}, paving, 0.6f),
         .wood = textured("pine", {0.55f, 0.29f, 0.12f}, planks, 0.7f),
         .clay = textured("clay", {0.56f, 0.2f, 0.09f}, stucco, 0.7f),
         .cactus = smooth("cactus", {0.09f, 0.27f, 0.09f}, 0, 0.6f),
@@ -192,7 +192,7 @@ bake::Scene build_house() {
 }
 
 std::vector<Vec3> walk_corners() {
-    return {{-2.5f, 1, 2.2f},  {-2.85f, 1, -4.6f}, {-7.8f, 1, -5},  {-7.8f, 1, -1.6f},
+    return {{-2.75f, 1, 2.9f},  {-2.85f, 1, -4.6f}, {-7.8f, 1, -5},  {-7.8f, 1, -1.6f},
             {-3.5f, 1, -1.6f}, {0.8f, 1, 1.4f},    {0.9f, 1, 3.6f}, {-1.8f, 1, 4.2f}};
 }
 

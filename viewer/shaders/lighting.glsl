@@ -55,11 +55,13 @@ vec3 direct_light(Surface s, vec3 to_eye) {
         to_light = normalize(to_light);
         if (place.w != 0.0) {
             float t = min(reach * falloff.x, 1.0), spot = clamp(dot(cone, vec4(-to_light, 1.0)), 0.0, 1.0);
-            float nearest = max(falloff.z, 0.01);
-            share = spot * spot * (falloff.y > 0.0 ? 1.0 - t : (1.0 - t * t * t * t) / max(reach * reach, nearest * nearest));
+            float away = max(reach, max(falloff.z, 0.01));
+            share = spot * spot * (falloff.y > 0.0 ? 1.0 - t : (1.0 - t * t * t * t) / (away * away));
         }
         if (share <= 0.0 || dot(s.normal, to_light) <= 0.0) continue;
-        if (place.w != 0.0 && color.w >= 0.0) share *= lamp_visibility(int(color.w), -reach * to_light, s.facet, s.pixel);
+        if (place.w != 0.0 && color.w >= 0.0) {
+            share *= lamp_visibility(int(color.w), -reach * to_light, s.facet, s.pixel);
+        }
         share *= character_visibility(s.offset + 0.01 * s.normal, to_light, reach);
         sum += share * color.rgb * reflectance(s, to_eye, to_light);
     }

@@ -3,6 +3,7 @@
 uniform mat4 clip_from_offset;
 uniform mat4 offset_from_mesh;  // To the offset from the eye, or from the light that a shadow map belongs to.
 uniform mat3 normal_from_mesh;
+uniform vec4 cutting_plane;
 
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;  // Zero if the mesh has none.
@@ -20,16 +21,16 @@ uniform vec4 base_color;
 uniform vec2 metallic_roughness;
 #endif
 
-invariant gl_Position;
-
 void main() {
     offset = (offset_from_mesh * vec4(mesh_position, 1.0)).xyz;
     vertex_normal = normal_from_mesh * mesh_normal;
     uvs = vec4(mesh_uv0, mesh_uv1);
     vertex_color = mesh_color;
 #ifdef GOURAUD
-    vertex_color.rgb = reflected_light(Surface(offset, vertex_normal, vertex_normal, base_color.rgb,
-                                               metallic_roughness.x, metallic_roughness.y, blinn_phong, true, vec2(0.0)));
+    Surface surface = Surface(offset, vertex_normal, vertex_normal, base_color.rgb, metallic_roughness.x,
+                              metallic_roughness.y, blinn_phong, true, vec2(0.0));
+    vertex_color.rgb = reflected_light(surface);
 #endif
+    gl_ClipDistance[0] = dot(cutting_plane, vec4(offset, 1.0));
     gl_Position = clip_from_offset * vec4(offset, 1.0);
 }

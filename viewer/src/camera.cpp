@@ -7,7 +7,7 @@ Matrix3 Camera::rotation() const {
 }
 
 void Camera::look_along(const Vector3& direction) {
-    yaw = std::atan2(-direction.x(), -direction.z());
+    yaw = std::atan2(0 - direction.x(), 0 - direction.z());  // Straight down gives 0, where -0 would give -pi.
     pitch = std::atan2(direction.y(), std::hypot(direction.x(), direction.z()));
 }
 
@@ -51,8 +51,8 @@ Matrix4 perspective(float vertical_fov, float aspect, float near) {
     return matrix;
 }
 
-Camera framing(Camera camera, const Bounds& bounds, float aspect) {
-    camera.pitch = -40 * degree;
+Camera framing(Camera camera, const Bounds& bounds, float aspect, float pitch) {
+    camera.pitch = pitch;
     const float half_height = std::tan(camera.vertical_fov / 2);
     camera.orbit_radius = 0.01f;
     for (int i = 0; i < 8; ++i) {

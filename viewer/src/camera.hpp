@@ -38,7 +38,7 @@ struct Camera {
 /// OpenGL's projection for a view along -Z, with no far plane.
 [[nodiscard]] Matrix4 perspective(float vertical_fov, float aspect, float near);
 
-/// Looks down on all of `bounds`, from the side that `camera` is on.
-[[nodiscard]] Camera framing(Camera camera, const Bounds& bounds, float aspect);
+/// Looks at all of `bounds`, from the side that `camera` is on.
+[[nodiscard]] Camera framing(Camera camera, const Bounds& bounds, float aspect, float pitch = -40 * degree);
 
 }  // namespace libprobe::viewer

@@ -122,7 +122,6 @@ void declare_switches(CLI::App& app, Switches& switches) {
         "--no-leak-guard", [&] { switches.leak_guard = false; }, "Plain trilinear interpolation");
     app.add_flag_callback(
         "--no-specular", [&] { switches.specular = false; }, "Shade the level as Lambertian");
-    app.add_flag("--cull", switches.cull_back_faces, "See through the backs of one-sided surfaces");
     add_choice(app, "--basis", switches.basis,
                {{"linear", Basis::linear}, {"zh3", Basis::zh3}, {"ambient-cube", Basis::ambient_cube}},
                "How a sample becomes irradiance");
@@ -137,7 +136,9 @@ void declare_overlays(CLI::App& app, Overlays& overlays) {
                 {"error", ProbeColors::quantization_error}},
                "Show the light probes");
     const auto set_slice = [&](const std::string& text) { parse_slice(text, overlays); };
-    app.add_option_function<std::string>("--slice", set_slice, "Only one layer of them")->option_text("AXIS=METRES");
+    CLI::Option* slice = app.add_option_function<std::string>("--slice", set_slice, "Only one layer of them")
+                             ->option_text("AXIS=METRES");
+    app.add_flag("--cut", overlays.cut_away, "Hide the level between that layer and the camera")->needs(slice);
     const auto set_balls = [&](float roughness) {
         overlays.mirror_balls = true;
         overlays.ball_roughness = roughness;

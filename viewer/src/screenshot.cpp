@@ -60,7 +60,7 @@ void take_screenshot(const Options& options, const Log& log) {
     }
 
     const Size size = options.size, drawn = size.scaled(options.supersampling);
-    Renderer renderer(level, std::clamp<int>(std::bit_ceil<unsigned>(drawn.height), 512, 2048));
+    Renderer renderer(level, std::clamp<int>(2 * std::bit_ceil<unsigned>(drawn.height), 512, 2048));
     const bool meter_reference = options.reference && light.baked->empty();
     if (view.auto_exposure && !meter_reference) view.exposure = shared_exposure(renderer, view, light, size);
     if (options.reference) {

@@ -39,7 +39,7 @@ void Session::load(const Sources& sources, bool level_too) {
     loaded_stamps_ = stamps;
     worker_.reset();
     if (sources.baked.empty()) worker_ = std::make_unique<LightWorker>(level, sources.threads);
-    activity_.clear();
+    activity_ = worker_ ? "Baking" : "";
     error_.clear();
     ++revision_;
 }

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <span>
 
+#include "frame_light.hpp"
 #include "light_worker.hpp"
-#include "render/frame_light.hpp"
 
 namespace libprobe::viewer {
 

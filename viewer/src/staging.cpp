@@ -1,6 +1,7 @@
 #include "staging.hpp"
 
 #include <array>
+#include <set>
 
 #include "points_file.hpp"
 #include "trace/tracer.hpp"
@@ -13,7 +14,7 @@ constexpr float eye_height = 1.6f;
 /// 1, or less in a level too small for a person.
 float person_scale(const Level& level) {
     const Vector3 sizes = level.geometry.bounds().sizes();
-    return std::min({1.0f, std::max(sizes.y() / 2.4f, sizes.maxCoeff() / 20), sizes.maxCoeff() / 5});
+    return std::min({1.0f, std::max(sizes.y() / 2.4f, sizes.maxCoeff() / 20), sizes.maxCoeff() / 5.5f});
 }
 
 Vector3 compass(float angle) {
@@ -45,27 +46,36 @@ struct Vantage {
     float score = 0;
 };
 
-/// A good view is deep, sees the fronts of surfaces rather than their backs or the void, and is lit.
-Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vector3& eye) {
-    constexpr int headings = 24, rows = 4, half_view = 2;
-    struct Sector {
-        float depth = 0, fronts = 0, lit = 0;
-    };
+/// What the rays of one part of a view met, summed.
+struct Sector {
+    float fronts = 0;   ///< Rays that met the front of a surface, and not its back or the void.
+    float blocked = 0;  ///< Rays that met something within arm's reach.
+    float detail = 0;   ///< Different triangles met.
+    float depth = 0, light = 0;
+};
+
+/// A good view is deep, varied and lit, has nothing in its face, and has a floor ahead for the character.
+Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vector3& eye, float scale) {
+    constexpr int headings = 24, rays = 12, half_view = 2;
     std::array<Sector, headings> sectors;
+    std::array<std::set<std::pair<std::uint32_t, std::uint32_t>>, headings / 3> met;
     float enclosure = 0;
-    for (int i = 0; i < headings * rows; ++i) {
-        const int heading = i / rows;
-        const Vector3 slope(0, 0.16f * (i % rows) - 0.16f, 0);
-        const bake::Ray ray{eye, (compass(2 * pi * heading / headings) + slope).normalized()};
+    for (int i = 0; i < headings * rays; ++i) {
+        const int heading = i / rays;
+        bake::Sampler sampler(heading, i % rays);
+        const Vector2 u = sampler.next_2d().array() - 0.5f;
+        const bake::Ray ray{eye, (compass(2 * pi * (heading + u.x()) / headings) + Vector3(0, u.y(), 0)).normalized()};
         const auto hit = level.geometry.intersect(ray, bake::Surfaces::all_but_glass);
-        if (!hit || hit->normal.dot(ray.direction) > 0) continue;
-        bake::Sampler sampler(0, i);
+        if (!hit) continue;
         Sector& sector = sectors[heading];
-        sector.depth += std::sqrt(hit->distance);
+        sector.blocked += hit->distance < 1.8f * scale;
+        if (hit->normal.dot(ray.direction) > 0) continue;
+        const bake::CameraSample sample = tracer.trace_camera_ray(ray, sampler, bake::Bounces::none);
         sector.fronts += 1;
-        const bake::CameraSample light = tracer.trace_camera_ray(ray, sampler);
-        sector.lit += std::sqrt((light.direct + light.indirect).mean());
-        enclosure += 1.0f / (headings * rows);
+        sector.detail += met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second;
+        sector.depth += std::sqrt(hit->distance);
+        sector.light += std::sqrt(sample.direct.mean());
+        enclosure += 1.0f / (headings * rays);
     }
 
     Vantage best{eye, Vector3::UnitZ()};
@@ -74,14 +84,38 @@ Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vec
         for (int k = -half_view; k <= half_view; ++k) {
             const Sector& sector = sectors[(heading + k + headings) % headings];
             const float weight = half_view + 1 - std::abs(k);
-            seen.depth += weight * sector.depth;
-            seen.fronts += weight * sector.fronts;
-            seen.lit += weight * sector.lit;
+            seen = {seen.fronts + weight * sector.fronts, seen.blocked + sector.blocked,
+                    seen.detail + weight * sector.detail, seen.depth + weight * sector.depth,
+                    seen.light + weight * sector.light};
         }
-        const float score = enclosure * enclosure * seen.fronts * seen.depth * std::sqrt(seen.lit);
-        if (score > best.score) best = {eye, compass(2 * pi * heading / headings), score};
+        const Vector3 direction = compass(2 * pi * heading / headings), ahead = eye + 3 * scale * direction;
+        const std::optional<Vector3> stand = above_floor(level, ahead, eye_height * scale);
+        const float score = enclosure * enclosure * seen.fronts * seen.depth * seen.detail *
+                            std::sqrt(seen.light + 1e-6f) / (1 + seen.blocked / 2) *
+                            (stand && (*stand - ahead).norm() < scale / 2 ? 1 : 0.3f);
+        if (score > best.score) best = {eye, direction, score};
     }
     return best;
+}
+
+/// Looks into a model of a room, such as a Cornell box, from a side that is open, if one is.
+std::optional<Camera> through_open_side(const Level& level, Camera camera, float aspect) {
+    constexpr int rays = 32;
+    const Bounds& bounds = level.geometry.bounds();
+    for (int side = 0; side < 4; ++side) {
+        camera.yaw = side * pi / 2;
+        camera = framing(camera, bounds, aspect, 0);
+        int inside = 0;
+        for (int i = 0; i < rays; ++i) {
+            const Vector2 screen = bake::Sampler(0, i).next_2d().array() - 0.5f;
+            const bake::Ray ray = camera.ray_through(screen, 1);
+            const auto hit = level.geometry.intersect(ray, bake::Surfaces::solid);
+            inside +=
+                hit && hit->normal.dot(ray.direction) < 0 && hit->distance > 1.1f * bounds.exteriorDistance(ray.origin);
+        }
+        if (inside > rays * 3 / 4) return camera;
+    }
+    return std::nullopt;
 }
 
 Vantage best_view(const Level& level) {
@@ -97,7 +131,7 @@ Vantage best_view(const Level& level) {
             bounds.min() + bounds.sizes().cwiseProduct(Vector3(plan.x(), sampler.next_1d(), plan.y()));
         const std::optional<Vector3> eye = above_floor(level, point, eye_height * scale);
         if (!eye || clearance(level, *eye) < 0.6f * scale) continue;
-        const Vantage vantage = best_view_from(level, tracer, *eye);
+        const Vantage vantage = best_view_from(level, tracer, *eye, scale);
         if (vantage.score > best.score) best = vantage;
     }
     return best;
@@ -112,6 +146,9 @@ Camera starting_camera(const Level& level, float aspect) {
         camera.vertical_fov = placed.vertical_fov;
         return camera;
     }
+    if (person_scale(level) < 1) {
+        if (const std::optional<Camera> outside = through_open_side(level, camera, aspect)) return *outside;
+    }
     const Vantage vantage = best_view(level);
     if (vantage.score <= 0) return framing({.yaw = 30 * degree}, level.geometry.bounds(), aspect);
     camera.eye = vantage.eye;
@@ -120,13 +157,12 @@ Camera starting_camera(const Level& level, float aspect) {
 }
 
 Camera chosen_camera(const Level& level, const Options& options) {
-    Camera camera = options.frame_level || (options.eye && options.target)
-                        ? Camera{.yaw = 30 * degree, .orbit_radius = 3 * person_scale(level)}
-                        : starting_camera(level, options.size.aspect());
+    Camera camera = options.eye && options.target ? Camera{.orbit_radius = 3 * person_scale(level)}
+                                                  : starting_camera(level, options.size.aspect());
     camera.vertical_fov = options.vertical_fov.value_or(camera.vertical_fov);
     camera.eye = options.eye.value_or(camera.eye);
     if (options.target) camera.look_along(*options.target - camera.eye);
-    return options.frame_level ? framing(camera, level.geometry.bounds(), options.size.aspect()) : camera;
+    return camera;
 }
 
 void stand_in_view(Character& character, const Level& level, const Camera& camera) {
@@ -137,15 +173,20 @@ void stand_in_view(Character& character, const Level& level, const Camera& camer
     // Of the places in view, take the roomiest that is not much nearer or further than a full-length portrait.
     const float portrait = bounds.exteriorDistance(camera.eye) + 2.2f * chest / std::tan(camera.vertical_fov / 2);
     float best = 0;
-    for (const float across : {0.15f, -0.15f, 0.35f, -0.35f}) {
-        for (const float share : {1.0f, 1.3f, 0.8f, 0.6f, 0.4f}) {
+    for (const float across : {0.15f, -0.15f, 0.35f, -0.35f, 0.0f}) {
+        for (const float share : {1.0f, 1.3f, 0.85f, 0.75f, 0.65f, 0.5f}) {
             const bake::Ray ray = camera.ray_through({across, 0}, 1);
             if (level.free_distance(ray) < share * portrait) continue;
             const auto place = above_floor(level, ray.origin + share * portrait * ray.direction, chest);
             if (!place) continue;
+            const Vector3 to_knees = *place - Vector3(0, chest / 2, 0) - camera.eye;
+            const bool hidden = level.free_distance({camera.eye, to_knees.normalized()}) < to_knees.norm();
+            // A floor is better than the top of a table.
+            const float raised = (place->y() - chest - bounds.min().y()) / bounds.sizes().maxCoeff();
             const float room = std::min({chest, clearance(level, *place),  //
                                          clearance(level, *place - Vector3(0, 0.7f * chest, 0))});
-            if (const float score = room * std::min(share, 1 / share); score > best) {
+            if (const float score = room * std::min(share, 1 / share) * (hidden ? 0.1f : 1) / (1 + 8 * raised);
+                score > best) {
                 best = score;
                 character.position = *place;
             }
@@ -193,6 +234,10 @@ Staging stage(const Level& level, const Options& options) {
     const Vector3 to_camera = staging.view.camera.eye - character.position;
     character.heading = std::atan2(to_camera.x(), to_camera.z()) + 0.4f;
     if (staging.path.empty()) staging.path = stroll(level, character);
+    if (options.frame_level) {
+        staging.view.camera.yaw = 30 * degree;
+        staging.view.camera = framing(staging.view.camera, level.geometry.bounds(), options.size.aspect());
+    }
     return staging;
 }
 

@@ -18,7 +18,6 @@ struct Switches {
     bool indirect_only = false;
     bool leak_guard = true;
     bool specular = true;  ///< false: the level is Lambertian, as the baker takes it by default.
-    bool cull_back_faces = false;
     Basis basis = Basis::linear;
     Shading character_shading = Shading::pbr;
 
@@ -37,6 +36,7 @@ struct Overlays {
     float probe_radius = 0.1f;  ///< As a share of the spacing.
     int slice_axis = -1;        ///< With 0, 1 or 2, only the layer of probes nearest to `slice_at` is shown.
     float slice_at = 0;
+    bool cut_away = false;  ///< Hides the part of the level that lies between the slice and the camera.
     std::optional<ProbeId> selected;
     bool mirror_balls = false;
     float ball_roughness = 0;
@@ -53,6 +53,13 @@ struct View {
     Overlays overlays;
     bool auto_exposure = true;
     float exposure = 0;  ///< Stops: radiance is multiplied by 2 to this power.
+
+    /// The level is drawn where this plane, as a function of the offset from the eye, is not negative.
+    [[nodiscard]] Vector4 cutting_plane() const {
+        if (!overlays.cut_away || overlays.slice_axis < 0) return Vector4::UnitW();
+        const float ahead = overlays.slice_at - camera.eye[overlays.slice_axis];
+        return join(std::copysign(1.0f, ahead) * Vector3::Unit(overlays.slice_axis), -std::abs(ahead));
+    }
 
     bool operator==(const View&) const = default;
 };

@@ -101,7 +101,7 @@ LevelMeshes::LevelMeshes(const bake::Scene& scene) : scene_(scene), instances_by
     }
 }
 
-void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag, bool cull_back_faces) {
+void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag) {
     for (std::size_t i = 0; i < scene_.materials.size(); ++i) {
         const bake::Material& material = scene_.materials[i];
         // A blended surface casts a shadow where it is mostly opaque, and glass casts none.
@@ -109,13 +109,14 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
         if (!wanted || instances_by_material_[i].empty()) continue;
         const gl::Program& shader = use_material(pass, material, viewpoint);
         shader.set("shading_tag", shading_tag);
-        if (cull_back_faces && !material.double_sided) glEnable(GL_CULL_FACE);
+        shader.set("cutting_plane", viewpoint.cutting_plane);
+        glEnable(GL_CLIP_DISTANCE0);
         for (const bake::Instance* instance : instances_by_material_[i]) {
             const Matrix4 offset_from_mesh = set_placement(shader, to_eigen(instance->transform), viewpoint.origin);
             const GpuMesh& mesh = meshes_[instance->mesh];
             if (!out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) mesh.draw();
         }
-        glDisable(GL_CULL_FACE);
+        glDisable(GL_CLIP_DISTANCE0);
     }
 }
 

@@ -34,6 +34,7 @@ enum class Layer { opaque, see_through };
 struct Viewpoint {
     Vector3 origin;
     Matrix4 clip_from_offset;
+    Vector4 cutting_plane = Vector4::UnitW();  ///< As View has it.
 };
 
 /// A scene in GPU memory, and the shaders that its materials need.
@@ -43,7 +44,7 @@ public:
     explicit LevelMeshes(const bake::Scene& scene);
 
     /// Draws the instances of a layer that are in view. `shading_tag` goes into the G-buffer.
-    void draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag = 0, bool cull_back_faces = false);
+    void draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag = 0);
     /// Readies a program to draw meshes that are already in world space, with this material.
     gl::Program& use_material(Pass pass, const bake::Material& material, const Viewpoint& viewpoint);
 

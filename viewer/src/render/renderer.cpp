@@ -68,7 +68,7 @@ void Renderer::render(const View& view, const FrameLight& light, Size size) {
     glEnable(GL_DEPTH_TEST);
     if (!view.switches.indirect_only) direct_light_.update(light.lights, view.camera, meshes_);
 
-    const Viewpoint viewpoint{view.camera.eye, view.camera.clip_from_offset(size.aspect())};
+    const Viewpoint viewpoint{view.camera.eye, view.camera.clip_from_offset(size.aspect()), view.cutting_plane()};
     draw_surfaces(Layer::opaque, view, light, viewpoint);
     draw_sky(view.camera);
     light_surfaces(view, light);
@@ -85,7 +85,7 @@ void Renderer::render(const View& view, const FrameLight& light, Size size) {
         glEnable(GL_BLEND);
         glBlendFunc(GL_ZERO, GL_SRC_COLOR);
         glDepthMask(GL_FALSE);
-        meshes_.draw(Pass::transmittance, Layer::see_through, viewpoint, 0, view.switches.cull_back_faces);
+        meshes_.draw(Pass::transmittance, Layer::see_through, viewpoint);
         glDepthMask(GL_TRUE);
         glDisable(GL_BLEND);
         draw_surfaces(Layer::see_through, view, light, viewpoint);
@@ -99,7 +99,7 @@ void Renderer::draw_surfaces(Layer layer, const View& view, const FrameLight& li
     glClear(layer == Layer::opaque ? GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT);
     if (layer == Layer::opaque && view.character.visible) draw_character(view, light, viewpoint);
     const ReflectionModel model = view.switches.specular ? ReflectionModel::microfacet : ReflectionModel::lambert;
-    meshes_.draw(Pass::gbuffer, layer, viewpoint, shading_tag(model, false), view.switches.cull_back_faces);
+    meshes_.draw(Pass::gbuffer, layer, viewpoint, shading_tag(model, false));
 }
 
 void Renderer::draw_character(const View& view, const FrameLight& light, const Viewpoint& viewpoint) {
@@ -156,9 +156,16 @@ void Renderer::meter() {
     glBlitFramebuffer(0, 0, targets_->size.width, targets_->size.height, 0, 0, meter_size.width, meter_size.height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, meter_framebuffer_.id());
-    std::vector<Rgb> pixels(meter_size.area());
-    glReadPixels(0, 0, meter_size.width, meter_size.height, GL_RGB, GL_FLOAT, pixels.data());
-    suggested_exposure_ = metered_exposure(pixels);
+    std::vector<Vector4> pixels(meter_size.area());
+    glReadPixels(0, 0, meter_size.width, meter_size.height, GL_RGBA, GL_FLOAT, pixels.data());
+
+    // The level is the subject, so the sky, whose alpha is 0, counts only when there is little else.
+    const auto covered = std::ranges::count_if(pixels, [](const Vector4& pixel) { return pixel.w() > 0; });
+    std::vector<Rgb> metered;
+    for (const Vector4& pixel : pixels) {
+        if (pixel.w() > 0 || covered < std::ssize(pixels) / 20) metered.push_back({pixel.x(), pixel.y(), pixel.z()});
+    }
+    suggested_exposure_ = metered_exposure(metered);
 }
 
 void Renderer::load(const RadianceImage& image) {

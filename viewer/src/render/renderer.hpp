@@ -3,10 +3,10 @@
 #include <array>
 #include <memory>
 
+#include "frame_light.hpp"
 #include "level.hpp"
 #include "picture.hpp"
 #include "render/direct_light.hpp"
-#include "render/frame_light.hpp"
 #include "render/overlays.hpp"
 
 namespace libprobe::viewer {

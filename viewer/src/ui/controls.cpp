@@ -41,7 +41,7 @@ std::span<const std::pair<const char*, const char*>> control_descriptions() {
         {"Shift + drag", "Move the sun"},
         {"Space", "Walk or stand"},
         {"P", "Probes: irradiance, L0, validity, error"},
-        {"K, [ ]", "Slice axis, move the slice"},
+        {"K, [ ], L", "Slice axis, move it, cut the level"},
         {"R", "Reflection probes"},
         {"T", "The character's probes and weights"},
         {"B", "Probes or flat ambient"},
@@ -99,6 +99,8 @@ void Controls::press_key(int key, int modifiers, float aspect) {
             return cycle(overlays.probes, ProbeColors::quantization_error);
         case GLFW_KEY_K:
             return set_slice_axis(view, overlays.slice_axis == 2 ? -1 : overlays.slice_axis + 1);
+        case GLFW_KEY_L:
+            return toggle(overlays.cut_away);
         case GLFW_KEY_R:
             return toggle(overlays.mirror_balls);
         case GLFW_KEY_T:
@@ -154,7 +156,7 @@ void Controls::press_button(const Event& event, float aspect) {
     drag_ = event.modifiers & GLFW_MOD_SHIFT ? Drag::sun : Drag::click;
     const Character& character = state_.view.character;
     bake::Ray ray = state_.view.camera.ray_through(event.cursor, aspect);
-    ray.length = session_.level()->free_distance(ray);
+    ray.length = visible_distance(ray);
     if (const auto point = touch(character, ray); point && character.visible && drag_ == Drag::click) {
         drag_ = Drag::character;
         grip_ = *point - character.position;
@@ -204,8 +206,17 @@ void Controls::drag_character(const bake::Ray& ray) {
     character.position = position;
 }
 
+/// Metres from the eye to the first surface that is drawn.
+float Controls::visible_distance(const bake::Ray& ray) const {
+    const Vector4 plane = state_.view.cutting_plane();
+    const float approach = plane.head<3>().dot(ray.direction);
+    if (plane.w() < 0 && approach <= 0) return bake::infinity;
+    const float hidden = plane.w() < 0 ? -plane.w() / approach : 0;
+    return hidden + session_.level()->free_distance({ray.origin + hidden * ray.direction, ray.direction});
+}
+
 void Controls::select_probe(bake::Ray ray) {
-    if (!state_.view.switches.cull_back_faces) ray.length = session_.level()->free_distance(ray);
+    ray.length = visible_distance(ray);
     state_.view.overlays.selected = session_.light().baked->pick(ray, state_.view.overlays);
 }
 

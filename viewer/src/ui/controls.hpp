@@ -36,6 +36,7 @@ private:
     void drag_character(const bake::Ray& ray);
     void select_probe(bake::Ray ray);
     void zoom(float steps);
+    [[nodiscard]] float visible_distance(const bake::Ray& ray) const;
 
     Interaction& state_;
     Session& session_;

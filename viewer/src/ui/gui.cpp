@@ -42,16 +42,22 @@ void draw_weight_labels(const View& view, const BakedLight& light) {
     if (!view.overlays.character_probes || !view.character.visible) return;
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+    std::vector<Eigen::AlignedBox2f> taken;
     const Vector3 up = view.camera.rotation().col(1);
     for (const auto& [volume, index, weight] : light.influences(view.character.position, view.switches.leak_guard)) {
         const Vector3 top =
             to_eigen(light.probe({volume, index}).position) + 1.4f * light.sphere_radius(volume, view.overlays) * up;
         const std::optional<Vector2> screen = view.camera.project(top, size.x / size.y);
-        if (!screen) continue;
+        if (!screen || screen->cwiseAbs().maxCoeff() > 1) continue;
         const std::string text = fmt::format("{:.0f}%", 100 * weight);
         const ImVec2 extent = ImGui::CalcTextSize(text.c_str());
         const float x = std::round((1 + screen->x()) / 2 * size.x - extent.x / 2);
-        const float y = std::round((1 - screen->y()) / 2 * size.y - extent.y - 2);
+        float y = std::round((1 - screen->y()) / 2 * size.y - extent.y - 2);
+        const auto label = [&] {
+            return Eigen::AlignedBox2f(Vector2(x - 3, y - 1), Vector2(x + extent.x + 3, y + extent.y + 1));
+        };
+        while (std::ranges::any_of(taken, [&](const auto& other) { return other.intersects(label()); })) y -= 2;
+        taken.push_back(label());
         canvas.AddRectFilled({x - 3, y - 1}, {x + extent.x + 3, y + extent.y + 1}, IM_COL32(0, 0, 0, 170), 3);
         canvas.AddText({x, y}, weight > 0 ? IM_COL32_WHITE : IM_COL32(255, 110, 110, 255), text.c_str());
     }

@@ -91,6 +91,7 @@ void probes_section(View& view, const Session& session) {
     if (const int axis = overlays.slice_axis; axis >= 0) {
         const Bounds& bounds = session.level()->geometry.bounds();
         ImGui::SliderFloat("At ([ ])", &overlays.slice_at, bounds.min()[axis], bounds.max()[axis], "%.2f m");
+        ImGui::Checkbox("Cut the level there (L)", &overlays.cut_away);
     }
     ImGui::Checkbox("Reflection probes (R)", &overlays.mirror_balls);
     if (overlays.mirror_balls) unit_slider("Roughness##balls", overlays.ball_roughness);
@@ -110,9 +111,8 @@ void character_section(Interaction& state) {
 void camera_section(Interaction& state) {
     ImGui::Checkbox("Orbit (O)", &state.orbiting);
     ImGui::SameLine();
-    ImGui::Checkbox("Cull back faces", &state.view.switches.cull_back_faces);
     const Vector3& eye = state.view.camera.eye;
-    ImGui::TextDisabled("At %.2f, %.2f, %.2f", eye.x(), eye.y(), eye.z());
+    ImGui::TextDisabled("%.1f,%.1f,%.1f", eye.x(), eye.y(), eye.z());
 }
 
 void settings_window(Interaction& state, Session& session) {
