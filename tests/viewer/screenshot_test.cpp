@@ -1,0 +1,149 @@
+// probe-view with no display. An 8-bit pixel is within 1.5% of its value at these levels, so closed forms hold to 3%.
+
+#include "core/vector_math.hpp"
+#include "io/images.hpp"
+#include "room.hpp"
+#include "support/catch.hpp"
+
+using namespace libprobe;
+using namespace libprobe::test;
+
+namespace {
+
+constexpr float skylit = Room::albedo * Room::sky, sunlit = Room::albedo / pi * Room::sun_lux * 0.70710678f;
+
+Picture screenshot(const Room& room, std::initializer_list<std::string> flags) {
+    std::vector<std::string> words = room.arguments(flags);
+    words.insert(words.end(), {"--screenshot", room.folder / "shot.png", "--size", "160x120", "--supersample", "1"});
+    const Outcome outcome = run_program("probe-view", words);
+    INFO(outcome.err);
+    REQUIRE(outcome.status == 0);
+    Picture picture{bake::decode_image(bake::read_bytes(room.folder / "shot.png"))};
+    REQUIRE(picture.image.width == 160);
+    return picture;
+}
+
+auto near(float value, float share = 0.03f) {
+    return WithinRel(value, share);
+}
+
+}  // namespace
+
+TEST_CASE("sun, shadow and sky light a floor by their closed forms", "[screenshot]") {
+    Room room;
+    room.add_box({{2.6f, 2.5f, 1.6f}, {3.4f, 2.52f, 2.4f}}, Room::matte({0, 0, 0}));  // Out of view; its shadow is not.
+    room.add_box(
+        {{-2, 0.01f, -2}, {-1, 0.02f, -1}},
+        R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 0.3], "metallicFactor": 0}})");
+    room.bake();
+    const Vec3 open{2, 0, -2}, shadow{0.5f, 0, 2}, veiled{-1.5f, 0, -1.5f};
+
+    const Picture lit = screenshot(room, {"--no-specular", "--character", "2,1,0"});
+    CHECK_THAT(lit.at(open).g, near(sunlit + skylit));
+    CHECK_THAT(lit.at(shadow).g, near(skylit, 0.06f));     // The slab hides 2% of the sky there.
+    CHECK_THAT(lit.at({1, 0, 0}).g, near(skylit, 0.06f));  // The character's shadow.
+    CHECK_THAT(lit.at(veiled).g, near(0.7f * 0.7f * (sunlit + skylit), 0.06f));
+
+    const Picture indirect = screenshot(room, {"--no-specular", "--no-character", "--indirect-only"});
+    CHECK_THAT(indirect.at(open).g, near(skylit));
+
+    const Picture reference = screenshot(room, {"--no-specular", "--no-character", "--reference", "--paths", "16"});
+    CHECK_THAT(reference.at(open).g, near(sunlit + skylit));
+    CHECK(reference.at(shadow).g < 1.5f * skylit);
+}
+
+TEST_CASE("lamps fall off, keep to their cones and cast shadows, and a baked one is not drawn twice", "[screenshot]") {
+    Room room;
+    room.add_box({{-2.55f, 0, -1}, {-2.5f, 0.8f, 1}}, Room::matte({0, 0, 0}));
+    room.write(R"("reflection_probes": [], "lights": [
+        {"type": "point", "position": [-2, 1, 0], "color": [1, 0, 0], "intensity": 2},
+        {"type": "spot", "position": [2, 2, 0], "direction": [0, -1, 0], "color": [0, 1, 0], "intensity": 8},
+        {"type": "directional", "direction": [0, -1, 0], "color": [0, 0, 1], "intensity": 2, "mode": "baked"}])");
+    const Picture picture = screenshot(room, {"--no-specular", "--no-character"});
+
+    // With nothing above to reflect it, a probe's light from below puts L1's ringing, clamped at 0, on the floor.
+    const float reflect = Room::albedo / pi;
+    CHECK_THAT(picture.at({-2, 0, 0}).r, near(reflect * 2));
+    CHECK_THAT(picture.at({-1, 0, 0}).r, near(reflect * 2 / 2 * 0.70710678f, 0.1f));
+    CHECK(picture.at({-3, 0, 0}).r < 0.01f);
+    CHECK_THAT(picture.at({2, 0, 0}).g, near(reflect * 8 / 4));
+    CHECK(picture.at({2, 0, 2.3f}).g < 0.01f);
+    // L1 gives a surface that faces a light three quarters of it.
+    CHECK_THAT(picture.at({1, 0, -2}).b, near(reflect * 2 * 0.75f, 0.05f));
+}
+
+TEST_CASE("probes carry a wall's colour to the floor, and the guard keeps it on its own side", "[screenshot]") {
+    Room room;
+    room.add_box({{-0.55f, 0, -20}, {-0.5f, 3, 20}}, Room::matte({0.9f, 0.05f, 0.05f}));
+    room.bake();
+    const Vec3 before{-0.2f, 0, 0}, behind{-2.7f, 0, 0};
+    const auto redness = [](const Rgb& color) { return color.r / color.g; };
+
+    const Picture probes = screenshot(room, {"--no-character", "--indirect-only"});
+    CHECK(redness(probes.at(before)) > 3);
+    CHECK(redness(probes.at(behind)) < 2);
+
+    const Picture unguarded = screenshot(room, {"--no-character", "--indirect-only", "--no-leak-guard"});
+    CHECK(unguarded.at(before).r < 0.9f * probes.at(before).r);
+
+    const Picture flat = screenshot(room, {"--no-character", "--indirect-only", "--flat-ambient"});
+    CHECK_THAT(redness(flat.at(before)), near(redness(flat.at(behind)), 0.05f));
+}
+
+TEST_CASE("mirror balls show the reflection probes, and the slice one layer of light probes", "[screenshot]") {
+    Room room;
+    room.write(
+        R"("sky": {"color": [0.05, 0.1, 0.4]}, "reflection_probes": [{"position": [0.5, 2, 0.5], "resolution": 16}])");
+    const Picture picture =
+        screenshot(room, {"--no-character", "--mirror-balls", "0", "--probes", "error", "--slice", "z=-1"});
+    CHECK_THAT(picture.at({0.5f, 2, 0.5f}).b, near(0.4f));
+    // An error under 2.5% is between blue and yellow, and far brighter than the floor.
+    CHECK(picture.at({-1, 1.2f, -1}).b + picture.at({-1, 1.2f, -1}).r > 0.4f);
+    CHECK_THAT(picture.at({-1, 1.2f, 1}).b, near(Room::albedo * 0.4f, 0.08f));
+}
+
+TEST_CASE("a cut shows what a roof hides, and the roof still shades it", "[screenshot]") {
+    Room room;
+    room.add_box({{-10, 2, -10}, {10, 2.1f, 10}}, Room::matte({0.5f, 0.5f, 0.5f}));
+    room.bake();
+    CHECK(screenshot(room, {"--no-character", "--slice", "y=1"}).at({0, 0, 0}).g > sunlit);
+    CHECK(screenshot(room, {"--no-character", "--slice", "y=1", "--cut"}).at({0, 0, 0}).g < skylit / 2);
+}
+
+TEST_CASE("the character's four shadings differ, and agree on its brightness", "[screenshot]") {
+    Room room;
+    room.bake();
+    std::vector<Picture> pictures;
+    for (const char* shading : {"pbr", "blinn-phong", "gouraud", "flat"}) {
+        CAPTURE(shading);
+        const Picture picture = screenshot(room, {"--character", "0,2,0", "--shading", shading});
+        for (const Picture& other : pictures) CHECK((picture.image.texels != other.image.texels));
+        pictures.push_back(picture);
+        CHECK_THAT(picture.at({0, 2.7f, 0}).g, near(0.8f / Room::albedo * (sunlit + skylit), 0.25f));
+    }
+}
+
+TEST_CASE("bad input is refused with its cause, and writes nothing", "[screenshot]") {
+    Room room;
+    room.write();
+    const std::string scene = room.folder / "room.gltf", shot = room.folder / "shot.png";
+    const auto refused = [&](const std::vector<std::string>& words, int status, const std::string& cause) {
+        const Outcome outcome = run_program("probe-view", words);
+        CHECK(outcome.status == status);
+        CHECK_THAT(outcome.err, ContainsSubstring(cause));
+        CHECK_FALSE(std::filesystem::exists(shot));
+    };
+    refused({room.folder / "none.glb", "--screenshot", shot}, 1, "none.glb");
+    refused({scene, room.folder / "room.json", "--screenshot", shot}, 1, "room.json");
+    refused({scene, "--screenshot", room.folder / "no" / "shot.png"}, 1, "folder");
+    refused({scene, "--screenshot", scene}, 1, ".png");
+    refused({scene, "--screenshot", shot, "--size", "0x10"}, 2, "--size");
+    refused({scene, "--screenshot", shot, "--exposure", "nan"}, 2, "--exposure");
+    refused({scene, "--screenshot", shot, "--slice", "w=1"}, 2, "--slice");
+    refused({scene, "--reference"}, 2, "--screenshot");
+
+    const Outcome no_display =
+        Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program_path("probe-view"), scene}).wait();
+    CHECK(no_display.status == 1);
+    CHECK_THAT(no_display.err, ContainsSubstring("--screenshot"));
+}

@@ -1,0 +1,83 @@
+// The viewer's parts that need no OpenGL.
+
+#include "session.hpp"
+
+#include "picture.hpp"
+#include "staging.hpp"
+#include "support/catch.hpp"
+#include "virtual_display.hpp"
+
+using namespace libprobe;
+using namespace libprobe::test;
+
+namespace {
+
+void discard(const std::string& /*line*/) {}
+
+}  // namespace
+
+TEST_CASE("dropped files replace the scene, the settings or the bake", "[session]") {
+    Room first, second;
+    first.bake();
+    second.add_box({{0, 0, 0}, {1, 5, 1}}, Room::matte({1, 1, 1}));
+    second.bake(R"("sky": {"color": [3, 3, 3]}, "reflection_probes": [])");
+    viewer::Session session({first.folder / "room.gltf", first.folder / "room.json", first.folder / "room.probes"},
+                            discard);
+    const auto drop = [&](const std::vector<std::filesystem::path>& files) { session.open(files); };
+    const auto ambient = [&] { return session.light().baked->ambient().mean(); };
+    REQUIRE(ambient() < 0.3f);
+
+    drop({second.folder / "room.probes"});
+    CHECK(ambient() > 1);
+    CHECK(session.toward_sun());
+    drop({second.folder / "room.json"});
+    CHECK_FALSE(session.toward_sun());
+
+    drop({second.folder.write("notes.txt", "not a bake")});
+    CHECK_THAT(session.error(), ContainsSubstring("notes.txt"));
+    CHECK(session.sources().baked == second.folder / "room.probes");
+    CHECK(ambient() > 1);
+
+    // A scene with no bake is baked, and then its quantization error is known.
+    drop({first.folder / "room.json", second.folder / "room.gltf"});
+    CHECK(session.error().empty());
+    CHECK(session.level()->geometry.bounds().max().y() == 5);
+    REQUIRE(eventually([&] {
+        session.poll();
+        return session.activity().empty();
+    }));
+    CHECK(session.light().baked->probes().volume(0).packed);
+    CHECK(session.light().baked->quantization_error({0, 0}).value_or(1) < 0.05f);
+}
+
+TEST_CASE("with no camera in the scene, the view starts inside its room with the character ahead", "[session]") {
+    Room room;
+    const Box hall{{5, 0, 2}, {15, 3, 7}};
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float at : {hall.min[axis] - 0.2f, hall.max[axis]}) {
+            Box wall = hall;
+            wall.min[axis] = at;
+            wall.max[axis] = at + 0.2f;
+            room.add_box(wall, Room::matte({0.5f, 0.5f, 0.5f}));
+        }
+    }
+    room.write(R"("lights": [{"type": "point", "position": [10, 2.5, 4], "intensity": 10}])");
+    const viewer::Level level({room.folder / "room.gltf", room.folder / "room.json"}, discard);
+    const viewer::Staging staging = viewer::stage(level, {});
+
+    const viewer::Camera& camera = staging.view.camera;
+    CHECK(viewer::to_eigen(hall).contains(camera.eye));
+    CHECK_THAT(camera.eye.y(), WithinAbs(1.6, 0.01));
+    CHECK(level.free_distance({camera.eye, camera.forward()}) > 4);
+    const viewer::Vector2 off_screen(2, 2);
+    CHECK(camera.project(staging.view.character.position, 16 / 9.0f).value_or(off_screen).norm() < 0.7f);
+    for (const viewer::Vector3& point : staging.path) CHECK(viewer::to_eigen(hall).contains(point));
+}
+
+TEST_CASE("the exposure follows the light over any range, and ignores a small lamp", "[session]") {
+    const float level = GENERATE(1e-4f, 1.0f, 3e4f);
+    std::vector<Rgb> pixels(1000, {level, level, level});
+    std::fill_n(pixels.begin(), 30, Rgb{1e4f * level, 0, 0});
+    CHECK_THAT(level * std::exp2(viewer::metered_exposure(pixels).value_or(-99)), WithinAbs(0.35, 0.1));
+    CHECK_FALSE(viewer::metered_exposure(std::vector<Rgb>(1000)));
+}

@@ -1,0 +1,130 @@
+// The real window under Xvfb, driven by real input events, and judged by its pixels.
+
+#include <fmt/core.h>
+
+#include "core/vector_math.hpp"
+#include "support/catch.hpp"
+#include "virtual_display.hpp"
+
+using namespace libprobe;
+using namespace libprobe::test;
+
+namespace {
+
+constexpr float sky_alone = Room::albedo * Room::sky;
+constexpr Vec3 far_floor{3, 0, 2.5f}, by_the_wall{-2, 0, 0.5f}, wall_top{-2.45f, 1, 0.5f};
+
+bool about(float value, float wanted) {
+    return std::abs(value - wanted) < 0.12f * wanted;
+}
+
+bool is_red(const Rgb& color) {
+    return color.r > 5 * color.g;
+}
+
+/// The room with a low red wall that the sun shines on, in a window that fills the screen.
+class Viewer {
+public:
+    explicit Viewer(bool baked) {
+        room.add_box({{-2.7f, 0, -20}, {-2.2f, 1, 20}}, Room::matte({0.9f, 0.05f, 0.05f}));
+        baked ? room.bake() : room.write();
+        std::vector<std::string> command = room.arguments({"--size", "480x360", "--character", "1.5,1,-1.5"});
+        command.insert(command.begin(), program_path("probe-view"));
+        process.emplace(display.on_display(command));
+        // The floor stays about this bright under the ambient light that stands in for a bake.
+        REQUIRE(shows([](const Picture& p) { return p.at(far_floor).g > 0.2f; }));
+        display.input(to(far_floor));
+    }
+
+    [[nodiscard]] bool shows(const std::function<bool(const Picture&)>& condition) const {
+        const bool met = display.comes_to_show(condition);
+        if (!met) UNSCOPED_INFO(process->err_so_far());
+        return met;
+    }
+
+    /// The words that move the pointer onto a point of the level.
+    [[nodiscard]] std::string to(const Vec3& point) const {
+        const auto [x, y] = display.screen().pixel_of(point);
+        return fmt::format(" mousemove {} {} ", x, y);
+    }
+
+    void quit() {
+        display.input("key ctrl+q");
+        const Outcome outcome = process->wait();
+        INFO(outcome.err);
+        CHECK(outcome.status == 0);
+    }
+
+    Room room;
+    VirtualDisplay display{480, 360};
+    std::optional<Process> process;
+};
+
+}  // namespace
+
+TEST_CASE("keys and the mouse move the camera, throw switches, pick a probe and drag the character", "[window]") {
+    Viewer viewer(true);
+    const VirtualDisplay& display = viewer.display;
+    const auto is_sunlit = [](const Picture& p) { return p.at(far_floor).g > 0.2f; };
+    const auto is_at_start = [](const Picture& p) { return is_red(p.at(wall_top)); };
+
+    // The panel's second checkbox, and then its key.
+    display.input("mousemove 26 89 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
+    REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, sky_alone); }));
+    display.input(viewer.to(far_floor) + "key i key u");
+    REQUIRE(viewer.shows([&](const Picture& p) { return is_sunlit(p) && is_at_start(p); }));
+
+    // Flying, and looking around, each take the wall away from where it was.
+    display.input("keydown a");
+    REQUIRE(viewer.shows([](const Picture& p) { return !is_red(p.at(wall_top)); }));
+    display.input("keyup a key Home");
+    REQUIRE(viewer.shows(is_at_start));
+    display.input("mousemove 400 300 mousedown 3 mousemove 250 300 mouseup 3");
+    REQUIRE(viewer.shows([](const Picture& p) { return !is_red(p.at(wall_top)); }));
+    display.input("key Home");
+    REQUIRE(viewer.shows(is_at_start));
+
+    // GLFW takes a key that is pressed again at once for a repeat, hence the delays.
+    // A valid probe is green, and a click opens a dark window with its numbers at the top right.
+    const Vec3 probe{0, 1.2f, 2};
+    display.input("key --delay 100 p p p");
+    REQUIRE(viewer.shows([&](const Picture& p) { return p.at(probe).g > 5 * p.at(probe).r; }));
+    const auto has_numbers = [](const Picture& p) { return p.color({468, 60}).g < 0.03f; };
+    REQUIRE_FALSE(has_numbers(display.screen()));
+    display.input(viewer.to(probe) + "click 1");
+    REQUIRE(viewer.shows(has_numbers));
+    display.input("key --delay 100 Escape p p");
+    REQUIRE(viewer.shows([&](const Picture& p) { return !has_numbers(p) && about(p.at(probe).g, p.at(far_floor).g); }));
+
+    // The character's shadow goes with it.
+    const Vec3 head{1.5f, 1.55f, -1.5f}, step{0, 0, 2.5f}, shadow{0.5f, 0, -1.5f};
+    REQUIRE(display.screen().at(shadow).g < 0.1f);
+    display.input(viewer.to(head) + "mousedown 1" + viewer.to(head + step) + "mouseup 1");
+    REQUIRE(viewer.shows([&](const Picture& p) { return p.at(shadow).g > 0.2f && p.at(shadow + step).g < 0.1f; }));
+
+    display.input("key h");
+    REQUIRE(viewer.shows([](const Picture& p) { return p.color({440, 180}).g < 0.03f; }));
+    viewer.quit();
+}
+
+TEST_CASE("the window reloads a changed bake, and outlives a broken one", "[window]") {
+    Viewer viewer(true);
+    viewer.display.input("key u key i");
+    REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, sky_alone); }));
+
+    viewer.room.folder.write("room.probes", "not a bake");
+    REQUIRE(eventually([&] { return viewer.process->err_so_far().find("error") != std::string::npos; }));
+    CHECK(about(viewer.display.screen().at({3, 0, 0}).g, sky_alone));  // Clear of the message.
+
+    viewer.room.bake(R"("sky": {"color": [0.1, 0.6, 0.1]}, "reflection_probes": [])");
+    REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, 0.6f * Room::albedo); }));
+    viewer.quit();
+}
+
+TEST_CASE("with no file it bakes", "[window]") {
+    Viewer viewer(false);
+    const auto redness = [](const Picture& p) { return p.at(by_the_wall).r / p.at(by_the_wall).g; };
+    viewer.display.input("key u key i");
+    REQUIRE(viewer.shows([&](const Picture& p) { return redness(p) > 2.2f; }));
+    viewer.quit();
+}
