@@ -14,7 +14,8 @@ install(TARGETS libprobe_core libprobe_runtime libprobe_c EXPORT runtime-targets
   ARCHIVE COMPONENT runtime LIBRARY COMPONENT runtime RUNTIME COMPONENT runtime)
 install(EXPORT runtime-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT runtime)
 install(DIRECTORY libprobe/include/ runtime/include/ TYPE INCLUDE COMPONENT runtime)
-install(DIRECTORY runtime/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/libprobe COMPONENT runtime OPTIONAL)
+install(DIRECTORY runtime/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/libprobe COMPONENT runtime
+  FILES_MATCHING PATTERN *.glsl)
 install(FILES LICENSE README.md TYPE DOC COMPONENT runtime OPTIONAL)
 
 configure_package_config_file(cmake/libprobe-config.cmake.in libprobe-config.cmake

@@ -13,5 +13,5 @@ libprobe_test(input
     schema_test.cpp
     settings_test.cpp
   LIBRARIES
-    draco::draco libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-    PkgConfig::libprobe_codecs test_support)
+    libprobe_bake_internals PkgConfig::libprobe_codecs draco::draco meshoptimizer::meshoptimizer
+    nlohmann_json::nlohmann_json test_support)

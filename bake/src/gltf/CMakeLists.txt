@@ -1,6 +1,7 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
-target_link_libraries(libprobe_bake PRIVATE draco::draco meshoptimizer::meshoptimizer)
+# Debian's libdraco exports a copy of stb too, so the real one has to come first.
+target_link_libraries(libprobe_bake PRIVATE PkgConfig::libprobe_codecs draco::draco meshoptimizer::meshoptimizer)
 
 # tinygltf is compiled from its header under another name. Its structs differ between versions, and both Debian's
 # libdraco and many engines export a version of their own, which the linker would otherwise put in place of ours.
