@@ -1,0 +1,11 @@
+find_package(Threads REQUIRED)
+libprobe_test(runtime
+  SOURCES allocation_test.cpp probe_set_test.cpp sh_lighting_test.cpp
+  LIBRARIES libprobe_runtime_internals Threads::Threads)
+
+if(LIBPROBE_BAKE)
+  find_package(nlohmann_json REQUIRED)
+  target_sources(test-runtime PRIVATE points_file_test.cpp probe_query_test.cpp)
+  target_link_libraries(test-runtime PRIVATE libprobe_points_file test_support nlohmann_json::nlohmann_json)
+  add_dependencies(test-runtime probe-query)
+endif()

@@ -38,11 +38,16 @@ Vector3 backed_off(const GuardScope& scope, const Survey& survey) {
 
 std::optional<Displacement> displacement_to(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
                                             float max_cells) {
-    const Vector3 steps =
-        (point - to_eigen(scope.grid.position(probe))).cwiseQuotient(to_eigen(Displacement::step_size(scope.grid)));
+    const Vector3 metres = point - to_eigen(scope.grid.position(probe));
+    const Vector3 steps = metres.cwiseQuotient(to_eigen(Displacement::step_size(scope.grid)));
     if (!(steps.cwiseAbs().maxCoeff() <= max_cells * Displacement::steps_per_cell)) return {};
     Displacement result{.probe = probe};
-    for (int axis = 0; axis < 3; ++axis) result.steps[axis] = static_cast<std::int8_t>(std::lround(steps[axis]));
+    for (int axis = 0; axis < 3; ++axis) {
+        // Rounded up, since in a coarse grid a whole move off a surface is less than a step.
+        const bool moves = std::abs(metres[axis]) > least_clearance / 2 * scope.unit;
+        result.steps[axis] =
+            static_cast<std::int8_t>(moves ? std::copysign(std::ceil(std::abs(steps[axis])), steps[axis]) : 0);
+    }
     return result;
 }
 
@@ -81,13 +86,14 @@ bool within_grid(const GuardScope& scope, const ProbePlace& place) {
 std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
                                        float max_cells) {
     Vector3 wanted = point;
-    for (int attempt = 0; attempt < 2; ++attempt) {
+    for (int attempt = 0; attempt < 3; ++attempt) {
         const auto displacement = displacement_to(scope, probe, wanted, max_cells);
         if (!displacement) break;
-        const Survey survey(scope, to_eigen(displacement->position(scope.grid)));
-        if (scope.blocked(point, survey.point())) break;
-        if (survey.clearance() >= least_clearance * scope.unit)
+        const Survey survey(scope, wanted);
+        if (survey.clearance() >= least_clearance * scope.unit) {
+            if (scope.blocked(point, to_eigen(displacement->position(scope.grid)))) break;
             return ProbePlace{*displacement, survey.buried(), survey.back_faces()};
+        }
         wanted = backed_off(scope, survey);
     }
     return {};

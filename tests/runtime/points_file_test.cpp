@@ -1,0 +1,47 @@
+#include "points_file.hpp"
+
+#include "support/catch.hpp"
+
+using namespace libprobe;
+
+TEST_CASE("points read alike however they were saved") {
+    const std::string text = GENERATE(
+        "1.5 -2 300 0 0 1\n4 5 6 1 0 0\n", "  +1.5\t-2  3e2 0 0 5   # not of unit length\r\n\r\n4 5 6 1 0 0",
+        "# a walk\r1.5, -2, 300, 0, 0, 1\r4, 5, 6, 1, 0, 0\r",
+        "\xef\xbb\xbfx,y,z,nx,ny,nz\n1.5,-2,300,0,0,1\n4,5,6,1,0,0\n",
+        "sep=;\nWalk 2\n;;\nX (m);Y (m);Z (m);Normal X;Normal Y;Normal Z\n1,5;-2;300;0;0;1\n;;;;;\n4;5;6;1;0;0\n",
+        "\"name\",nz,ny,nx,z,y,x,\n\"hall, west\",1,0,0,300,-2,\"1.5\",\n,0,0,1,6,5,4,\n",
+        "1,5\t-2\t300\t0\t0\t1\n4\t5\t6\t1\t0\t0\n", "1,5 -2 300 0,0 0,0 1,0\n4 5 6 1 0 0\n");
+    CAPTURE(text);
+    const auto points = parse_points(text, "walk.csv", PointColumns::normal);
+    REQUIRE(points.size() == 2);
+    CHECK(points[0].position == Vec3{1.5f, -2, 300});
+    CHECK(points[0].direction == Vec3{0, 0, 1});
+    CHECK(points[1].position == Vec3{4, 5, 6});
+    CHECK(points[1].direction == Vec3{1, 0, 0});
+}
+
+TEST_CASE("positions alone take the given normal, and reflections have a roughness") {
+    CHECK(parse_points("1 2 3", "", PointColumns::normal, {1, 0, 0}).at(0).direction == Vec3{1, 0, 0});
+    CHECK(parse_points("1 2 3 0 1 0 0.25", "", PointColumns::reflection).at(0).roughness == 0.25f);
+    CHECK(parse_points("\n", "", PointColumns::normal).empty());
+}
+
+TEST_CASE("a points file that could be misread is refused, with its line") {
+    const auto [text, cause] = GENERATE(table<std::string, std::string>({
+        {"1 2 3 0 1 0\n1 2 3 0 1\n", "line 2: found 5 values"},
+        {"1 2\n", "line 1"},
+        {"1 2 3m 0 1 0\n", "z is '3m'"},
+        {"x,y,z,nx,ny,nz\n1,,3,0,1,0\n", "line 2: y is ''"},
+        {"x,y,z,nx,ny,nz\n1,5,2,3,0,1,0\n", "found 7 values"},
+        {"x,y,z,nx,ny\n1,2,3,0,1\n", "no column 'nz'"},
+        {"x,y,z,x\n1,2,3,4\n", "two columns"},
+        {"a,b,c,d,e,f\n1,2,3,0,1,0\n", "does not name"},
+        {"1.5\t1,200\t3\t0\t1\t0\n", "decimal mark"},
+        {"1 2 3 0 nan 0\n", "not finite"},
+        {"{\"points\": []}\n", "no points"},
+        {std::string("1\0 \0", 4), "UTF-16"},
+    }));
+    CHECK_THROWS_WITH(parse_points(text, "walk.csv", PointColumns::normal),
+                      ContainsSubstring(cause) && ContainsSubstring("walk.csv"));
+}
