@@ -173,7 +173,7 @@ private:
             values[value] = number(columns_[value] < cells.size() ? cells[columns_[value]] : "", value);
         }
         const float length = std::hypot(values[3], values[4], values[5]);
-        if (!std::isfinite(length)) fail("the direction is not finite");
+        if (!std::isfinite(values[3] + values[4] + values[5] + length)) fail("the direction is not finite");
         const float scale = length > 0 ? length : 1;
         points_.push_back(
             {{values[0], values[1], values[2]}, {values[3] / scale, values[4] / scale, values[5] / scale}, values[6]});

@@ -17,7 +17,7 @@ RadianceSh uniform_light(float radiance) {
 
 TEST_CASE("references lie in free space, and hold the light there") {
     // A glowing room with a glowing pillar, so that the radiance is 1 wherever a character could be.
-    const Vec3 pillar{0.5f, 3, 0.5f};
+    const Vec3 pillar{0.5f, 1.5f, 0.5f};
     Scene scene;
     add_box(scene, cube(2), grey(0, {1, 1, 1}), Facing::inward);
     add_box(scene, {pillar * -1, pillar}, grey(0, {1, 1, 1}));

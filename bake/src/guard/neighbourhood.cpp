@@ -76,10 +76,11 @@ private:
     void cast_line(int first, int axis) {
         const std::vector<float>& offsets = offsets_[axis];
         const float gap = scope_.surface_gap(result_.origin);
-        Vector3 at = position(first);
+        const float end = offsets.back() + gap;
+        Vector3 at = position(first) - Vector3::Unit(axis) * gap;
         int edge = 0;
-        for (int hits = 0; hits < max_hits_per_line && at[axis] < offsets.back(); ++hits) {
-            const Ray ray{result_.origin + at, Vector3::Unit(axis), offsets.back() - at[axis]};
+        for (int hits = 0; hits < max_hits_per_line && at[axis] < end; ++hits) {
+            const Ray ray{result_.origin + at, Vector3::Unit(axis), end - at[axis]};
             const auto hit = scope_.geometry.intersect(ray, Surfaces::solid);
             if (!hit) return;
             at[axis] += hit->distance;
@@ -87,6 +88,9 @@ private:
             Node& node = nodes_[first + edge * strides_[axis]];
             node.before[axis] = std::min(node.before[axis], at[axis] - offsets[edge]);
             node.after[axis] = offsets[edge + 1] - at[axis];
+            // Two lines may disagree on which side of a surface a node lies, and it would then join the two.
+            node.labelled |= at[axis] - offsets[edge] < gap;
+            nodes_[first + (edge + 1) * strides_[axis]].labelled |= node.after[axis] < 2 * gap;
             result_.surfaces.push_back({at, hit->normal});
             at[axis] += gap;
         }
@@ -108,7 +112,7 @@ private:
     void label_connected(const Vector3& site) {
         std::vector<int> layer, next;
         for (int node = 0; node < size(); ++node) {
-            if (scope_.blocked(site, result_.origin + position(node))) continue;
+            if (nodes_[node].labelled || scope_.blocked(site, result_.origin + position(node))) continue;
             nodes_[node].cost = visible_cost;
             nodes_[node].labelled = true;
             layer.push_back(node);
