@@ -140,7 +140,7 @@ ViewSums CubeCapture::trace_views(const CubeTexel& texel) const {
     ViewSums sums;
     trace_texel(texel, views_this_round(), Bounces::none, [&](const Ray& ray, const CameraSample& sample) {
         ViewSums one{light_sample(sample.direct, sample.surface), captured(sample.emitted)};
-        one.peak_emitted = channel_sum(one.emitted);
+        one.peak = channel_sum(one.emitted + one.direct.reflected);
         if (sample.surface.distance < infinity) {
             one.normal = to_vec3(sample.surface.normal);
             one.offset = to_vec3(ray.direction * sample.surface.distance);
@@ -148,8 +148,7 @@ ViewSums CubeCapture::trace_views(const CubeTexel& texel) const {
         }
         sums.add(one);
     });
-    if (round_ == 0 && sums.hits < sums.direct.samples)
-        sums.peak_emitted = std::max(sums.peak_emitted, scout_sky(texel));
+    if (round_ == 0 && sums.hits < sums.direct.samples) sums.peak = std::max(sums.peak, scout_sky(texel));
     return sums;
 }
 
@@ -190,8 +189,9 @@ Stage CubeCapture::flux_stage() {
     });
 }
 
-/// Every edge gets a second round. Only the rim of something small and bright gets more: until the texel's error in
-/// flux, which falls as n^(-3/4) for stratified samples of an edge, is a tenth of the target for the whole sphere.
+/// Every edge gets a second round. Only a glint, or the rim of something small and bright, gets more: until the texel's
+/// error in flux, which falls as n^(-3/4) for stratified samples of an edge, is a tenth of the target for the whole
+/// sphere.
 bool CubeCapture::needs_views(const CubeTexel& texel) const {
     const ViewSums& own = views_[grid_.index(texel)];
     const auto neighbour = [&](int dx, int dy) -> const ViewSums& {
@@ -206,8 +206,8 @@ bool CubeCapture::needs_views(const CubeTexel& texel) const {
 
     float highest = 0, lowest = infinity;
     for (const ViewSums* view : {&own, &left, &right, &up, &down}) {
-        highest = std::max(highest, view->peak_emitted);
-        lowest = std::min(lowest, channel_sum(view->mean(view->emitted)));
+        highest = std::max(highest, view->peak);
+        lowest = std::min(lowest, channel_sum(view->mean(view->emitted + view->direct.reflected)));
     }
     if (highest <= 1.001f * lowest) return false;
     const float root = std::sqrt(own.direct.samples);

@@ -42,14 +42,14 @@ struct LightSums {
 struct ViewSums {
     LightSums direct;
     Rgb emitted;
-    float peak_emitted = 0;  ///< The largest channel sum known to lie within the texel.
-    Vec3 normal, offset;     ///< Of the hits; the offset is from the probe.
+    float peak = 0;       ///< The largest channel sum of emitted and direct light found within the texel.
+    Vec3 normal, offset;  ///< Of the hits; the offset is from the probe.
     float hits = 0;
 
     void add(const ViewSums& other) {
         direct.add(other.direct);
         emitted = emitted + other.emitted;
-        peak_emitted = std::max(peak_emitted, other.peak_emitted);
+        peak = std::max(peak, other.peak);
         normal = normal + other.normal;
         offset = offset + other.offset;
         hits += other.hits;
