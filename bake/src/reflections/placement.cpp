@@ -14,7 +14,7 @@ constexpr const char* placement_stage = "place reflections";
 constexpr int coarse_fit_rays = 128, fine_fit_rays = 1024;
 
 /// A place where something may stand and need reflections.
-struct Site {
+struct RoomSite {
     Vec3 position;
     RoomFit room;          ///< Seen from nearer its middle.
     float importance = 0;  ///< 0 inside a solid, and in the void behind a level's walls.
@@ -46,10 +46,10 @@ bool finds_light(const Tracer& tracer, const Vec3& position) {
     return false;
 }
 
-Site survey_site(const Tracer& tracer, const Vector3& position, bool trust_winding) {
+RoomSite survey_site(const Tracer& tracer, const Vector3& position, bool trust_winding) {
     const Geometry& geometry = tracer.geometry();
     const RoomFit first = fit_room(geometry, position, coarse_fit_rays);
-    Site site{to_vec3(position), first};
+    RoomSite site{to_vec3(position), first};
     if (trust_winding && !first.has_floor) return site;
     const bool is_behind = trust_winding && first.back_faces > 0.4f;
     if (is_behind && (first.hidden_faces > 0.4f || first.enclosure < 0.7f)) return site;
@@ -65,20 +65,21 @@ Site survey_site(const Tracer& tracer, const Vector3& position, bool trust_windi
     return site;
 }
 
-std::vector<Site> survey_sites(const Tracer& tracer, std::uint32_t count, Scheduler& scheduler) {
+std::vector<RoomSite> survey_sites(const Tracer& tracer, std::uint32_t count, Scheduler& scheduler) {
     const std::vector<Vector3> points = scatter_in_free_space(tracer.geometry(), count);
-    std::vector<Site> sites;
+    std::vector<RoomSite> sites;
     for (const bool trust_winding : {true, false}) {
         sites = map_items(scheduler, placement_stage, points.size(), 2,
                           [&](std::size_t i) { return survey_site(tracer, points[i], trust_winding); });
-        std::erase_if(sites, [](const Site& site) { return site.importance == 0; });
+        std::erase_if(sites, [](const RoomSite& site) { return site.importance == 0; });
         if (!sites.empty()) break;
     }
     return sites;
 }
 
 /// Fits finely the room of every few sites, and of any site whose room is unlike all those.
-std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<Site>& sites, Scheduler& scheduler) {
+std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<RoomSite>& sites,
+                                    Scheduler& scheduler) {
     std::vector<RoomFit> rooms;
     for (std::size_t i = 0; i < sites.size(); ++i) {
         const auto is_alike = [&](const RoomFit& room) { return box_agreement(room.box, sites[i].room.box) > 0.4f; };
@@ -93,7 +94,7 @@ std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<
 
 /// How well a probe in `room` would do for a site, from 0 to 1. Being in sight, or having found much the same box,
 /// shows that they share a room; and the closer the boxes, the truer the parallax.
-float service(const Geometry& geometry, const RoomFit& room, const Site& site) {
+float service(const Geometry& geometry, const RoomFit& room, const RoomSite& site) {
     const Vector3 position = to_eigen(site.position), offset = position - to_eigen(room.position);
     if (!to_eigen(room.box).contains(position)) return 0;
     const float agreement = box_agreement(room.box, site.room.box);
@@ -114,7 +115,7 @@ struct Served {
 
 /// For each candidate, the sites that it serves.
 std::vector<std::vector<Served>> find_served(const Geometry& geometry, const std::vector<RoomFit>& candidates,
-                                             const std::vector<Site>& sites, Scheduler& scheduler) {
+                                             const std::vector<RoomSite>& sites, Scheduler& scheduler) {
     std::vector<std::vector<Served>> served(candidates.size());
     const auto run = [&](std::size_t candidate) {
         std::vector<Served> list;
@@ -132,10 +133,10 @@ std::vector<std::vector<Served>> find_served(const Geometry& geometry, const std
 }
 
 /// The indices of the candidates to keep. Dark rooms come last.
-std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& served, const std::vector<Site>& sites,
-                                      std::uint32_t max_count) {
+std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& served,
+                                      const std::vector<RoomSite>& sites, std::uint32_t max_count) {
     float total = 0;
-    for (const Site& site : sites) total += site.importance;
+    for (const RoomSite& site : sites) total += site.importance;
     const float least_gain = total / (16 * std::max(max_count, 8u));
     std::vector<float> best_service(sites.size());
     std::vector<std::size_t> chosen;
@@ -178,7 +179,7 @@ std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, c
                                                          Scheduler& scheduler) {
     if (settings.max_count == 0) return {};
     const Geometry& geometry = tracer.geometry();
-    const std::vector<Site> sites = survey_sites(tracer, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
+    const std::vector<RoomSite> sites = survey_sites(tracer, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
     const std::vector<RoomFit> candidates = fit_candidates(geometry, sites, scheduler);
 
     std::vector<ReflectionPlacement> placements;

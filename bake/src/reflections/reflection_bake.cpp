@@ -7,6 +7,12 @@
 #include "reflections/reflections.hpp"
 
 namespace libprobe::bake {
+
+struct DepthNode {
+    float inverse_depth = 0;
+    std::uint32_t is_back_face = 0;
+};
+
 namespace {
 
 /// Smaller cubemaps are traced at this size and averaged down, since their own texels are too wide to find a lamp in.
@@ -19,11 +25,6 @@ std::vector<float> chain_roughnesses(int levels) {
     for (int level = 1; level < levels; ++level) roughnesses.push_back(roughness_of_level(level, levels));
     return roughnesses;
 }
-
-struct DepthNode {
-    float inverse_depth = 0;
-    std::uint32_t is_back_face = 0;
-};
 
 DepthNode trace_depth_node(const Geometry& geometry, const Vec3& position, std::size_t index) {
     constexpr int nodes = ReflectionProbe::depth_nodes;
