@@ -38,6 +38,16 @@ std::string_view trimmed(std::string_view text) {
     return first == absent ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+/// Up to a #, unless that starts a spreadsheet's error value, whose row must not vanish.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t at = line.find('#');
+    if (at == absent) return line;
+    for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+        if (line.substr(at).starts_with(error)) return line;
+    }
+    return line.substr(0, at);
+}
+
 /// Quotes protect a separator. A space as `separator` stands for any run of blanks.
 Cells split_at(std::string_view line, char separator) {
     Cells cells(1);
@@ -58,6 +68,8 @@ Cells split_at(std::string_view line, char separator) {
 
 std::optional<float> to_number(std::string cell) {
     std::replace(cell.begin(), cell.end(), ',', '.');
+    if (constexpr std::string_view minus_sign = "\xe2\x88\x92"; cell.starts_with(minus_sign))
+        cell.replace(0, minus_sign.size(), "-");
     const char* const end = cell.data() + cell.size();
     double value = 0;
     const auto [stop, failure] = std::from_chars(cell.data() + cell.starts_with('+'), end, value);
@@ -98,9 +110,9 @@ public:
 
     void add_line(std::string_view line) {
         ++line_number_;
-        if (trimmed(line).starts_with('#') || line.find_first_not_of(" \t,;|\"\x1a") == absent) return;
+        if (trimmed(without_comment(line)).empty() || line.find_first_not_of(" \t,;|\"\x1a") == absent) return;
         if (!separator_ && !start_table(line)) return;
-        const Cells cells = split_at(header_.empty() ? line.substr(0, line.find('#')) : line, separator_);
+        const Cells cells = split_at(header_.empty() ? without_comment(line) : line, separator_);
         if (cells != header_) add_point(cells);
     }
 
@@ -135,8 +147,7 @@ private:
         }
         separator_ = best;
         const Cells cells = split_at(line, best);
-        count_names(cells) == most ? read_header(cells)
-                                   : read_first_row(split_at(line.substr(0, line.find('#')), best));
+        count_names(cells) == most ? read_header(cells) : read_first_row(split_at(without_comment(line), best));
         return true;
     }
 

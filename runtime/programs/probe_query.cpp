@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
@@ -42,6 +43,19 @@ Vec3 unit_normal(const std::vector<float>& normal) {
     return {normal[0] / size, normal[1] / size, normal[2] / size};
 }
 
+std::vector<QueryPoint> read_points(const std::string& file, PointColumns columns, const Vec3& normal) {
+    std::vector<QueryPoint> points = read_points_file(file, columns, normal);
+    const auto odd = std::ranges::find_if(points, [](const QueryPoint& point) {
+        return !std::isfinite(point.position.x) || !std::isfinite(point.position.y) || !std::isfinite(point.position.z);
+    });
+    if (points.empty()) fmt::print(stderr, "warning: {} holds no points.\n", file);
+    if (odd != points.end()) {
+        fmt::print(stderr, "warning: {}: point {} is not finite, and clamps to the probes.\n", file,
+                   odd - points.begin() + 1);
+    }
+    return points;
+}
+
 void answer(const Arguments& arguments) {
     const Vec3 normal = unit_normal(arguments.normal);
     const auto probes = runtime::ProbeSet::load(arguments.file, {.leak_guard = !arguments.no_leak_guard});
@@ -51,9 +65,9 @@ void answer(const Arguments& arguments) {
         if (runtime::ReflectionSet(*probes).size() == 0) {
             fmt::print(stderr, "warning: {} has no reflection probes, so the light probes answer.\n", arguments.file);
         }
-        print_reflections(*probes, read_points_file(arguments.points, PointColumns::reflection), format);
+        print_reflections(*probes, read_points(arguments.points, PointColumns::reflection, normal), format);
     } else if (!arguments.points.empty()) {
-        print_light(*probes, read_points_file(arguments.points, PointColumns::normal, normal), format);
+        print_light(*probes, read_points(arguments.points, PointColumns::normal, normal), format);
     } else if (!arguments.at.empty()) {
         print_point(*probes, {{arguments.at[0], arguments.at[1], arguments.at[2]}, normal}, format);
     } else {

@@ -111,6 +111,7 @@ TEST_CASE("contents that a query could not use are refused, though their checksu
         [](Volume& v, LeakData&) { v.grid.bounds.min.x = 5; },
         [](Volume& v, LeakData&) { v.grid.bounds.max.y = NAN; },
         [](Volume& v, LeakData&) { v.floats[3].c[1].g = INFINITY; },
+        [](Volume& v, LeakData&) { v.floats[3].c[1].g = 3e38f; },
         [](Volume& v, LeakData&) { v.floats.pop_back(); },
         [](Volume&, LeakData& l) { l.sharpness = NAN; },
         [](Volume&, LeakData& l) { l.windows[0] = 0xffffffff; },

@@ -30,6 +30,7 @@ TEST_CASE("positions alone take the given normal, and reflections have a roughne
 TEST_CASE("a points file that could be misread is refused, with its line") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"1 2 3 0 1 0\n1 2 3 0 1\n", "line 2: found 5 values"},
+        {"x,y,z\n#N/A,2,3\n", "x is '#N/A'"},
         {"1 2\n", "line 1"},
         {"1 2 3m 0 1 0\n", "z is '3m'"},
         {"x,y,z,nx,ny,nz\n1,,3,0,1,0\n", "line 2: y is ''"},

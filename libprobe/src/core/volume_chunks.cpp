@@ -8,6 +8,9 @@ namespace {
 
 enum class ProbeEncoding : std::uint32_t { floats = 0, packed = 1 };
 
+/// Leaves a query room to compute with it.
+constexpr float max_float_coefficient = 1e30f;
+
 struct VolumeHeader {
     Grid grid;
     ProbeEncoding encoding = ProbeEncoding::floats;
@@ -63,9 +66,10 @@ bool usable_grid(const Grid& grid) {
     return true;
 }
 
-bool finite_probe(const RadianceSh& sh) {
+bool usable_probe(const RadianceSh& sh) {
     const auto values = std::bit_cast<Coefficients>(sh);
-    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+    return std::all_of(values.begin(), values.end(),
+                       [](float value) { return std::abs(value) <= max_float_coefficient; });
 }
 
 /// Whether the probes that `items` belong to exist, are in order, and have at most `limit` items each.
@@ -117,7 +121,7 @@ std::optional<Volume> read_volume(ByteReader& in) {
         volume.words = in.read_array<std::uint32_t>(probes);
     } else if (header.encoding == ProbeEncoding::floats) {
         volume.floats = in.read_array<RadianceSh>(probes);
-        if (!std::all_of(volume.floats.begin(), volume.floats.end(), finite_probe)) return {};
+        if (!std::all_of(volume.floats.begin(), volume.floats.end(), usable_probe)) return {};
     } else {
         return {};
     }
