@@ -43,11 +43,29 @@ TEST_CASE("dropped files replace the scene, the settings or the bake", "[session
     CHECK(session.error().empty());
     CHECK(session.level()->geometry.bounds().max().y() == 5);
     REQUIRE(eventually([&] {
-        session.poll();
+        session.poll({0, 0, 0});
         return session.activity().empty();
     }));
     CHECK(session.light().baked->probes().volume(0).packed);
     CHECK(session.light().baked->quantization_error({0, 0}).value_or(1) < 0.05f);
+}
+
+TEST_CASE("moving the sun relights the probes to the closed form", "[session]") {
+    Room room;
+    room.bake();
+    viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
+                            discard);
+    const auto lux_from_floor = [&] { return session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0}).g; };
+    CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux * 0.7071f), 0.03f));
+
+    session.move_sun({0, 1, 0});
+    const auto before = session.light().baked;
+    REQUIRE(eventually([&] {
+        session.poll({0, 0, 0});
+        return session.light().baked != before && session.activity().empty();
+    }));
+    CHECK(session.error().empty());
+    CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux), 0.03f));
 }
 
 TEST_CASE("with no camera in the scene, the view starts inside its room with the character ahead", "[session]") {

@@ -121,10 +121,15 @@ TEST_CASE("the window reloads a changed bake, and outlives a broken one", "[wind
     viewer.quit();
 }
 
-TEST_CASE("with no file it bakes", "[window]") {
+TEST_CASE("with no file it bakes, and dragging the sun relights the level", "[window]") {
     Viewer viewer(false);
     const auto redness = [](const Picture& p) { return p.at(by_the_wall).r / p.at(by_the_wall).g; };
     viewer.display.input("key u key i");
     REQUIRE(viewer.shows([&](const Picture& p) { return redness(p) > 2.2f; }));
+
+    // Half a turn puts the sun behind the wall. Only new probes can show that, since direct light is off.
+    const std::string sweep = " mousemove 100 180 keydown shift mousedown 1 mousemove 383 180 mouseup 1 keyup shift ";
+    viewer.display.input(sweep + sweep);
+    REQUIRE(viewer.shows([&](const Picture& p) { return redness(p) < 1.7f; }));
     viewer.quit();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,7 +13,7 @@
 
 namespace libprobe::viewer {
 
-/// Bakes on a thread of its own, and hands the window each result. Destroying it cancels the work.
+/// Bakes and relights on a thread of its own, so that the window never waits. Destroying it cancels the work.
 class LightWorker {
 public:
     struct News {
@@ -22,21 +23,36 @@ public:
         float progress = 0;                       ///< Of the activity, from 0 to 1.
     };
 
-    /// Starts a bake by the level's settings, after a rough one that is quick.
-    LightWorker(std::shared_ptr<const Level> level, unsigned threads);
+    /// With no `baked` light, starts a bake by the level's settings, after a rough one that is quick.
+    LightWorker(std::shared_ptr<const Level> level, Snapshot baked, unsigned threads);
+
+    /// Refreshes every probe for these lights, nearest to the focus first. It takes over from an unfinished bake.
+    void relight(const std::vector<bake::Light>& lights);
+    void set_focus(const Vector3& focus);
 
     [[nodiscard]] News take_news();
 
 private:
+    void work(const std::stop_token& stop);
     void bake_twice(const std::stop_token& stop);
+    void keep_relighting(const std::stop_token& stop);
+    /// False if it was stopped first.
+    bool wait_for_lights(const std::stop_token& stop);
+
     void report(const std::string& activity, float progress);
     void publish(std::shared_ptr<const BakedLight> light);
     void tell(const std::string& message);
 
     std::shared_ptr<const Level> level_;
+    Snapshot latest_;  ///< Only the worker's thread uses it.
     unsigned threads_;
-    std::mutex mutex_;
-    News news_{.activity = "Baking"};
+
+    std::mutex mutex_;  ///< For the next four.
+    std::condition_variable_any lights_changed_;
+    std::optional<std::vector<bake::Light>> new_lights_;
+    Vec3 focus_;
+    News news_;
+
     std::jthread thread_;  ///< Last, so that it stops before the rest is destroyed.
 };
 

@@ -38,8 +38,8 @@ void Session::load(const Sources& sources, bool level_too) {
     sources_ = sources;
     loaded_stamps_ = stamps;
     worker_.reset();
-    if (sources.baked.empty()) worker_ = std::make_unique<LightWorker>(level, sources.threads);
-    activity_ = worker_ ? "Baking" : "";
+    worker_ = std::make_unique<LightWorker>(level, light_.baked->empty() ? nullptr : light_.baked->probes().snapshot(),
+                                            sources.threads);
     error_.clear();
     ++revision_;
 }
@@ -64,9 +64,9 @@ void Session::open(std::span<const std::filesystem::path> files) {
     try_to_load(sources, new_scene || sources.settings != sources_.settings);
 }
 
-void Session::poll() {
+void Session::poll(const Vector3& focus) {
     watch_files();
-    if (!worker_) return;
+    worker_->set_focus(focus);
     LightWorker::News news = worker_->take_news();
     for (const std::string& message : news.messages) tell(message);
     activity_ = std::move(news.activity);
@@ -105,6 +105,7 @@ void Session::move_sun(const Vector3& toward) {
     const auto sun = std::ranges::find(light_.lights, bake::LightType::directional, &bake::Light::type);
     if (sun == light_.lights.end() || sun->direction == to_vec3(-toward)) return;
     sun->direction = to_vec3(-toward);
+    worker_->relight(light_.lights);
     ++revision_;
 }
 

@@ -14,13 +14,14 @@ public:
     /// Throws bake::Error. Later failures go to the log and to error(), and leave what is shown as it was.
     Session(Sources sources, Log log);
 
-    /// Call often. Picks up changed files and the results of baking.
-    void poll();
+    /// Call often. Picks up changed files and the results of baking. Relighting starts around `focus`.
+    void poll(const Vector3& focus);
     /// Tells scenes, settings and bakes apart by their extension. A new scene drops the old one's other files.
     void open(std::span<const std::filesystem::path> files);
 
     /// The first directional light, if there is one.
     [[nodiscard]] std::optional<Vector3> toward_sun() const;
+    /// Its direct light moves at once, and the probes follow in the background.
     void move_sun(const Vector3& toward);
 
     [[nodiscard]] const Sources& sources() const { return sources_; }

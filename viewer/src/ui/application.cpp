@@ -36,25 +36,26 @@ public:
         while (!window_.should_close() && !state_.quit) {
             const std::vector<Event> events = window_.take_events(frames_left > 0 ? 0 : 0.1);
             const bool was_baking = !session_.activity().empty();
-            session_.poll();
-            const bool news = (std::exchange(revision, session_.revision()) != session_.revision()) |
-                              (std::exchange(error, session_.error()) != session_.error());
-            if (!events.empty() || news) frames_left = settling_frames;
+            session_.poll(state_.view.camera.pivot());
+            if (!events.empty() || revision != session_.revision() || error != session_.error())
+                frames_left = settling_frames;
+            revision = session_.revision();
+            error = session_.error();
             if (window_.size().area() == 0) {
                 frames_left = 0;
             } else if (frames_left > 0 || was_baking || !session_.activity().empty()) {
-                frames_left = frame(events, frames_left > 0) ? settling_frames : std::max(frames_left - 1, 0);
+                frames_left = frame(events) ? settling_frames : std::max(frames_left - 1, 0);
             }
         }
     }
 
 private:
     /// Returns true if the picture is still changing.
-    bool frame(const std::vector<Event>& events, bool awake) {
+    bool frame(const std::vector<Event>& events) {
         gui_.begin_frame();
         const Size size = window_.size();
         // The time spent asleep, or on one very slow frame, should not throw the camera across the level.
-        const float seconds = awake && changing_ ? std::min(ImGui::GetIO().DeltaTime, 0.25f) : 1 / 60.0f;
+        const float seconds = changing_ ? std::min(ImGui::GetIO().DeltaTime, 0.25f) : 1 / 60.0f;
         const std::filesystem::path scene = session_.sources().scene;
         for (const Event& event : events) {
             if (!is_for_panels(event)) controls_.handle(event, size.aspect());

@@ -13,11 +13,18 @@ bool Viewport::update(View& view, const Session& session, Size size, float secon
     best_scale_ = gl::is_software_renderer() || size.height > 1200 ? 1 : 2;
     if (view.auto_exposure) adapt_exposure(view, seconds);
 
-    if (view != drawn_view_ || size != drawn_size_ || session.revision() != drawn_revision_) {
+    const bool moved = view != drawn_view_ || size != drawn_size_ || session.toward_sun() != drawn_sun_;
+    if (moved || session.revision() != drawn_revision_) {
         drawn_view_ = view;
         drawn_size_ = size;
+        drawn_sun_ = session.toward_sun();
         drawn_revision_ = session.revision();
-        draw_quickly(view, session.light(), size);
+        // New probes alone should not make a resting picture blink to a lower resolution.
+        if (!moved && drawn_at_best_) {
+            renderer_->render(view, session.light(), size.scaled(best_scale_));
+        } else {
+            draw_quickly(view, session.light(), size);
+        }
         if (const std::optional<float> suggested = renderer_->suggested_exposure()) {
             if (!wanted_exposure_ && view.auto_exposure) view.exposure = *suggested;
             wanted_exposure_ = suggested;

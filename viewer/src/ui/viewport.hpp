@@ -28,6 +28,7 @@ private:
 
     View drawn_view_;
     Size drawn_size_;
+    std::optional<Vector3> drawn_sun_;
     std::uint64_t drawn_revision_ = 0;
     bool drawn_at_best_ = false;
     Clock::time_point drawn_time_;
