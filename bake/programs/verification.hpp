@@ -7,7 +7,7 @@ namespace libprobe::programs {
 
 struct Verified {
     bake::Verification as_baked;
-    std::optional<bake::Verification> unguarded;  ///< The same file, loaded without its leak data.
+    std::optional<bake::Verification> unguarded;  ///< As a bake with no leak guard would answer.
 };
 
 /// Compares what the runtime makes of a baked file with fresh probes at `points` random points.

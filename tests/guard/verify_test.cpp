@@ -15,7 +15,7 @@ RadianceSh uniform_light(float radiance) {
 
 }  // namespace
 
-TEST_CASE("references lie in free space, and hold the light there") {
+TEST_CASE("references lie in free space, and judge a bake with and without the guard") {
     // A glowing room with a glowing pillar, so that the radiance is 1 wherever a character could be.
     const Vec3 pillar{0.5f, 1.5f, 0.5f};
     Scene scene;
@@ -35,6 +35,13 @@ TEST_CASE("references lie in free space, and hold the light there") {
     // The references are traced to 2%.
     CHECK(verify(references, [](const Vec3&) { return uniform_light(1); }).p95 < 0.04f);
     CHECK_THAT(verify(references, [](const Vec3&) { return uniform_light(1.5f); }).median, WithinAbs(0.5, 0.04));
+
+    // The guard takes the black probes in the pillar out of the blend, and the comparison must put them back.
+    const Volume guarded = painted(lay_out(scene, grid), [](const Vec3&) { return uniform_light(1).c[0]; });
+    const Snapshot plain = without_guard(tracer, level_of({guarded}), references, {.max_samples = 64}, 0, scheduler);
+    CHECK(verify(references, [&](const Vec3& p) { return sample_volume(guarded, p); }).p95 < 0.04f);
+    CHECK(plain->volumes[0]->probe(grid.size() / 2) == RadianceSh{});
+    CHECK(plain->volumes[0]->leak == nullptr);
 
     const Grid buried{cube(0.3f), {2, 2, 2}};
     CHECK(trace_references(tracer, {&buried, 1}, {}, {.count = 1}, scheduler).empty());

@@ -1,5 +1,9 @@
 #include "verify/verify.hpp"
 
+#include <set>
+
+#include "core/baked_level.hpp"
+#include "core/volume.hpp"
 #include "guard/survey.hpp"
 
 namespace libprobe::bake {
@@ -22,6 +26,18 @@ const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
         probe -= grid.size();
     }
     return grids.back();
+}
+
+std::vector<std::uint32_t> displaced_corners(const Volume& volume, std::span<const ReferenceProbe> references) {
+    std::set<std::uint32_t> probes;
+    for (const ReferenceProbe& reference : references) {
+        if (!to_eigen(volume.grid.bounds).contains(to_eigen(reference.position))) continue;
+        for (unsigned k = 0; k < 8; ++k) {
+            const std::uint32_t probe = volume.lattice.corner(volume.lattice.locate(reference.position).first, k);
+            if (volume.moved(probe) || !volume.valid(probe)) probes.insert(probe);
+        }
+    }
+    return {probes.begin(), probes.end()};
 }
 
 float percentile(std::vector<float> values, float share) {
@@ -64,6 +80,24 @@ std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<con
     auto references = map_items(scheduler, "verify", options.count, 1, trace_one);
     std::erase_if(references, [](const ReferenceProbe& reference) { return reference.error == not_found; });
     return references;
+}
+
+Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<const ReferenceProbe> references,
+                       const Quality& quality, std::uint64_t seed, Scheduler& scheduler) {
+    auto result = std::make_shared<BakedLevel>();
+    for (const auto& volume : level.volumes) {
+        auto plain = std::make_shared<Volume>(
+            Volume{.grid = volume->grid, .floats = std::vector<RadianceSh>(volume->grid.size())});
+        for (std::size_t i = 0; i < plain->floats.size(); ++i) plain->floats[i] = volume->probe(i);
+        const std::vector<std::uint32_t> probes = displaced_corners(*volume, references);
+        const auto light = map_items(scheduler, "verify", probes.size(), 1, [&](std::size_t i) {
+            return trace_probe(tracer, to_eigen(plain->grid.position(probes[i])), quality, mix_seed(seed, probes[i]))
+                .sh;
+        });
+        for (std::size_t i = 0; i < probes.size(); ++i) plain->floats[probes[i]] = light[i];
+        result->volumes.push_back(std::move(plain));
+    }
+    return result;
 }
 
 Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "libprobe/grid.hpp"
+#include "libprobe/snapshot.hpp"
 #include "schedule/scheduler.hpp"
 #include "trace/probe_estimator.hpp"
 
@@ -21,7 +22,7 @@ struct ReferenceProbe {
 
 struct ReferenceOptions {
     std::size_t count = 1000;
-    Quality quality{.error = 0.02f, .max_samples = 1 << 17};
+    Quality quality{.error = 0.02f, .max_samples = 1 << 15};
     std::uint64_t seed = 0;
 };
 
@@ -31,6 +32,12 @@ struct ReferenceOptions {
 [[nodiscard]] std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<const Grid> grids,
                                                            std::span<const Vec3> lamps, const ReferenceOptions& options,
                                                            Scheduler& scheduler);
+
+/// What a bake without the leak guard would answer at the references, for a small part of its cost: `level` without
+/// leak data, and with the moved and invalid probes around each reference traced again on their lattice points.
+[[nodiscard]] Snapshot without_guard(const Tracer& tracer, const BakedLevel& level,
+                                     std::span<const ReferenceProbe> references, const Quality& quality,
+                                     std::uint64_t seed, Scheduler& scheduler);
 
 struct Discrepancy {
     Vec3 position;
