@@ -13,5 +13,5 @@ libprobe_test(input
     schema_test.cpp
     settings_test.cpp
   LIBRARIES
-    libprobe_bake_internals PkgConfig::libprobe_codecs draco::draco meshoptimizer::meshoptimizer
+    libprobe_bake_internals ${libprobe_codecs_LINK_LIBRARIES} draco::draco meshoptimizer::meshoptimizer
     nlohmann_json::nlohmann_json test_support)
