@@ -12,6 +12,7 @@ libprobe_test(input
     refusals_test.cpp
     schema_test.cpp
     settings_test.cpp
-  LIBRARIES
-    libprobe_bake_internals ${libprobe_codecs_LINK_LIBRARIES} draco::draco meshoptimizer::meshoptimizer
-    nlohmann_json::nlohmann_json test_support)
+  LIBRARIES libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json test_support)
+# Draco and libwebp are linked through the baker, which puts them in the order that it needs.
+target_include_directories(test-input SYSTEM PRIVATE
+  $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})

@@ -36,7 +36,7 @@ bake::Texture required(const std::optional<bake::Texture>& texture) {
 
 TEST_CASE("a material's factors are read") {
     GltfBuilder gltf;
-    gltf.set("/materials/0", R"({"name": "pane", "doubleSided": true, "alphaMode": "MASK", "alphaCutoff": 0.25,
+    gltf.set("/materials/0", R"({"name": "pane", "doubleSided": true, "alphaMode": "MASK", "alphaCutoff": 0.8125,
         "pbrMetallicRoughness": {"baseColorFactor": [0.5, 1.5, -1, 0.75], "metallicFactor": 0.125, "roughnessFactor": 0.375},
         "emissiveFactor": [1, 0.5, 0], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 3000000000},
         "KHR_materials_transmission": {"transmissionFactor": 0.875}}})");
@@ -47,11 +47,30 @@ TEST_CASE("a material's factors are read") {
     CHECK(material.base_color == Rgb{0.5f, 1, 0});
     CHECK(material.emission == Rgb{3e9f, 1.5e9f, 0});
     CHECK(std::array{material.alpha, material.alpha_cutoff, material.metallic, material.roughness,
-                     material.transmission} == std::array{0.75f, 0.25f, 0.125f, 0.375f, 0.875f});
+                     material.transmission} == std::array{0.75f, 0.8125f, 0.125f, 0.375f, 0.875f});
 
     const bake::Material by_default = gltf.set("~/material", "null").load().scene.materials.at(0);
     CHECK(by_default.base_color == Rgb{1, 1, 1});
     CHECK(by_default.metallic == 1);
+}
+
+TEST_CASE("a masked or blended surface that lets no light through is opaque") {
+    using bake::AlphaMode;
+    GltfBuilder gltf;
+    const auto mode = [&] {
+        const bake::Scene scene = gltf.load().scene;
+        return scene.materials.at(scene.meshes.at(0).material).alpha_mode;
+    };
+    gltf.set("/materials/0/alphaMode", R"("BLEND")");
+    CHECK(mode() == AlphaMode::opaque);
+    gltf.set(base_texture + "/index", gltf.add_texture(png_of(two_texels)));  // Its lowest alpha is 0.157.
+    CHECK(mode() == AlphaMode::blend);
+    gltf.set("/materials/0/alphaMode", R"("MASK")").set("/materials/0/alphaCutoff", "0.16");
+    CHECK(mode() == AlphaMode::mask);
+    gltf.set("/materials/0/alphaCutoff", "0.15");
+    CHECK(mode() == AlphaMode::opaque);
+    gltf.set("~/attributes/COLOR_0", gltf.add_accessor<float>({1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0.5f}, 4));
+    CHECK(mode() == AlphaMode::mask);
 }
 
 TEST_CASE("a texture has its sampler, its transform and its UV set") {

@@ -28,6 +28,14 @@ Rgb read_emission(const JsonField& json) {
     return {channel(0), channel(1), channel(2)};
 }
 
+/// Exporters mark many solid walls as blended or masked, and the leak guard counts only opaque surfaces as walls.
+bool lets_no_light_through(const Material& material, const Scene& scene) {
+    const float needed = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
+    if (!material.base_color_texture) return material.alpha >= needed;
+    return std::ranges::all_of(scene.images[material.base_color_texture->image].texels,
+                               [&](const auto& texel) { return material.alpha * texel[3] >= 255 * needed; });
+}
+
 /// Weighted by area.
 Rgb mean_vertex_color(const Mesh& mesh) {
     double total = 0, sums[3]{};
@@ -69,19 +77,26 @@ const MaterialReader::Entry& MaterialReader::read(int material) {
         result.transmission = 0;
         result.metallic_roughness_texture = result.transmission_texture = result.normal_texture = std::nullopt;
     }
+    if (result.alpha_mode != AlphaMode::opaque && lets_no_light_through(result, scene_)) {
+        entry.stated_mode = std::exchange(result.alpha_mode, AlphaMode::opaque);
+    }
     scene_.materials.push_back(std::move(result));
     return entries_[material] = std::move(entry);
 }
 
 void MaterialReader::assign(Mesh& mesh, const Entry& entry) {
     mesh.material = entry.index;
-    if (!entry.unlit || mesh.colors.empty()) return;
+    const bool tinted = entry.unlit && !mesh.colors.empty();
+    const bool faded = entry.stated_mode != AlphaMode::opaque &&
+                       std::ranges::any_of(mesh.colors, [](const auto& color) { return color[3] < 1; });
+    if (!tinted && !faded) return;
 
-    // Emission has no vertex colours, so the mesh gets a material of its own that gives off as much light in all.
-    Material tinted = scene_.materials[entry.index];
-    tinted.emission = tinted.emission * mean_vertex_color(mesh);
+    Material own = scene_.materials[entry.index];
+    // Emission has no vertex colours. Their mean gives off as much light in all.
+    if (tinted) own.emission = own.emission * mean_vertex_color(mesh);
+    if (faded) own.alpha_mode = entry.stated_mode;
     mesh.material = static_cast<std::uint32_t>(scene_.materials.size());
-    scene_.materials.push_back(std::move(tinted));
+    scene_.materials.push_back(std::move(own));
 }
 
 void MaterialReader::read_metallic_roughness(const JsonField& json, Material& material, VertexNeeds& needs) {

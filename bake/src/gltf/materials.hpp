@@ -13,6 +13,8 @@ public:
         std::uint32_t index = 0;  ///< Into Scene::materials.
         VertexNeeds needs;
         bool unlit = false;
+        /// If the material was made opaque because its own alpha lets no light through: its mode in the file.
+        AlphaMode stated_mode = AlphaMode::opaque;
     };
 
     MaterialReader(Document& document, MaterialModel model, LoadedScene& loaded)
@@ -21,7 +23,7 @@ public:
     /// `material` is an index in the file, or -1 for glTF's default material.
     [[nodiscard]] const Entry& read(int material);
 
-    /// Sets the material of a clean mesh.
+    /// Sets the material of a clean mesh. Its vertex colours may call for a variant of its own.
     void assign(Mesh& mesh, const Entry& entry);
 
 private:
