@@ -1,0 +1,15 @@
+find_package(nlohmann_json REQUIRED)
+
+libprobe_test(bake
+  SOURCES bake_test.cpp checkpoint_test.cpp
+  LIBRARIES libprobe::runtime test_support)
+
+libprobe_test(live SOURCES live_test.cpp LIBRARIES libprobe::runtime test_support)
+
+libprobe_test(programs SOURCES probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)
+add_dependencies(test-programs probe-bake)
+
+if(LIBPROBE_MPI)
+  libprobe_test(farm SOURCES farm_test.cpp LIBRARIES test_support)
+  add_dependencies(test-farm probe-bake probe-bake-mpi)
+endif()

@@ -30,8 +30,8 @@ void PatchGuide::adapt(float deviation, float rays_per_path) {
                                      (state.rays + prior_rays));
         const auto gain = static_cast<float>(std::min(thrift * rms / deviation - 1, 1e6));
 
-        // In plain view, would it be a good part of the noise?
-        const bool is_promising = radiance * std::sqrt(state.view_share) > 1.5 * deviation;
+        // In plain view, would it be even 2% of the variance?
+        const bool is_promising = radiance * std::sqrt(state.view_share) > 0.15 * deviation;
         // Does it remove more variance than the same rays would as whole paths? By a wide margin, since
         // stratification would have cancelled some of that variance for nothing.
         const double cost = offer_cost * state.offers + state.rays + hit_cost * state.hits;

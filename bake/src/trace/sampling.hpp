@@ -54,15 +54,6 @@ inline Vector3 sample_sphere(const Vector2& u) {
             std::copysign(ring * (c.x() + c.y()), z)};
 }
 
-/// The inverse of sample_sphere().
-inline Vector2 sphere_to_square(const Vector3& w) {
-    const float r = std::sqrt(std::max(0.0f, 1 - std::abs(w.y())));
-    float z = r * std::atan2(std::abs(w.z()), std::abs(w.x())) * (2 / pi), x = r - z;
-    if (w.y() < 0) std::tie(x, z) = std::pair(1 - z, 1 - x);
-    return {std::min(0.5f + 0.5f * std::copysign(x, w.x()), below_one),
-            std::min(0.5f + 0.5f * std::copysign(z, w.z()), below_one)};
-}
-
 /// The weights of a triangle's second and third corners, uniform in area (Heitz 2019).
 inline Vector2 sample_triangle(const Vector2& u) {
     return u.y() > u.x() ? Vector2(u.x() / 2, u.y() - u.x() / 2) : Vector2(u.x() - u.y() / 2, u.y() / 2);
