@@ -107,9 +107,10 @@ TEST_CASE("a full disk is reported, keeps the last good file, and loses no more 
     const SmallLevel level(64);
     const std::string reference = level.reference();
     level.write("out.probes", "the last good bake");
+    REQUIRE(reference.size() > some_probes_saved);
     // A limit on the size of files fails writes part of the way through, as a full disk does, and needs no root.
     std::vector<std::string> command = level.command({"--checkpoint-seconds", "0"});
-    command.insert(command.begin(), {"prlimit", "--fsize=" + std::to_string(reference.size() - 1)});
+    command.insert(command.begin(), {"prlimit", "--fsize=" + std::to_string(some_probes_saved)});
     const Outcome full = Process(command).wait();
     CHECK(full.status == 1);
     CHECK_THAT(full.err, ContainsSubstring("warning: cannot write " + level.checkpoint));

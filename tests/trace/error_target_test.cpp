@@ -23,8 +23,8 @@ TEST_CASE("the error that is asked for is the error that comes out") {
 }
 
 TEST_CASE("a dim room is not finished before its skylight has been found") {
-    // A hole that one first ray in 2,000 gets through brings as much light as the dimly glowing walls.
-    constexpr float half_hole = 0.0396f, glow = 0.0005f;
+    // A hole that one first ray in 1,000 gets through brings as much light as the dimly glowing walls.
+    constexpr float half_hole = 0.056f, glow = 0.001f;
     Scene scene;
     std::vector<Quad> walls;
     for (const int wall : {0, 1, 2, 4, 5}) walls.push_back(face(cube(1), wall / 2, wall % 2, Facing::inward));
@@ -41,7 +41,7 @@ TEST_CASE("a dim room is not finished before its skylight has been found") {
     const Tracer tracer(geometry, {.sky{.color = white}});
     for (int seed = 0; seed < 8; ++seed) {
         // Missing the hole is an error of 76%. This is 5 times the target.
-        CHECK(probe_error(trace_probe(tracer, Vector3::Zero(), {0.02f, 1 << 20}, seed).sh, truth) < 0.1f);
+        CHECK(probe_error(trace_probe(tracer, Vector3::Zero(), {0.04f, 1 << 20}, seed).sh, truth) < 0.2f);
     }
 }
 

@@ -57,18 +57,20 @@ unsigned surface_mask(const Material& material) {
     return material.alpha_mode == AlphaMode::opaque ? solid : static_cast<unsigned>(Surfaces::all_but_glass) - solid;
 }
 
+}  // namespace
+
 /// A mesh as Embree holds it: in world space for one instance, or in its own space for many.
-struct Shape {
+struct EmbreeShape {
     const Scene* scene = nullptr;
     const Mesh* mesh = nullptr;
     std::vector<Triangle> triangles;
     Bounds bounds;
-    SceneHandle own_scene;  ///< Set if it is instanced.
+    std::shared_ptr<RTCSceneTy> own_scene;  ///< Set if it is instanced.
 };
 
-struct Placement {
+struct EmbreeInstance {
     const Triangle* triangles = nullptr;
-    const Shape* shape = nullptr;
+    const EmbreeShape* shape = nullptr;
     bool instanced = false, mirrored = false;
     unsigned mask = 0;
     float tolerance = 0;  ///< Of an instanced shape, whose rays are rounded in both spaces.
@@ -76,9 +78,11 @@ struct Placement {
     Eigen::Matrix3f normal_to_world;
 };
 
+namespace {
+
 /// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance.
 void alpha_filter(const RTCFilterFunctionNArguments* call) {
-    const Shape& shape = *static_cast<const Shape*>(call->geometryUserPtr);
+    const EmbreeShape& shape = *static_cast<const EmbreeShape*>(call->geometryUserPtr);
     const auto& [ray, hit] =
         std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
     const float covered = coverage(*shape.scene, {*shape.mesh, hit->primID, hit->u, hit->v});
@@ -117,8 +121,8 @@ struct Geometry::Embree {
     const Scene& scene;
     // One build thread: the tree, which decides between coincident triangles, must not depend on timing.
     DeviceHandle device{rtcNewDevice("threads=1"), rtcReleaseDevice};
-    std::vector<std::unique_ptr<Shape>> shapes;
-    std::vector<Placement> placements;  ///< For each instance. Its index is also its ID in Embree.
+    std::vector<std::unique_ptr<EmbreeShape>> shapes;
+    std::vector<EmbreeInstance> placements;  ///< For each instance. Its index is also its ID in Embree.
     std::vector<std::uint32_t> movable;
     SceneHandle fixed_scene, movable_scene;
     Bounds fixed_bounds, bounds;
@@ -138,8 +142,8 @@ struct Geometry::Embree {
         return handle;
     }
 
-    Shape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform) {
-        Shape& shape = *shapes.emplace_back(std::make_unique<Shape>(Shape{&scene, &mesh}));
+    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform) {
+        EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(EmbreeShape{&scene, &mesh}));
         const Material& material = scene.materials[mesh.material];
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         auto* vertices = static_cast<Vector3*>(rtcSetNewGeometryBuffer(
@@ -177,9 +181,9 @@ struct Geometry::Embree {
         rtcReleaseGeometry(geometry);
     }
 
-    const Shape& add_instanced_shape(const Mesh& mesh) {
+    const EmbreeShape& add_instanced_shape(const Mesh& mesh) {
         const SceneHandle own = new_scene();
-        Shape& shape = add_shape(own.get(), 0, mesh, Affine::Identity());
+        EmbreeShape& shape = add_shape(own.get(), 0, mesh, Affine::Identity());
         rtcCommitScene(own.get());
         shape.own_scene = own;
         return shape;
@@ -187,7 +191,7 @@ struct Geometry::Embree {
 
     /// Returns the instance's bounds.
     Bounds place(RTCScene parent, std::uint32_t index) {
-        Placement& placement = placements[index];
+        EmbreeInstance& placement = placements[index];
         const Instance& instance = scene.instances[index];
         const Mesh& mesh = scene.meshes[instance.mesh];
         placement.to_world = to_eigen(instance.transform);
@@ -220,7 +224,7 @@ Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable) :
     std::vector<bool> moves(scene.instances.size());
     for (const std::uint32_t index : movable) moves[index] = true;
 
-    std::vector<const Shape*> shared(scene.meshes.size());
+    std::vector<const EmbreeShape*> shared(scene.meshes.size());
     for (std::uint32_t index = 0; index < scene.instances.size(); ++index) {
         const Instance& instance = scene.instances[index];
         const Mesh& mesh = scene.meshes[instance.mesh];
@@ -265,7 +269,7 @@ void Geometry::update_movable() {
 
     const bool instanced = hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
     const std::uint32_t instance = instanced ? hit.instID[0] : hit.geomID;
-    const Placement& placement = embree_->placements[instance];
+    const EmbreeInstance& placement = embree_->placements[instance];
     Vector3 normal(hit.Ng_x, hit.Ng_y, hit.Ng_z);
     if (instanced) {
         normal = placement.normal_to_world * normal;
@@ -310,7 +314,7 @@ void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
 }
 
 Triangle Geometry::triangle(TriangleId id) const {
-    const Placement& placement = embree_->placements[id.instance];
+    const EmbreeInstance& placement = embree_->placements[id.instance];
     Triangle triangle = placement.triangles[id.triangle];
     if (placement.instanced) {
         for (Vector3& corner : triangle.corners) corner = placement.to_world * corner;

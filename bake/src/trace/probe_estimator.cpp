@@ -14,7 +14,7 @@ namespace libprobe::bake {
 namespace {
 
 constexpr std::uint32_t sequences = 4;
-constexpr std::uint32_t smallest_round = 256;
+constexpr std::uint32_t pilot_round = 128, smallest_round = 256;
 
 /// The square of the norm in probe_error().
 double squared_probe_norm(const Eigen::Matrix<double, 4, 3>& sh) {
@@ -43,6 +43,33 @@ struct RoundSums {
     }
 };
 
+/// The mean of the rounds so far, each weighted by its size.
+class RoundAverage {
+public:
+    void add(double size, const Eigen::Matrix<double, 4, 3>& mean, double variance) {
+        rounds_.push_back({size, mean});
+        size_ += size;
+        sum_.c += size * mean;
+        variance_within_ += size * size * variance;
+    }
+
+    [[nodiscard]] Eigen::Matrix<double, 4, 3> mean() const { return sum_.c / size_; }
+
+    /// Rounds that differ far more than their sequences do show that some missed light which others found.
+    [[nodiscard]] float error() const {
+        double variance_between = 0;
+        for (const auto& [size, round_mean] : rounds_)
+            variance_between += size * size * squared_probe_norm(round_mean - mean());
+        const double variance = variance_between > 3 * variance_within_ ? variance_between : variance_within_;
+        return variance > 0 ? static_cast<float>(std::sqrt(variance) / sum_.c.row(0).norm()) : 0;
+    }
+
+private:
+    std::vector<std::pair<double, Eigen::Matrix<double, 4, 3>>> rounds_;
+    double size_ = 0, variance_within_ = 0;
+    ShSum sum_;
+};
+
 }  // namespace
 
 class ProbeEstimator::Rounds {
@@ -53,7 +80,7 @@ public:
           seed_(seed),
           patches_(tracer.patches(), position),
           context_{tracer, &patches_} {
-        start_round(smallest_round);
+        start_round(has_pilot() ? pilot_round : smallest_round);
     }
 
     bool advance(std::uint32_t paths) {
@@ -67,6 +94,10 @@ public:
     [[nodiscard]] const TracedProbe& result() const { return probe_; }
 
 private:
+    /// The first round is unguided. One of its paths could outweigh all the guided ones after it, so where there are
+    /// paths to spare it only trains the guides.
+    [[nodiscard]] bool has_pilot() const { return quality_.max_samples >= 4 * smallest_round; }
+
     void start_round(std::uint32_t size) {
         size = std::min(size, quality_.max_samples - probe_.paths);
         paths_ = {.size = size};
@@ -88,32 +119,30 @@ private:
     }
 
     void finish_round() {
-        const double size = paths_.size, path_variance = paths_.variance_of_mean(),
-                     light_variance = lights_.variance_of_mean();
-        total_.c += size * (paths_.mean() + lights_.mean());
-        total_variance_ += size * size * (path_variance + light_variance);
+        const double path_variance = paths_.variance_of_mean(), light_variance = lights_.variance_of_mean();
+        const bool was_pilot = probe_.paths == 0 && has_pilot();
+        total_.add(paths_.size, paths_.mean() + lights_.mean(), path_variance + light_variance);
         probe_.paths += paths_.size;
         probe_.rays = context_.rays;
-        probe_.error =
-            total_variance_ > 0 ? static_cast<float>(std::sqrt(total_variance_) / total_.c.row(0).norm()) : 0;
-        for (int i = 0; i < 4; ++i)
-            probe_.sh.c[i] = to_rgb((total_.c.row(i) / probe_.paths).cast<float>().transpose().array());
+        probe_.error = total_.error();
+        for (int i = 0; i < 4; ++i) probe_.sh.c[i] = to_rgb(total_.mean().row(i).cast<float>().transpose().array());
 
         const double wanted = paths_wanted() - probe_.paths;
         if (wanted <= 0) return start_round(0);
         adapt(light_variance / (path_variance + light_variance));
+        if (was_pilot) total_ = {};
         // Sobol points are at their best in powers of two. Doubling at most gives the guides time to learn.
         const double next = std::clamp<double>(1.2 * wanted, probe_.paths / 4.0, probe_.paths);
         start_round(std::max(smallest_round, std::bit_floor(static_cast<std::uint32_t>(next))));
     }
 
-    [[nodiscard]] double mean_radiance() const { return total_.c.row(0).mean() / probe_.paths * sh_y0; }
+    [[nodiscard]] double mean_radiance() const { return total_.mean().row(0).mean() * sh_y0; }
 
     [[nodiscard]] double paths_wanted() const {
         if (quality_.error <= 0) return quality_.max_samples;
         const double for_noise = probe_.paths * std::pow(probe_.error / quality_.error, 2);
         return std::min<double>(quality_.max_samples,
-                                std::max({for_noise, paths_to_trust_darkness(), 2.0 * smallest_round}));
+                                std::max({for_noise, paths_to_trust_darkness(), 2.0 * smallest_round + pilot_round}));
     }
 
     /// Sequences that have all missed a rare bright path agree, and look converged. But N paths can have missed only
@@ -153,8 +182,7 @@ private:
     RoundSums paths_, lights_;  ///< Of the round under way, which is empty once the probe is finished.
     std::uint32_t next_sample_ = 0;
 
-    ShSum total_;  ///< Each round's mean times its size.
-    double total_variance_ = 0;
+    RoundAverage total_;
     TracedProbe probe_;
 };
 

@@ -1,5 +1,6 @@
 #include "trace/tracer.hpp"
 
+#include "core/ggx.hpp"
 #include "trace/path.hpp"
 
 namespace libprobe::bake {
@@ -11,7 +12,10 @@ Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel
     : geometry_(geometry),
       lights_(std::make_unique<Lights>(geometry, lighting)),
       patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces))),
-      materials_(materials) {}
+      materials_(materials) {
+    if (materials == MaterialModel::pbr)
+        (void)split_sum_table();  // Its first use is slow, and must not fall in a frame.
+}
 
 Tracer::~Tracer() = default;
 
