@@ -1,2 +1,3 @@
+add_subdirectory(baker)
 add_subdirectory(cubemap)
 add_subdirectory(queries)

@@ -158,12 +158,17 @@ private:
 
     void adapt(double light_share_of_variance) {
         directions_.adapt();
-        if (!(mean_radiance() > 0)) return;
+        const float rays_per_path = static_cast<float>(probe_.rays) / probe_.paths;
+        if (!(mean_radiance() > 0)) {  // All dark so far: look for the bright patches as a dim probe would.
+            if (const float bright = context_.tracer.bright_radiance(); bright > 0)
+                patches_.adapt(bright / 64, rays_per_path);
+            return;
+        }
         // Paths of radiance variance V give the squared probe error (1 + 4/3) V / (N L^2). The floor keeps the paths
         // of an easy probe, whose noise stratification cancels, from being thinned out or multiplied.
         const double relative = std::max(0.5, probe_.error * std::sqrt(probe_.paths * 3.0 / 7));
         const auto deviation = static_cast<float>(mean_radiance() * relative);
-        patches_.adapt(deviation, static_cast<float>(probe_.rays) / probe_.paths);
+        patches_.adapt(deviation, rays_per_path);
         context_.faint = 0.15f * deviation;
 
         // A light sample costs about a tenth of a path, and deserves about that share of the variance.

@@ -1,0 +1,26 @@
+#pragma once
+
+// Each prints one JSON value, which bench/run turns into a table.
+
+#include <ctime>
+#include <string>
+
+#include "libprobe/bake/scene.hpp"
+#include "libprobe/bake/settings.hpp"
+
+namespace libprobe::bench {
+
+inline double process_seconds() {
+    return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
+/// Rays and paths a second, and the CPU time to `settings.error`, for a probe at the corner of each volume.
+void measure_tracer(const bake::Scene& scene, const bake::Settings& settings);
+
+/// How long updates of 2 ms take while the lights change and the level is refreshed from `baked_file`.
+void measure_live_updates(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file);
+
+/// Bakes a hall that has `count` of `what`: lamps, emitters, probes, triangles or instances.
+void measure_scaling(const std::string& what, std::uint32_t count);
+
+}  // namespace libprobe::bench

@@ -1,0 +1,48 @@
+#include "libprobe/bake/live.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "benchmarks.hpp"
+#include "core/vector_math.hpp"
+#include "libprobe/runtime/probe_set.hpp"
+
+namespace libprobe::bench {
+
+void measure_live_updates(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file) {
+    const auto baked = runtime::ProbeSet::load(baked_file);
+    if (!baked) throw bake::Error(baked.error().message);
+    const bool has_door = std::ranges::count(scene.instances, "door", &bake::Instance::name) > 0;
+    bake::LiveBaker baker(scene, settings, {baked->snapshot(), std::vector<std::string>(has_door ? 1 : 0, "door")});
+    const Box bounds = baked->volume(0).grid.bounds;
+    const Vec3 focus = (bounds.min + bounds.max) * 0.5f;
+
+    // Lights turn and a door slides for the first frames. The rest take in the refresh, reflection probes included.
+    constexpr std::size_t changing_frames = 500, most_frames = 10'000;
+    std::vector<double> frames;
+    for (bool is_settled = false; !is_settled && frames.size() < most_frames;) {
+        const auto start = std::chrono::steady_clock::now();
+        const bool changes = frames.size() < changing_frames;
+        if (changes) {
+            std::vector<bake::Light> lights = baker.lights();
+            for (bake::Light& light : lights) light.direction.x += 0.001f;
+            baker.set_lights(lights);
+            if (has_door) {
+                bake::Transform door = std::ranges::find(scene.instances, "door", &bake::Instance::name)->transform;
+                door.translation.y += 0.004f * frames.size();
+                baker.move_node("door", door);
+            }
+            baker.mark_stale();
+        }
+        is_settled = baker.update(std::chrono::milliseconds(2), focus) && !changes;
+        frames.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    std::ranges::sort(frames);
+    const auto at = [&](double share) { return frames[static_cast<std::size_t>(share * (frames.size() - 1))]; };
+    fmt::print(R"({{"frames": {}, "median": {}, "p99": {}, "p999": {}, "worst": {}}})", frames.size(), at(0.5),
+               at(0.99), at(0.999), at(1));
+}
+
+}  // namespace libprobe::bench

@@ -1,0 +1,26 @@
+#include <cstdio>
+#include <vector>
+
+#include "benchmarks.hpp"
+#include "libprobe/bake/gltf.hpp"
+
+int main(int argc, char** argv) try {
+    using namespace libprobe;
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 3 && words[0] == "scaling") {
+        bench::measure_scaling(words[1], std::stoul(words[2]));
+    } else if (words.size() == 3 && words[0] == "tracer") {
+        const bake::Settings settings = bake::load_settings(words[2]);
+        bench::measure_tracer(bake::load_gltf(words[1], settings).scene, settings);
+    } else if (words.size() == 4 && words[0] == "live") {
+        const bake::Settings settings = bake::load_settings(words[2]);
+        bench::measure_live_updates(bake::load_gltf(words[1], settings).scene, settings, words[3]);
+    } else {
+        std::fputs("usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT\n",
+                   stderr);
+        return 2;
+    }
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+}
