@@ -10,9 +10,6 @@ constexpr float uniform_density = 1 / (4 * pi);
 // Each vertex has its own block of a sampler's dimensions; the first block belongs to the caller.
 constexpr std::uint32_t dimensions_per_vertex = 16;
 
-// Later bounces carry too little light to be worth extra rays.
-constexpr std::uint32_t aiming_bounces = 4;
-
 // What a path is worth once it has reached a bright patch, however small its weight there.
 constexpr float importance_at_patch = 0.5f;
 
@@ -192,7 +189,7 @@ private:
             if (bounces == Bounces::none) return result;
 
             sampler.seek(dimensions_per_vertex * (path.depth + 2) - 4);
-            if (path.aims && path.depth < aiming_bounces) {
+            if (path.aims) {
                 from.aiming = importance;
                 sample_patches(from, path.depth + 1, sampler, response, add_to(result.indirect));
             }
