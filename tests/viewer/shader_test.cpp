@@ -74,8 +74,11 @@ public:
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 3 * query_grid.width, query_grid.height, 0, GL_RGBA, GL_FLOAT,
                      queries.data());
         std::array<gl::Texture, output_count> outputs;
-        std::vector<const gl::Texture*> attachments;
-        for (gl::Texture& output : outputs) attachments.push_back(&(output = gl::make_target(query_grid, GL_RGBA32F)));
+        std::vector<const gl::Texture*> attachments(output_count);
+        for (int i = 0; i < output_count; ++i) {
+            outputs[i] = gl::make_target(query_grid, GL_RGBA32F);
+            attachments[i] = &outputs[i];
+        }
         const gl::Object framebuffer = gl::make_framebuffer(attachments), no_attributes = gl::make_vertex_array();
         gl::draw_into(framebuffer.id(), query_grid);
         program_.use();

@@ -29,7 +29,8 @@ public:
         room.add_box({{-2.7f, 0, -20}, {-2.2f, 1, 20}}, Room::matte({0.9f, 0.05f, 0.05f}));
         baked ? room.bake() : room.write();
         std::vector<std::string> command = room.arguments({"--size", "480x360", "--character", "1.5,1,-1.5"});
-        command.insert(command.begin(), program_path("probe-view"));
+        // Closing the window unloads the OpenGL driver, whose libraries then leak their globals.
+        command.insert(command.begin(), {"LSAN_OPTIONS=detect_leaks=0", program_path("probe-view")});
         process.emplace(display.on_display(command));
         // The floor stays about this bright under the ambient light that stands in for a bake.
         REQUIRE(shows([](const Picture& p) { return p.at(far_floor).g > 0.2f; }));

@@ -72,7 +72,7 @@ Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vec
         if (hit->normal.dot(ray.direction) > 0) continue;
         const bake::CameraSample sample = tracer.trace_camera_ray(ray, sampler, bake::Bounces::none);
         sector.fronts += 1;
-        sector.detail += met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second;
+        if (met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second) sector.detail += 1;
         sector.depth += std::sqrt(hit->distance);
         sector.light += std::sqrt(sample.direct.mean());
         enclosure += 1.0f / (headings * rays);

@@ -20,15 +20,16 @@ HeadlessContext::HeadlessContext() {
             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
         EGLContext context = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
         if (context && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return;
-        eglTerminate(display_);
     }
     throw std::runtime_error(
         "cannot start OpenGL 3.3 without a display. It needs Mesa's EGL: install libegl1 and libgl1-mesa-dri.");
 }
 
 HeadlessContext::~HeadlessContext() {
+    // The display stays initialized: terminating it unloads the driver, whose libraries then leak their globals.
+    EGLContext context = eglGetCurrentContext();
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(display_);
+    eglDestroyContext(display_, context);
 }
 
 }  // namespace libprobe::viewer::gl
