@@ -78,6 +78,11 @@ private:
     float count(int side) {
         std::vector<Vote>& votes = votes_[side];
         if (votes.empty()) return infinity;
+        // A skylight does not open a ceiling, although the sky through every door and window votes with it.
+        const auto is_sky = [](const Vote& vote) { return vote.distance == infinity; };
+        if (side == 3 && 2 * std::count_if(votes.begin(), votes.end(), is_sky) < std::ssize(votes)) {
+            std::erase_if(votes, is_sky);
+        }
         // A round or turned room has no wall at any one distance, and its box must reach into the corners.
         const float quantile = side / 2 != 1 && oblique_walls_ > 0.8f * walls_ ? 0.97f : 0.65f;
         const auto chosen = votes.begin() + static_cast<int>(quantile * static_cast<float>(votes.size()));
