@@ -29,6 +29,11 @@ target_sources(libprobe_bake PRIVATE
 set_source_files_properties(src/schedule/fingerprint.cpp src/schedule/records.cpp PROPERTIES
   COMPILE_DEFINITIONS XXH_INLINE_ALL)
 
+if(CMAKE_UNITY_BUILD)
+  # In a unity build, GCC takes a source file for a header, and warns of private classes that use its local types.
+  target_compile_options(libprobe_bake PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+
 file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp ../libprobe/src/*pp)
 add_custom_command(OUTPUT source_hash.cpp DEPENDS ${baker_sources} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_hash.cpp "-DSOURCES=${baker_sources}" -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)

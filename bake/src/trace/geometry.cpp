@@ -57,8 +57,6 @@ unsigned surface_mask(const Material& material) {
     return material.alpha_mode == AlphaMode::opaque ? solid : static_cast<unsigned>(Surfaces::all_but_glass) - solid;
 }
 
-}  // namespace
-
 /// A mesh as Embree holds it: in world space for one instance, or in its own space for many.
 struct EmbreeShape {
     const Scene* scene = nullptr;
@@ -77,8 +75,6 @@ struct EmbreeInstance {
     Affine to_world;
     Eigen::Matrix3f normal_to_world;
 };
-
-namespace {
 
 /// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance.
 void alpha_filter(const RTCFilterFunctionNArguments* call) {
