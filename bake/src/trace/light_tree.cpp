@@ -84,12 +84,20 @@ LightBounds LightTree::build(std::span<const LightBounds> lights, std::span<std:
         node.cos_beam[lane] = std::cos(child.beam);
         node.oriented |= child.spread < pi;
     }
+    LightBounds all = merge_lights(children);
+    constexpr float alike_spread = 0.2f;
+    const bool shine_alike =
+        (!node.oriented || all.spread < alike_spread) && all.range == infinity &&
+        std::ranges::all_of(children, [&](const LightBounds& child) { return child.beam == all.beam; });
+    node.centre = all.box.center();
+    node.far_squared = shine_alike ? 2 * all.box.diagonal().squaredNorm() : infinity;
     nodes_[index] = node;
-    return merge_lights(children);
+    return all;
 }
 
 // Written as plain loops without branches, which the compiler turns into SIMD.
 LightTree::Lanes LightTree::Node::weigh(const Vector3& position, const Vector3& normal) const {
+    if ((position - centre).squaredNorm() > far_squared) return intensity;
     const auto sine = [](float cosine) { return std::sqrt(std::max(0.0f, 1 - cosine * cosine)); };
     // cos(max(0, a - b))
     const auto cos_gap = [](float cos_a, float sin_a, float cos_b, float sin_b) {

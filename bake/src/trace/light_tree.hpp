@@ -49,6 +49,9 @@ private:
         std::array<std::int32_t, width> children;  ///< A node, or ~light.
         std::uint32_t slot;                        ///< In its parent: width * node + lane.
         bool oriented;                             ///< Whether any child shines some ways only.
+        /// Beyond this distance from `centre`, the children look alike and are weighed by their intensity alone.
+        float far_squared;
+        Vector3 centre;
 
         [[nodiscard]] Lanes weigh(const Vector3& position, const Vector3& normal) const;
     };

@@ -16,8 +16,8 @@ void PatchGuide::adapt(float deviation, float rays_per_path) {
     constexpr double prior_rays = 8, prior_success = 0.1;
     // Costs in rays. A hit starts a short path of its own.
     constexpr double offer_cost = 0.4, hit_cost = 3, trial_cost = 160;
-    // Below this gain, the extra rays disturb the stratification of the bounce rays by more than they save.
-    constexpr float least_gain = 3;
+    // Below this gain, aiming measures slower than leaving a patch to the stratified bounce rays.
+    constexpr float least_gain = 16;
     // The square root of how many extra rays cost as much as a path.
     constexpr double thrift = 2;
 

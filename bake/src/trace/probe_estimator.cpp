@@ -169,7 +169,7 @@ private:
         const double relative = std::max(0.5, probe_.error * std::sqrt(probe_.paths * 3.0 / 7));
         const auto deviation = static_cast<float>(mean_radiance() * relative);
         patches_.adapt(deviation, rays_per_path);
-        context_.faint = 0.15f * deviation;
+        context_.faint = 0.3f * deviation;
 
         // A light sample costs about a tenth of a path, and deserves about that share of the variance.
         if (light_share_of_variance < 0.05) paths_per_light_sample_ = std::min(8U, 2 * paths_per_light_sample_);
