@@ -26,8 +26,6 @@ target_sources(libprobe_bake PRIVATE
   src/schedule/thread_scheduler.cpp
   source_hash.cpp
 )
-set_source_files_properties(src/schedule/fingerprint.cpp src/schedule/records.cpp PROPERTIES
-  COMPILE_DEFINITIONS XXH_INLINE_ALL)
 
 if(CMAKE_UNITY_BUILD)
   # In a unity build, GCC takes a source file for a header, and warns of private classes that use its local types.

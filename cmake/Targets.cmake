@@ -35,3 +35,37 @@ function(libprobe_library name)
   target_link_libraries(libprobe_${name}_internals INTERFACE libprobe_${name})
   target_include_directories(libprobe_${name}_internals INTERFACE src ${PROJECT_SOURCE_DIR}/libprobe/src)
 endfunction()
+
+# libprobe_use_headers(<target> <header> <package>): a header-only library, which serves any platform. A link to it
+# alone goes on the include path, so that a cross compiler does not also meet the C library of the build machine.
+function(libprobe_use_headers target header package)
+  string(REGEX MATCH "^[^/]+" entry ${header})
+  string(REGEX MATCH "^[a-z]+" name ${header})
+  string(TOUPPER "LIBPROBE_${name}_INCLUDE_DIR" folder)
+  find_path(${folder} ${header} PATHS /usr/include /usr/local/include CMAKE_FIND_ROOT_PATH_BOTH)
+  if(NOT ${folder})
+    message(FATAL_ERROR "${header} was not found. Install ${package}, or set ${folder}.")
+  endif()
+  if(CMAKE_CROSSCOMPILING)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/headers)
+    file(CREATE_LINK ${${folder}}/${entry} ${CMAKE_CURRENT_BINARY_DIR}/headers/${entry} SYMBOLIC)
+    target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers)
+  else()
+    target_include_directories(${target} SYSTEM PRIVATE ${${folder}})
+  endif()
+endfunction()
+
+# libprobe_embed(<target> <file>...): `#include "<file's name>.inc"` gives the text of a file as a string literal.
+function(libprobe_embed target)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embed.cmake)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc)
+    add_custom_command(OUTPUT ${output}
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${file} -DOUTPUT=${output} -P ${script}
+      DEPENDS ${file} ${script}
+      VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

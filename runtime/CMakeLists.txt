@@ -3,16 +3,18 @@ target_link_libraries(libprobe_runtime PUBLIC libprobe::core)
 libprobe_use_headers(libprobe_runtime xsimd/xsimd.hpp libxsimd-dev)
 target_sources(libprobe_runtime PRIVATE
   src/corner_reaches.cpp
+  src/gpu_atlas.cpp
+  src/gpu_buffer.cpp
+  src/gpu_shaders.cpp
   src/probe_set.cpp
+  src/reflection_set.cpp
+  src/reflection_weights.cpp
   src/sh_lighting.cpp
   src/volume_sampler.cpp
 )
-include(reflections.cmake OPTIONAL)
-include(gpu.cmake OPTIONAL)
+libprobe_embed(libprobe_runtime shaders/libprobe.glsl shaders/libprobe_reflections.glsl)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/c_api/CMakeLists.txt)
-  add_subdirectory(c_api)
-endif()
+add_subdirectory(c_api)
 if(LIBPROBE_BAKE)
   add_subdirectory(programs)
 endif()

@@ -42,7 +42,7 @@ void ProgressDisplay::show(const bake::Progress& progress) {
     }
     if (is_terminal_) {
         constexpr std::size_t width = 28;
-        fmt::print(stderr, "\r{:<24} [{:<{}}] {}\033[K", stage_, std::string(width * done_ / progress.total, '#'),
+        fmt::print(stderr, "\r{:<26} [{:<{}}] {}\033[K", stage_, std::string(width * done_ / progress.total, '#'),
                    width, status);
         has_bar_ = true;
     } else {

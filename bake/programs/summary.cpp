@@ -78,7 +78,7 @@ std::string verification_rows(const Verified& verified) {
             fmt::format("at {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", result.points,
                         100 * result.reference_noise, result.black_points, result.noisy_points)) +
         row("  error", figures(result));
-    if (verified.unguarded) text += row("  unguarded", figures(*verified.unguarded));
+    if (verified.unguarded) text += row("  guard off", figures(*verified.unguarded));
     for (const bake::Discrepancy& place : result.worst) {
         text += row(&place == result.worst.data() ? "  worst" : "",
                     fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error, format_point(place.position),

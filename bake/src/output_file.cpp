@@ -7,6 +7,7 @@
 #include <random>
 #include <system_error>
 
+#include "io/fail.hpp"
 #include "libprobe/bake/bake.hpp"
 
 namespace libprobe::bake {
@@ -20,7 +21,7 @@ public:
         if (std::filesystem::is_symlink(output, ignored)) output_ = std::filesystem::weakly_canonical(output, ignored);
         const auto status = std::filesystem::status(output_, ignored);
         if (exists(status) && !is_regular_file(status)) {
-            throw Error(fmt::format("{} is a folder or a device. Name a file to write.", output.string()));
+            fail("{} is a folder or a device. Name a file to write.", output.string());
         }
         draft_ = fmt::format("{}.{:08x}.tmp", output_.string(), std::random_device()());
         descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

@@ -1,7 +1,6 @@
 #include "plan.hpp"
 
-#include <fmt/core.h>
-
+#include "io/fail.hpp"
 #include "lighting.hpp"
 #include "limits.hpp"
 #include "settings/validate.hpp"
@@ -41,8 +40,8 @@ VolumePlacement fit_volume(const Bounds& scene) {
 Bounds measure_scene(const Scene& scene, Report& report) {
     for (const Instance& instance : scene.instances) report.triangles += scene.meshes[instance.mesh].triangles.size();
     if (report.triangles > limits::triangles) {
-        throw Error(fmt::format("the scene has {} triangles, over the limit of {}. Bake it in parts.", report.triangles,
-                                limits::triangles));
+        fail("the scene has {} triangles, over the limit of {}. Bake it in parts.", report.triangles,
+             limits::triangles);
     }
     Bounds bounds;
     for (const Instance& instance : scene.instances) {
@@ -56,8 +55,7 @@ Bounds measure_scene(const Scene& scene, Report& report) {
     report.bounds = to_box(bounds);
     constexpr float farthest = limits::coordinate;
     if (!Bounds(Vector3::Constant(-farthest), Vector3::Constant(farthest)).contains(bounds)) {
-        throw Error(fmt::format("the scene reaches farther than {:g} m from the origin. Check the scale of its nodes.",
-                                farthest));
+        fail("the scene reaches farther than {:g} m from the origin. Check the scale of its nodes.", farthest);
     }
     return bounds;
 }

@@ -1,11 +1,9 @@
 #include "validate_scene.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "libprobe/bake/error.hpp"
+#include "io/fail.hpp"
 #include "settings/validate.hpp"
 
 namespace libprobe::bake {
@@ -17,7 +15,7 @@ struct ScenePart {
     std::size_t index;
 
     void require(bool holds, const char* field, const char* rule) const {
-        if (!holds) throw Error(fmt::format("scene.{}[{}].{} {}.", list, index, field, rule));
+        if (!holds) fail("scene.{}[{}].{} {}.", list, index, field, rule);
     }
 };
 

@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Makes the README's four pictures of the example level, beside this script. Needs the viewer, and Pillow."""
 
 import argparse
@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from PIL import Image  # type: ignore
+from PIL import Image
 
 FOLDER = Path(__file__).resolve().parent
 

@@ -10,7 +10,7 @@
 #include <fstream>
 #include <string_view>
 
-#include "libprobe/bake/error.hpp"
+#include "io/fail.hpp"
 #include "output_file.hpp"
 
 namespace libprobe::bake {
@@ -36,8 +36,7 @@ Checkpoint::Checkpoint(std::filesystem::path file, double seconds) : file_(std::
         // Some network file systems have no locks at all, which is no reason to refuse the bake.
         if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             close(descriptor_);
-            throw Error(fmt::format(
-                "{}: another bake is using this checkpoint. Wait for it, or bake to another output.", file_.string()));
+            fail("{}: another bake is using this checkpoint. Wait for it, or bake to another output.", file_.string());
         }
         if (status_of(descriptor_).st_nlink > 0) return;
         close(descriptor_);  // The bake that held the lock has just finished and removed the file.
@@ -52,7 +51,7 @@ Checkpoint::~Checkpoint() {
 }
 
 Bytes Checkpoint::resume(const Fingerprint& fingerprint) {
-    for (const auto part : {std::as_bytes(std::span(checkpoint_magic)), std::span<const std::byte>(fingerprint)}) {
+    for (const auto part : {std::as_bytes(std::span(checkpoint_magic)), std::as_bytes(std::span(&fingerprint, 1))}) {
         header_.insert(header_.end(), part.begin(), part.end());
     }
     std::ifstream stream(file_, std::ios::binary);

@@ -1,11 +1,8 @@
 #include "schedule/fingerprint.hpp"
 
-#include <xxhash.h>
-
-#include <cstring>
-#include <memory>
 #include <type_traits>
 
+#include "core/checksum.hpp"
 #include "schedule/source_hash.hpp"
 
 namespace libprobe::bake {
@@ -14,21 +11,19 @@ namespace {
 /// Structs are taken apart with structured bindings, so that a field added to one stops the build until it is hashed.
 class InputHasher {
 public:
-    InputHasher() { XXH3_128bits_reset(state_.get()); }
-
     template <class... Values>
     void operator()(const Values&... values) {
         (add(values), ...);
     }
 
-    [[nodiscard]] Fingerprint finish() const {
-        const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());
-        Fingerprint result;
-        std::memcpy(result.data(), &hash, result.size());
-        return result;
-    }
+    [[nodiscard]] Fingerprint finish() const { return hash_; }
 
 private:
+    template <class T>
+    void add_bytes(std::span<T> items) {
+        hash_ = checksum(std::as_bytes(items), hash_);
+    }
+
     /// Whether every byte of a T is data, with no padding.
     template <class T>
     static constexpr bool is_plain() {
@@ -40,13 +35,13 @@ private:
     template <class T>
     void add(const T& value) {
         static_assert(is_plain<T>());
-        XXH3_128bits_update(state_.get(), &value, sizeof value);
+        add_bytes(std::span(&value, 1));
     }
     template <class T>
     void add(const std::vector<T>& values) {
         add(values.size());
         if constexpr (is_plain<T>()) {
-            XXH3_128bits_update(state_.get(), values.data(), values.size() * sizeof(T));
+            add_bytes(std::span(values));
         } else {
             for (const T& value : values) add(value);
         }
@@ -56,7 +51,7 @@ private:
         add(value.has_value());
         if (value) add(*value);
     }
-    void add(const std::string& text) { add(XXH3_64bits(text.data(), text.size())); }
+    void add(const std::string& text) { add_bytes(std::span(text)); }
 
     void add(const Image& image) {
         const auto& [width, height, texels] = image;
@@ -110,7 +105,7 @@ private:
                 leak_guard);
     }
 
-    std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
+    Fingerprint hash_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "schedule/records.hpp"
 
-#include <xxhash.h>
+#include "core/checksum.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -12,8 +12,7 @@ struct RecordHeader {
 };
 
 std::uint64_t record_checksum(const RecordHeader& header, std::span<const std::byte> result) {
-    return XXH3_64bits_withSeed(result.data(), result.size(),
-                                XXH3_64bits(&header.task, sizeof header - sizeof header.checksum));
+    return checksum(result, checksum(std::as_bytes(std::span(&header, 1)).subspan(sizeof header.checksum)));
 }
 
 }  // namespace

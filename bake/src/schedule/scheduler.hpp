@@ -50,13 +50,13 @@ public:
     virtual void run(const Stage& stage) = 0;
 };
 
-/// The vector of `function(i)` for each i below `count`, computed in tasks of `batch` items. Items travel as bytes.
-template <class Function>
-auto map_items(Scheduler& scheduler, std::string name, std::size_t count, std::size_t batch, const Function& function) {
-    using Item = std::invoke_result_t<Function, std::size_t>;
+/// A stage that sets `items` to `function(i)` for each i below `count`, in tasks of `batch` items. The vector grows as
+/// results arrive, so that no single step pays for clearing all of it.
+template <class Item, class Function>
+Stage fill_stage(std::string name, std::vector<Item>& items, std::size_t count, std::size_t batch, Function function) {
     static_assert(std::is_trivially_copyable_v<Item>);
-    std::vector<Item> items(count);
-    const auto run = [&](std::size_t task) {
+    items.reserve(count);
+    const auto run = [=](std::size_t task) {
         const std::size_t first = task * batch, size = std::min(batch, count - first);
         Bytes bytes(size * sizeof(Item));
         for (std::size_t i = 0; i < size; ++i) {
@@ -65,10 +65,18 @@ auto map_items(Scheduler& scheduler, std::string name, std::size_t count, std::s
         }
         return bytes;
     };
-    const auto accept = [&](std::size_t task, std::span<const std::byte> result) {
+    const auto accept = [&items, batch](std::size_t task, std::span<const std::byte> result) {
+        items.resize(std::max(items.size(), task * batch + result.size() / sizeof(Item)));
         std::memcpy(&items[task * batch], result.data(), result.size());
     };
-    scheduler.run({std::move(name), (count + batch - 1) / batch, run, accept});
+    return {std::move(name), (count + batch - 1) / batch, run, accept};
+}
+
+/// Runs such a stage, and returns the vector.
+template <class Function>
+auto map_items(Scheduler& scheduler, std::string name, std::size_t count, std::size_t batch, const Function& function) {
+    std::vector<std::invoke_result_t<Function, std::size_t>> items;
+    scheduler.run(fill_stage(std::move(name), items, count, batch, std::cref(function)));
     return items;
 }
 

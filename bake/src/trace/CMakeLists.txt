@@ -14,4 +14,5 @@ target_sources(libprobe_bake PRIVATE
   texture.cpp
   tracer.cpp
 )
+# Lets the compiler work out both sides of a condition, and so weigh eight lights at once. It changes no result.
 set_source_files_properties(light_tree.cpp TARGET_DIRECTORY libprobe_bake PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -6,11 +6,9 @@
 #include <embree3/rtcore.h>
 #endif
 
-#include <fmt/core.h>
-
 #include <bit>
 
-#include "libprobe/bake/error.hpp"
+#include "io/fail.hpp"
 #include "trace/sampler.hpp"
 #include "trace/texture.hpp"
 
@@ -127,7 +125,7 @@ struct Geometry::Embree {
     void check() const {
         const RTCError code = rtcGetDeviceError(device.get());
         if (code == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-        if (code != RTC_ERROR_NONE) throw Error(fmt::format("Embree failed with error {}", static_cast<int>(code)));
+        if (code != RTC_ERROR_NONE) fail("Embree failed with error {}", static_cast<int>(code));
     }
 
     [[nodiscard]] SceneHandle new_scene() const {
