@@ -127,7 +127,8 @@ def project(pixels: Array) -> Array:
     height, width, _ = pixels.shape
     edges = np.linspace(-1, 1, height + 1)[:, None] * math.pi / 2
     latitude, longitude = (edges[1:] + edges[:-1]) / 2, (np.arange(width) + 0.5) * 2 * math.pi / width
-    axes = [np.sin(latitude) + 0 * longitude, np.cos(latitude) * np.sin(longitude), np.cos(latitude) * np.cos(longitude)]
+    ring = np.cos(latitude)
+    axes = [np.sin(latitude) + 0 * longitude, ring * np.sin(longitude), ring * np.cos(longitude)]
     basis = np.array([np.full((height, width), 0.282095)] + [2 / 3 * 0.488603 * axis for axis in axes])
     return np.tensordot(basis * np.diff(np.sin(edges), axis=0) * 2 * math.pi / width, pixels, 2)
 

@@ -63,7 +63,7 @@ EncodedVolume pack_volume(const Volume& floats, Scheduler& scheduler) {
     auto packed = std::make_shared<const Volume>(
         Volume{.name = floats.name,
                .grid = floats.grid,
-               .words = map_items(scheduler, "encode", floats.floats.size(), probes_per_task, pack),
+               .words = map_items(scheduler, "encoding", floats.floats.size(), probes_per_task, pack),
                .codebooks = codebooks,
                .leak = floats.leak});
     return {.volume = packed, .quantization = measure_quantization(floats, *packed)};

@@ -53,7 +53,7 @@ std::unique_ptr<PatternBooks> fit_pattern_books(std::span<const Pattern> pattern
     std::vector<Pattern> rest(patterns.begin(), patterns.end());
     const auto reassign = [&](const auto& choose) {
         const PatternSearch search(*books);
-        codes = map_items(scheduler, "encode", patterns.size(), patterns_per_task,
+        codes = map_items(scheduler, "encoding", patterns.size(), patterns_per_task,
                           [&](std::size_t i) { return choose(search, i); });
     };
 

@@ -103,9 +103,9 @@ ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProb
 ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
                            Scheduler& scheduler) {
     const GuardScope scope(geometry, grid, lamps);
-    const auto lattice = map_items(scheduler, "guard", grid.size(), guarded_probes_per_task,
+    const auto lattice = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task,
                                    [&](std::size_t i) { return guard_probe(scope, static_cast<std::uint32_t>(i)); });
-    const auto extras = map_items(scheduler, "guard", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
+    const auto extras = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
         return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
     });
     ProbeLayout layout = assemble_layout(scope, lattice, extras);

@@ -10,7 +10,7 @@
 namespace libprobe::bake {
 namespace {
 
-constexpr const char* placement_stage = "place reflections";
+constexpr const char* placement_stage = "placing reflections";
 constexpr int coarse_fit_rays = 128, fine_fit_rays = 1024;
 
 /// A place where something may stand and need reflections.

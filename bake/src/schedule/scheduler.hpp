@@ -33,7 +33,7 @@ T from_bytes(std::span<const std::byte> bytes) {
 }
 
 struct Stage {
-    /// Shown to users, and the key of the stage's time in the report. Stages may share a name.
+    /// Shown to users. Stages may share a name.
     std::string name;
     std::size_t tasks = 0;
     /// Called from any thread, in any order.

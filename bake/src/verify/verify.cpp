@@ -77,7 +77,7 @@ std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<con
         }
         return ReferenceProbe{.error = not_found};
     };
-    auto references = map_items(scheduler, "verify", options.count, 1, trace_one);
+    auto references = map_items(scheduler, "verifying", options.count, 1, trace_one);
     std::erase_if(references, [](const ReferenceProbe& reference) { return reference.error == not_found; });
     return references;
 }
@@ -90,7 +90,7 @@ Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<
             Volume{.grid = volume->grid, .floats = std::vector<RadianceSh>(volume->grid.size())});
         for (std::size_t i = 0; i < plain->floats.size(); ++i) plain->floats[i] = volume->probe(i);
         const std::vector<std::uint32_t> probes = displaced_corners(*volume, references);
-        const auto light = map_items(scheduler, "verify", probes.size(), 1, [&](std::size_t i) {
+        const auto light = map_items(scheduler, "verifying", probes.size(), 1, [&](std::size_t i) {
             return trace_probe(tracer, to_eigen(plain->grid.position(probes[i])), quality, mix_seed(seed, probes[i]))
                 .sh;
         });
