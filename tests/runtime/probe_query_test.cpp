@@ -38,8 +38,8 @@ TEST_CASE("probe-query lists each probe on its lattice point, and says where it 
 
 TEST_CASE("probe-query answers for a point, for a file of them, and for reflections") {
     const TemporaryFolder folder;
-    constexpr double pi = std::numbers::pi;
-    CHECK_THAT(query({"--at", "-0.5,1,0", "--normal", "0,-2,0"})["irradiance"][0].get<double>(), WithinRel(pi, 0.02));
+    CHECK_THAT(query({"--at", "-0.5,1,0", "--normal", "0,-2,0"})["irradiance"][0].get<double>(),
+               WithinRel(std::numbers::pi, 0.02));
 
     const auto points = folder.write("walk.csv", "x,y,z,nx,ny,nz\n0.6,1,0,0,1,0\nnan,inf,0,0,1,0\n").string();
     const auto guarded = query({"--points", points}), plain = query({"--points", points, "--no-leak-guard"});

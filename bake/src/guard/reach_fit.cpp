@@ -37,7 +37,7 @@ void add_surface_planes(const Neighbourhood& around, const Clustering& clusterin
             return std::abs(c.mean.normal.dot(surface.normal)) > clustering.least_cosine &&
                    std::abs(c.mean.distance(surface.position)) < clustering.max_distance * cell;
         });
-        if (cluster == clusters.end()) cluster = clusters.insert(cluster, {{surface.position, surface.normal}});
+        if (cluster == clusters.end()) cluster = clusters.insert(cluster, Cluster{{surface.position, surface.normal}});
         cluster->point_sum += surface.position;
         cluster->normal_sum += surface.normal * std::copysign(1.0f, cluster->mean.normal.dot(surface.normal));
         cluster->mean = {cluster->point_sum / ++cluster->count, cluster->normal_sum.normalized(), surface_penalty};

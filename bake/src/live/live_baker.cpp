@@ -1,4 +1,5 @@
 #include <mutex>
+#include <tuple>
 
 #include "core/baked_level.hpp"
 #include "io/fail.hpp"
@@ -23,7 +24,10 @@ struct Turn {
     float squared_distance;
     std::uint32_t volume, probe;
 
-    auto operator<=>(const Turn&) const = default;
+    bool operator<(const Turn& other) const {
+        return std::tie(stamp, squared_distance, volume, probe) <
+               std::tie(other.stamp, other.squared_distance, other.volume, other.probe);
+    }
 };
 
 }  // namespace
@@ -127,7 +131,7 @@ private:
         constexpr std::size_t most_turns = 64;
         const auto consider = [&](const Turn& turn) {
             if (turns_.size() == most_turns) {
-                if (turn > turns_.front()) return;
+                if (turns_.front() < turn) return;
                 std::ranges::pop_heap(turns_, std::less());
                 turns_.pop_back();
             }
@@ -148,7 +152,7 @@ private:
             if (stale_reflections_[i])
                 consider({Turn::last, squared_distance(placements_[i].position), Turn::reflections, i});
         }
-        std::ranges::sort(turns_, std::greater());
+        std::sort(turns_.rbegin(), turns_.rend());
     }
 
     /// Returns false, having done nothing, if the next step is leak data and there is no time for it.

@@ -125,7 +125,7 @@ BrightPatches::BrightPatches(std::vector<LitPoint> points) {
         leaves.push(leaf);
     };
     const auto take_first = [](std::span<LitPoint>& members, const auto& belongs) {
-        const std::size_t count = std::ranges::partition(members, belongs).begin() - members.begin();
+        const std::size_t count = std::partition(members.begin(), members.end(), belongs) - members.begin();
         return std::exchange(members, members.subspan(count)).first(count);
     };
 

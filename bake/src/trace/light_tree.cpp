@@ -33,10 +33,8 @@ std::size_t split_lights(std::span<const LightBounds> lights, std::span<std::uin
     centres.sizes().maxCoeff(&axis);
     const auto coordinate = [&](std::uint32_t light) { return lights[light].box.center()[axis]; };
     // The middle of the box tends to fall in the gap between two fixtures; the median bounds the depth.
-    const std::size_t first =
-        std::ranges::partition(group, [&](std::uint32_t light) { return coordinate(light) < centres.center()[axis]; })
-            .begin() -
-        group.begin();
+    const auto is_below = [&](std::uint32_t light) { return coordinate(light) < centres.center()[axis]; };
+    const std::size_t first = std::partition(group.begin(), group.end(), is_below) - group.begin();
     if (std::min(first, group.size() - first) > group.size() / 32) return first;
     std::ranges::nth_element(group, group.begin() + group.size() / 2, {}, coordinate);
     return group.size() / 2;
