@@ -43,9 +43,9 @@ TEST_CASE("probe-query answers for a point, for a file of them, and for reflecti
 
     const auto points = folder.write("walk.csv", "x,y,z,nx,ny,nz\n0.6,1,0,0,1,0\nnan,inf,0,0,1,0\n").string();
     const auto guarded = query({"--points", points}), plain = query({"--points", points, "--no-leak-guard"});
-    CHECK_THAT(guarded[0]["irradiance"][1].get<double>(), WithinRel(2 * pi, 0.02));
+    CHECK_THAT(guarded[0]["irradiance"][1].get<double>(), WithinRel(2 * std::numbers::pi, 0.02));
     CHECK(guarded[1]["irradiance"][0] > 3);
-    CHECK(plain[0]["irradiance"][1] < pi);
+    CHECK(plain[0]["irradiance"][1] < std::numbers::pi);
 
     const auto rays = folder.write("rays.txt", "-1 1 0 0 0 1 0.5\n").string();
     CHECK_THAT(query({"--points", rays, "--reflect"})[0]["radiance"][0].get<double>(), WithinRel(1, 0.02));
