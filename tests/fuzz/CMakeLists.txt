@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(libprobe_fuzz LANGUAGES C CXX)
 
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-gline-tables-only -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
@@ -31,3 +32,4 @@ set_source_files_properties(${baker}/src/gltf/tinygltf.cpp PROPERTIES COMPILE_OP
 
 add_executable(fuzz-gltf gltf_fuzzer.cpp)
 target_link_libraries(fuzz-gltf PRIVATE libprobe_bake)
+set_target_properties(fuzz-probe-file fuzz-gltf PROPERTIES UNITY_BUILD OFF) # So that clang-tidy finds their sources.
