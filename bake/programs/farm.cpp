@@ -24,12 +24,22 @@ struct Batch {
     std::uint64_t first = 0, size = 0;  ///< A size of 0 ends the stage for this thread.
 };
 
-/// How many tasks the thread would like next, followed by the records of its last batch.
+/// How many tasks the thread would like next, or `one_large_task`, followed by the records of its last batch.
 using Request = Bytes;
+constexpr std::uint64_t one_large_task = 0;
 
-/// Works through batches on every thread, until `exchange` has no more.
-void work(const bake::Stage& stage, bake::ThreadScheduler& threads,
+enum RecordKind : std::uint32_t { small_record, large_record };
+
+/// Works through large tasks, and then through batches on every thread, until `exchange` has no more.
+void work(const bake::Stage& stage, const bake::LargeTasks& large, bake::ThreadScheduler& threads,
           const std::function<Batch(const Request&)>& exchange) {
+    for (Request request = bake::to_bytes(one_large_task); large.tasks > 0;) {
+        const Batch batch = exchange(request);
+        if (batch.size == 0) break;
+        request.resize(sizeof one_large_task);
+        bake::append_record(request, {large_record, batch.first, large.run(batch.first, threads)});
+    }
+
     const auto work_on_one_thread = [&](std::size_t /*thread*/) {
         // Long enough to hide a round trip to the leader, and short enough to lose little in a crash.
         constexpr double batch_seconds = 0.05;
@@ -38,7 +48,7 @@ void work(const bake::Stage& stage, bake::ThreadScheduler& threads,
             const auto start = std::chrono::steady_clock::now();
             request.resize(sizeof(std::uint64_t));
             for (std::uint64_t task = batch.first; task < batch.first + batch.size; ++task) {
-                bake::append_record(request, {0, task, stage.run(task)});
+                bake::append_record(request, {small_record, task, stage.run(task)});
             }
             const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
             const auto wanted =
@@ -50,8 +60,10 @@ void work(const bake::Stage& stage, bake::ThreadScheduler& threads,
     threads.run({stage.name, threads.threads(), work_on_one_thread, [](std::size_t, std::span<const std::byte>) {}});
 }
 
-void accept_records(const bake::Stage& stage, std::span<const std::byte> records) {
-    const auto accept = [&](const bake::Record& record) { stage.accept(record.task, record.result); };
+void accept_records(const bake::Stage& stage, const bake::LargeTasks& large, std::span<const std::byte> records) {
+    const auto accept = [&](const bake::Record& record) {
+        (record.stage == large_record ? large.accept : stage.accept)(record.task, record.result);
+    };
     if (bake::read_records(records, accept) != records.size())
         throw bake::Error("a message between ranks was damaged.");
 }
@@ -82,27 +94,29 @@ Bytes Farm::start(const bake::Fingerprint& fingerprint, Bytes saved) {
     return saved;
 }
 
-void Farm::run(const bake::Stage& stage) {
-    if (stage.tasks == 0) return;
+void Farm::run_together(const bake::Stage& stage, const bake::LargeTasks& large) {
+    if (stage.tasks + large.tasks == 0) return;
     ++stages_;
-    is_leader() ? lead(stage) : follow(stage);
+    is_leader() ? lead(stage, large) : follow(stage, large);
 }
 
-void Farm::lead(const bake::Stage& stage) {
+void Farm::lead(const bake::Stage& stage, const bake::LargeTasks& large) {
     std::mutex mutex;
-    std::uint64_t next_task = 0;
+    std::uint64_t next_task = 0, next_large_task = 0;
     Bytes all_records;
     std::exception_ptr failure;
     const auto exchange = [&](const Request& request) -> Batch {
         const std::scoped_lock lock(mutex);
         if (failure) return {};
         const auto records = std::span(request).subspan(sizeof(std::uint64_t));
-        accept_records(stage, records);
+        accept_records(stage, large, records);
         all_records.insert(all_records.end(), records.begin(), records.end());
+        const auto wanted = bake::from_bytes<std::uint64_t>(request);
+        if (wanted == one_large_task) return next_large_task < large.tasks ? Batch{next_large_task++, 1} : Batch{};
         // Batches shrink toward the end, so that all threads finish together.
         const std::uint64_t left = stage.tasks - next_task,
                             fair_share = 1 + left / (4 * (follower_threads_ + threads_.threads()));
-        const std::uint64_t size = std::min({bake::from_bytes<std::uint64_t>(request), fair_share, left});
+        const std::uint64_t size = std::min({wanted, fair_share, left});
         return {std::exchange(next_task, next_task + size), size};
     };
     const auto noting_failure = [&](const auto& function) {
@@ -126,27 +140,27 @@ void Farm::lead(const bake::Stage& stage) {
                 const Batch batch = exchange(request.bytes);
                 stop_on_failure();
                 channel_.send(request.sender, batch_tag, bake::to_bytes(batch));
-                working -= batch.size == 0 ? 1 : 0;
+                if (batch.size == 0 && bake::from_bytes<std::uint64_t>(request.bytes) != one_large_task) --working;
             }
         });
     });
-    noting_failure([&] { work(stage, threads_, exchange); });
+    noting_failure([&] { work(stage, large, threads_, exchange); });
     desk.join();
     stop_on_failure();
     result_bytes_ += all_records.size();
     channel_.broadcast(all_records);
 }
 
-void Farm::follow(const bake::Stage& stage) {
+void Farm::follow(const bake::Stage& stage, const bake::LargeTasks& large) {
     std::mutex mutex;
-    work(stage, threads_, [&](const Request& request) {
+    work(stage, large, threads_, [&](const Request& request) {
         const std::scoped_lock lock(mutex);
         channel_.send(0, request_tag, request);
         return bake::from_bytes<Batch>(channel_.receive().bytes);
     });
     Bytes all_records;
     channel_.broadcast(all_records);
-    accept_records(stage, all_records);
+    accept_records(stage, large, all_records);
 }
 
 void Farm::finish() {

@@ -8,6 +8,7 @@ namespace libprobe::programs {
 
 /// Spreads each stage over the threads of all ranks. A thread asks rank 0 for a batch of tasks, and hands in their
 /// results with its next request. When the stage ends, rank 0 gives all results to all ranks, which go on in step.
+/// Large tasks go first, one to a rank.
 class Farm final : public Crew, private bake::Scheduler {
 public:
     Farm(MpiChannel& channel, unsigned threads) : channel_(channel), threads_(threads) {}
@@ -26,9 +27,10 @@ public:
     [[nodiscard]] std::uint64_t stages() const { return stages_; }
 
 private:
-    void run(const bake::Stage& stage) override;
-    void lead(const bake::Stage& stage);
-    void follow(const bake::Stage& stage);
+    void run(const bake::Stage& stage) override { run_together(stage, {}); }
+    void run_together(const bake::Stage& stage, const bake::LargeTasks& large) override;
+    void lead(const bake::Stage& stage, const bake::LargeTasks& large);
+    void follow(const bake::Stage& stage, const bake::LargeTasks& large);
     MpiChannel::Message hear_from_follower(const std::function<void()>& while_waiting = {});
 
     MpiChannel& channel_;

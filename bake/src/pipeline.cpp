@@ -1,7 +1,5 @@
 #include "pipeline.hpp"
 
-#include <fmt/core.h>
-
 #include "core/baked_level.hpp"
 #include "core/file_format.hpp"
 #include "encode/encode.hpp"
@@ -30,12 +28,24 @@ std::vector<ProbeAddress> scattered_sites(const std::vector<ProbeLayout>& layout
     return sites;
 }
 
-/// The light at each site of each volume.
-std::vector<std::vector<RadianceSh>> trace_probes(const Tracer& tracer, const std::vector<ProbeLayout>& layouts,
-                                                  const Settings& settings, const Quality& quality,
-                                                  Scheduler& scheduler, Report& report) {
+std::vector<ProbeLayout> lay_out_volumes(const Geometry& geometry, const Settings& settings, const Plan& plan,
+                                         Scheduler& scheduler) {
+    const std::vector<Vec3> lamps = gather_lighting(geometry.scene(), settings).lamp_positions();
+    std::vector<ProbeLayout> layouts(plan.volumes.size());
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+        const Grid& grid = plan.volumes[i].grid;
+        layouts[i] = settings.leak_guard ? lay_out_probes(geometry, grid, lamps, scheduler) : lattice_layout(grid);
+    }
+    return layouts;
+}
+
+/// At each site of each volume.
+using SiteLight = std::vector<std::vector<RadianceSh>>;
+
+SiteLight trace_probes(const Tracer& tracer, const std::vector<ProbeLayout>& layouts, const Settings& settings,
+                       const Quality& quality, const LargeTasks& alongside, Scheduler& scheduler, Report& report) {
     const std::vector<ProbeAddress> sites = scattered_sites(layouts);
-    std::vector<std::vector<RadianceSh>> light(layouts.size());
+    SiteLight light(layouts.size());
     for (std::size_t volume = 0; volume < layouts.size(); ++volume) light[volume].resize(layouts[volume].sites.size());
 
     double squared_errors = 0;
@@ -53,30 +63,17 @@ std::vector<std::vector<RadianceSh>> trace_probes(const Tracer& tracer, const st
         report.worst_error = std::max(report.worst_error, probe.error);
         squared_errors += probe.error * probe.error;
     };
-    scheduler.run({"tracing probes", sites.size(), run, accept});
+    scheduler.run_together({"tracing probes", sites.size(), run, accept}, alongside);
     if (!sites.empty()) report.rms_error = static_cast<float>(std::sqrt(squared_errors / sites.size()));
     return light;
 }
 
-void bake_light_probes(const Tracer& tracer, const Settings& settings, const Plan& plan, Supervisor& supervisor,
-                       BakedLevel& level, Report& report) {
-    const std::vector<Vec3> lamps = gather_lighting(tracer.geometry().scene(), settings).lamp_positions();
-    std::vector<ProbeLayout> layouts(plan.volumes.size());
-    for (std::size_t i = 0; i < layouts.size(); ++i) {
-        const Grid& grid = plan.volumes[i].grid;
-        layouts[i] =
-            settings.leak_guard ? lay_out_probes(tracer.geometry(), grid, lamps, supervisor) : lattice_layout(grid);
-    }
-    supervisor.finish_step("guard");
-
-    auto light = trace_probes(tracer, layouts, settings, plan.quality, supervisor, report);
-    report.resumed_probes = supervisor.resumed_tasks();
-    supervisor.finish_step("trace");
-
+void encode_volumes(const std::vector<ProbeLayout>& layouts, SiteLight light, const Settings& settings,
+                    const Plan& plan, Scheduler& scheduler, BakedLevel& level, Report& report) {
     double measured = 0, summed_error = 0;
     for (std::size_t i = 0; i < layouts.size(); ++i) {
         EncodedVolume encoded =
-            encode_volume(plan.volumes[i].name, layouts[i], std::move(light[i]), settings.encoding, supervisor);
+            encode_volume(plan.volumes[i].name, layouts[i], std::move(light[i]), settings.encoding, scheduler);
         level.volumes.push_back(std::move(encoded.volume));
         report.moved_probes += encoded.moved_probes;
         report.invalid_probes += encoded.untraced_probes - encoded.unlit_probes;
@@ -86,7 +83,6 @@ void bake_light_probes(const Tracer& tracer, const Settings& settings, const Pla
         report.p95_quantization_error = std::max(report.p95_quantization_error, encoded.quantization.p95);
     }
     if (measured > 0) report.mean_quantization_error = static_cast<float>(summed_error / measured);
-    supervisor.finish_step("encode");
 }
 
 Bytes reflection_to_bytes(const BakedReflection& baked) {
@@ -112,22 +108,22 @@ BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
     return baked;
 }
 
-void bake_reflections(const Tracer& tracer, const Settings& settings, const Plan& plan, Supervisor& supervisor,
-                      BakedLevel& level, Report& report) {
-    if (!plan.reflection_probes) {
-        report.reflection_probes = place_reflection_probes(tracer, settings.auto_reflections, supervisor);
-    }
-    for (std::size_t i = 0; i < report.reflection_probes.size(); ++i) {
-        const auto bake_one = [&] {
-            return reflection_to_bytes(bake_reflection_probe(
-                tracer, report.reflection_probes[i], reflection_probe_seed(settings, i), settings.error, supervisor));
-        };
-        BakedReflection baked = reflection_from_bytes(
-            supervisor.run_as_one(fmt::format("{}/{}", i + 1, report.reflection_probes.size()), bake_one));
-        level.reflection_probes.push_back(std::move(baked.probe));
-        report.warnings.insert(report.warnings.end(), baked.warnings.begin(), baked.warnings.end());
-    }
-    supervisor.finish_step("reflections");
+/// Tasks that fill `results`. Keeps references to all its arguments.
+LargeTasks reflection_tasks(const Tracer& tracer, const Settings& settings,
+                            const std::vector<ReflectionPlacement>& placements, Supervisor& supervisor,
+                            std::vector<BakedReflection>& results) {
+    results.resize(placements.size());
+    const auto run = [&](std::size_t i, Scheduler& machine) {
+        supervisor.finish_step("trace");
+        const BakedReflection baked =
+            bake_reflection_probe(tracer, placements[i], reflection_probe_seed(settings, i), settings.error, machine);
+        supervisor.finish_step("reflections");
+        return reflection_to_bytes(baked);
+    };
+    const auto accept = [&](std::size_t i, std::span<const std::byte> bytes) {
+        results[i] = reflection_from_bytes(bytes);
+    };
+    return {placements.size(), run, accept};
 }
 
 }  // namespace
@@ -137,10 +133,29 @@ Baked run_pipeline(const Scene& scene, const Settings& settings, const Plan& pla
     const Tracer tracer(geometry, settings);
     supervisor.finish_step("prepare");
 
-    BakedLevel level;
+    const std::vector<ProbeLayout> layouts = lay_out_volumes(geometry, settings, plan, supervisor);
+    supervisor.finish_step("guard");
+
     Report report = plan.report;
-    bake_light_probes(tracer, settings, plan, supervisor, level, report);
-    bake_reflections(tracer, settings, plan, supervisor, level, report);
+    if (!plan.reflection_probes)
+        report.reflection_probes = place_reflection_probes(tracer, settings.auto_reflections, supervisor);
+    supervisor.finish_step("reflections");
+
+    std::vector<BakedReflection> reflections;
+    SiteLight light = trace_probes(
+        tracer, layouts, settings, plan.quality,
+        reflection_tasks(tracer, settings, report.reflection_probes, supervisor, reflections), supervisor, report);
+    report.resumed_probes = supervisor.resumed_tasks();
+    supervisor.finish_step("trace");
+
+    BakedLevel level;
+    encode_volumes(layouts, std::move(light), settings, plan, supervisor, level, report);
+    supervisor.finish_step("encode");
+
+    for (BakedReflection& baked : reflections) {
+        level.reflection_probes.push_back(std::move(baked.probe));
+        report.warnings.insert(report.warnings.end(), baked.warnings.begin(), baked.warnings.end());
+    }
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
 }

@@ -15,7 +15,7 @@ struct SmallLevel : TemporaryFolder {
     explicit SmallLevel(int samples = 8192) {
         settings =
             write("level.json", R"({"volumes": [{"min": [-1, -0.5, -1], "max": [1, 1.5, 1], "counts": [6, 5, 6]}],
-            "reflection_probes": [{"position": [0, 1, 0], "resolution": 16}],
+            "reflection_probes": [{"position": [0, 1, 0], "resolution": 16}, {"position": [1, 2, 0], "resolution": 16}],
             "lights": [{"type": "point", "position": [0.1, 1, 0.3]}], "sky": {"color": [0.1, 0.2, 0.3]},
             "samples": )" + std::to_string(samples) +
                                     "}");

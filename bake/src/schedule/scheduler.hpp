@@ -32,14 +32,27 @@ T from_bytes(std::span<const std::byte> bytes) {
     return value;
 }
 
+/// Called once for each task, in any order, never from two threads at once.
+using Accept = std::function<void(std::size_t task, std::span<const std::byte> result)>;
+
 struct Stage {
     /// Shown to users. Stages may share a name.
     std::string name;
     std::size_t tasks = 0;
     /// Called from any thread, in any order.
     std::function<Bytes(std::size_t task)> run;
-    /// Called once for each task, in any order, never from two threads at once.
-    std::function<void(std::size_t task, std::span<const std::byte> result)> accept;
+    Accept accept;
+};
+
+class Scheduler;
+
+/// Tasks that each run stages of their own, such as reflection probes. What passes between those stages is a hundred
+/// times the size of the task's result, so it is neither sent between machines nor saved.
+struct LargeTasks {
+    std::size_t tasks = 0;
+    /// `machine` runs stages on the threads of the machine that got the task.
+    std::function<Bytes(std::size_t task, Scheduler& machine)> run;
+    Accept accept;
 };
 
 class Scheduler {
@@ -48,6 +61,12 @@ public:
 
     /// Returns when every result has been accepted. Passes on a task's exception, and throws Cancelled.
     virtual void run(const Stage& stage) = 0;
+
+    /// Large tasks come with a stage, whose small ones keep busy the machines that run out of large ones first.
+    virtual void run_together(const Stage& stage, const LargeTasks& large) {
+        run(stage);
+        for (std::size_t task = 0; task < large.tasks; ++task) large.accept(task, large.run(task, *this));
+    }
 };
 
 /// A stage that sets `items` to `function(i)` for each i below `count`, in tasks of `batch` items. The vector grows as

@@ -1,6 +1,34 @@
 #include "schedule/supervisor.hpp"
 
+#include <fmt/core.h>
+
+#include <atomic>
+
 namespace libprobe::bake {
+
+/// Reports the progress of the stages within a large task.
+class Supervisor::LargeTaskReporter final : public Scheduler {
+public:
+    LargeTaskReporter(Supervisor& supervisor, Scheduler& machine, std::size_t task, std::size_t tasks)
+        : supervisor_(supervisor), machine_(machine), suffix_(fmt::format(" {}/{}", task + 1, tasks)) {}
+
+    void run(const Stage& stage) override {
+        const std::string name = stage.name + suffix_;
+        Progress progress{name, 0, stage.tasks};
+        supervisor_.report(progress);
+        const auto accept = [&](std::size_t task, std::span<const std::byte> result) {
+            stage.accept(task, result);
+            ++progress.done;
+            supervisor_.report(progress);
+        };
+        machine_.run({stage.name, stage.tasks, stage.run, accept});
+    }
+
+private:
+    Supervisor& supervisor_;
+    Scheduler& machine_;
+    std::string suffix_;
+};
 
 Supervisor::Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
                        std::function<bool(const Progress&)> on_progress)
@@ -8,50 +36,61 @@ Supervisor::Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
     read_records(saved_, [&](const Record& record) { saved_by_stage_[record.stage].push_back(record); });
 }
 
-void Supervisor::run(const Stage& stage) {
+void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     const auto start = Clock::now();
-    constexpr std::uint32_t unsaved = ~0U;
-    const std::uint32_t number = row_label_ ? unsaved : next_stage_++;
-
-    std::vector<bool> is_done(stage.tasks);
-    for (const Record& record : saved_by_stage_[number]) {
-        if (record.task >= stage.tasks || is_done[record.task]) continue;
-        is_done[record.task] = true;
-        stage.accept(record.task, record.result);
-    }
-    saved_by_stage_.erase(number);
-    std::vector<std::size_t> left;
-    for (std::size_t task = 0; task < stage.tasks; ++task) {
-        if (!is_done[task]) left.push_back(task);
-    }
+    const std::uint32_t number = next_stage_++, large_number = next_stage_++;
+    const std::vector<std::size_t> left = replay(number, stage.tasks, stage.accept),
+                                   large_left = replay(large_number, large.tasks, large.accept);
     resumed_tasks_ = stage.tasks - left.size();
 
-    const std::string name = row_label_ ? stage.name + " " + *row_label_ : stage.name;
-    Progress progress{name, resumed_tasks_, stage.tasks};
+    Progress progress{stage.name, resumed_tasks_, stage.tasks};
     report(progress);
-    const auto accept = [&](std::size_t i, std::span<const std::byte> result) {
+    std::atomic<bool> is_in_large_task = false;  // Then that is what the user is shown.
+    const auto run_small = [&](std::size_t i) { return stage.run(left[i]); };
+    const auto accept_small = [&](std::size_t i, std::span<const std::byte> result) {
         stage.accept(left[i], result);
-        if (checkpoint_ != nullptr && number != unsaved) checkpoint_->add({number, left[i], result});
+        save({number, left[i], result});
         ++progress.done;
-        report(progress);
+        if (!is_in_large_task) report(progress);
     };
-    workers_.run({stage.name, left.size(), [&](std::size_t i) { return stage.run(left[i]); }, accept});
+    const auto run_large = [&](std::size_t i, Scheduler& machine) {
+        LargeTaskReporter reporter(*this, machine, large_left[i], large.tasks);
+        is_in_large_task = true;
+        Bytes result = large.run(large_left[i], reporter);
+        is_in_large_task = false;
+        return result;
+    };
+    const auto accept_large = [&](std::size_t i, std::span<const std::byte> result) {
+        large.accept(large_left[i], result);
+        save({large_number, large_left[i], result});
+    };
+    workers_.run_together({stage.name, left.size(), run_small, accept_small},
+                          {large_left.size(), run_large, accept_large});
     in_stages_ += Clock::now() - start;
 }
 
-Bytes Supervisor::run_as_one(const std::string& label, const std::function<Bytes()>& stages) {
-    const std::uint32_t number = next_stage_++;
-    if (const auto saved = saved_by_stage_.find(number); saved != saved_by_stage_.end()) {
-        return {saved->second[0].result.begin(), saved->second[0].result.end()};
+std::vector<std::size_t> Supervisor::replay(std::uint32_t number, std::size_t tasks, const Accept& accept) {
+    std::vector<bool> is_done(tasks);
+    for (const Record& record : saved_by_stage_[number]) {
+        if (record.task >= tasks || is_done[record.task]) continue;
+        is_done[record.task] = true;
+        accept(record.task, record.result);
     }
-    row_label_ = label;
-    Bytes outcome = stages();
-    row_label_.reset();
-    if (checkpoint_ != nullptr) checkpoint_->add({number, 0, outcome});
-    return outcome;
+    saved_by_stage_.erase(number);
+    std::vector<std::size_t> left;
+    for (std::size_t task = 0; task < tasks; ++task) {
+        if (!is_done[task]) left.push_back(task);
+    }
+    return left;
+}
+
+void Supervisor::save(const Record& record) {
+    const std::scoped_lock lock(mutex_);
+    if (checkpoint_ != nullptr) checkpoint_->add(record);
 }
 
 void Supervisor::report(const Progress& progress) {
+    const std::scoped_lock lock(mutex_);
     if (checkpoint_ != nullptr) checkpoint_->save_if_due();
     if (!on_progress_ || on_progress_(progress)) return;
     // At once, since whoever asked to stop may not wait for the tasks that are still running.
@@ -60,8 +99,10 @@ void Supervisor::report(const Progress& progress) {
 }
 
 void Supervisor::finish_step(const std::string& name) {
+    auto step = std::ranges::find(seconds_, name, &StageTime::stage);
+    if (step == seconds_.end()) step = seconds_.insert(step, {name, 0});
     const auto now = Clock::now();
-    seconds_.push_back({name, std::chrono::duration<double>(now - std::exchange(step_start_, now)).count()});
+    step->seconds += std::chrono::duration<double>(now - std::exchange(step_start_, now)).count();
 }
 
 double Supervisor::serial_seconds() const {

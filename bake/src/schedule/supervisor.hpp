@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <mutex>
 
 #include "libprobe/bake/bake.hpp"
 #include "schedule/checkpoint.hpp"
@@ -16,24 +17,26 @@ public:
     Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
                std::function<bool(const Progress&)> on_progress);
 
-    void run(const Stage& stage) override;
+    void run(const Stage& stage) override { run_together(stage, {}); }
+    void run_together(const Stage& stage, const LargeTasks& large) override;
 
-    /// For a row of stages whose results are large and whose outcome is small: saves only what `stages` returns, and
-    /// does not call it if the checkpoint has that. `label` follows their names in the progress.
-    Bytes run_as_one(const std::string& label, const std::function<Bytes()>& stages);
-
-    /// Books the time since the last call under `name`, along with whatever the bake did between stages.
+    /// Adds the time since the last call to that of `name`, along with whatever the bake did between stages.
     void finish_step(const std::string& name);
 
     [[nodiscard]] const std::vector<StageTime>& seconds() const { return seconds_; }
     /// Spent outside any stage, and so on one thread of every machine.
     [[nodiscard]] double serial_seconds() const;
-    /// Tasks of the latest stage that came from the checkpoint.
+    /// Small tasks of the latest stage that came from the checkpoint.
     [[nodiscard]] std::size_t resumed_tasks() const { return resumed_tasks_; }
 
 private:
     using Clock = std::chrono::steady_clock;
 
+    class LargeTaskReporter;
+
+    /// Accepts the saved results of stage `number`, and returns the tasks that are left.
+    std::vector<std::size_t> replay(std::uint32_t number, std::size_t tasks, const Accept& accept);
+    void save(const Record& record);
     void report(const Progress& progress);
 
     Scheduler& workers_;
@@ -41,8 +44,9 @@ private:
     std::map<std::uint32_t, std::vector<Record>> saved_by_stage_;
     Checkpoint* checkpoint_;
     std::function<bool(const Progress&)> on_progress_;
+    /// For the two above: other machines' results come in while this one reports on a large task.
+    std::mutex mutex_;
     std::uint32_t next_stage_ = 0;
-    std::optional<std::string> row_label_;  ///< Set within run_as_one().
     std::size_t resumed_tasks_ = 0;
     Clock::time_point step_start_ = Clock::now();
     std::chrono::duration<double> in_stages_{};
