@@ -121,7 +121,7 @@ private:
 
     [[nodiscard]] bool guarded(const CellQuery& query) const { return leak_->slots[query.first] & LeakData::guarded; }
 
-    /// Weights the corners by their reach. False, with the weights not yet normalized, if extra probes take part.
+    /// Weights the corners by their reach. False, with the weights left trilinear, if extra probes take part.
     bool apply_reaches(CellQuery& query) const {
         const Float4 low_reach = Float4::load_aligned(query.reaches.data());
         const Float4 high_reach = Float4::load_aligned(query.reaches.data() + 4);
@@ -130,10 +130,8 @@ private:
         const Float4 total = sum_lanes(low * low_reach + high * high_reach);
         const auto flag = static_cast<float>(leak_->slots[query.first] & LeakData::has_extras);
         const float threshold = flag * (LeakData::extras_threshold / LeakData::has_extras);
-        if (xsimd::any(total < threshold)) [[unlikely]] {
-            set_weights(query, low * low_reach, high * high_reach);
+        if (xsimd::any(total < threshold)) [[unlikely]]
             return false;
-        }
         const Float4 shortfall = xsimd::max(LeakData::least_weight - total, Float4(0.0f));
         const Float4 scale = 1.0f / xsimd::max(total, Float4(LeakData::least_weight));
         set_weights(query, low * (low_reach + shortfall) * scale, high * (high_reach + shortfall) * scale);
@@ -164,19 +162,18 @@ private:
 
     void blend_with_extras(const CellQuery& query, RadianceSh& light) const {
         const CellPoint point{.fraction{query.fraction[0], query.fraction[1], query.fraction[2]}};
-        float total = std::accumulate(query.weights.begin(), query.weights.end(), 0.0f);
+        float total = std::inner_product(query.weights.begin(), query.weights.end(), query.reaches.begin(), 0.0f);
         const float share = 1 - total / LeakData::extras_threshold;
         LightSum sum;
         leak_->for_each_extra(lattice_, query.first, [&](std::size_t extra, unsigned k) {
             const float reach = leak_->extras[extra].reach.at(point.from_corner(k), leak_->sharpness);
-            const float weight = share * point.trilinear_weight(k) * reach;
+            const float weight = share * query.weights[k] * reach;
             probes_.add(volume_.grid.size() + extra, weight, sum);
             total += weight;
         });
         const float shortfall = std::max(0.0f, LeakData::least_weight - total);
-        unrolled<8>([&](auto k) {
-            probes_.add(query.first + offsets_[k], query.weights[k] + shortfall * point.trilinear_weight(k), sum);
-        });
+        for (unsigned k = 0; k < 8; ++k)
+            probes_.add(query.first + offsets_[k], query.weights[k] * (query.reaches[k] + shortfall), sum);
         sum.store(light, Probes::unit / (total + shortfall));
     }
 

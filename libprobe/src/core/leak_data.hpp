@@ -112,10 +112,12 @@ struct LeakData {
     /// Calls `visit(extra, k)` for each extra probe of each corner k of the cell whose corner 0 is `first`.
     template <class Visit>
     void for_each_extra(const Lattice& lattice, std::uint32_t first, const Visit& visit) const {
+        // Side by side, the two searches overlap in the processor.
+        const std::array starts{extras_from(first), extras_from(lattice.corner(first, 4))};
         // The corners along an axis with one probe coincide, and the high ones weigh nothing.
         for (unsigned face = 0; face < (lattice.strides[2] ? 8 : 4); face += 4) {
             const std::uint32_t low = lattice.corner(first, face), high = lattice.corner(low, 3);
-            for (std::size_t i = extras_from(low); i < extras.size() && extras[i].place.probe <= high; ++i) {
+            for (std::size_t i = starts[face / 4]; i < extras.size() && extras[i].place.probe <= high; ++i) {
                 for (unsigned k = 0; k < 4; ++k) {
                     if (extras[i].place.probe != lattice.corner(low, k)) continue;
                     visit(i, face + k);
