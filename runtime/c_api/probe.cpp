@@ -224,6 +224,7 @@ libprobe_status libprobe_volume(const libprobe_set* set, size_t volume, libprobe
     if (volume >= libprobe_volume_count(set) || !info) return LIBPROBE_INVALID_ARGUMENT;
     const runtime::VolumeInfo source = set->probes.volume(volume);
     const auto [x, y, z] = source.grid.counts;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the name views a whole std::string.
     *info = {source.name.data(), to_c(source.grid.bounds), {x, y, z}, static_cast<std::uint32_t>(source.probe_count)};
     return LIBPROBE_OK;
 }

@@ -108,7 +108,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check_scene(bake::load_gltf("/proc/self/fd/" + std::to_string(file),
                                     {.materials = bake::MaterialModel::pbr, .exclude_nodes{"*_g?ard"}})
                         .scene);
-    } catch (const bake::Error&) {  // A refusal is a right answer. Any other exception is a finding.
+    } catch (const bake::Error&) {  // NOLINT(bugprone-empty-catch)
+        // A refusal is a right answer. Any other exception is a finding.
     }
     return 0;
 }

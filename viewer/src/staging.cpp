@@ -35,7 +35,7 @@ float clearance(const Level& level, const Vector3& point) {
 std::optional<Vector3> above_floor(const Level& level, const Vector3& point, float height) {
     const auto floor = level.geometry.intersect({point, -Vector3::UnitY()}, bake::Surfaces::solid);
     if (!floor || std::abs(floor->normal.y()) < 0.9f) return std::nullopt;
-    const Vector3 raised = point + Vector3(0, height - floor->distance, 0);
+    Vector3 raised = point + Vector3(0, height - floor->distance, 0);
     const Vector3 ankle = raised - Vector3(0, 0.95f * height, 0);
     if (level.free_distance({ankle, Vector3::UnitY()}) < 1.2f * height) return std::nullopt;
     return raised;

@@ -56,7 +56,8 @@ Accessor draco_attribute(const draco::Mesh& mesh, const JsonField& id, bool norm
 DracoPrimitive decompress_draco(Document& document, const tinygltf::Primitive& primitive, const JsonField& extension) {
     const ByteView source = document.view(extension.at("bufferView").index_into(document.json(), "bufferViews"));
     draco::DecoderBuffer buffer;
-    buffer.Init(as_text(source).data(), source.size());
+    const std::string_view bytes = as_text(source);
+    buffer.Init(bytes.data(), bytes.size());
     std::unique_ptr<draco::Mesh> mesh;
     try {
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);

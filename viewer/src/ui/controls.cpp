@@ -20,7 +20,7 @@ std::optional<Vector3> touch(const Character& character, const bake::Ray& ray) {
         for (int step = 0; step <= 8; ++step) {
             const Vector3 center = capsule.from + (capsule.to - capsule.from) * (step / 8.0f);
             const float along = std::clamp((center - ray.origin).dot(ray.direction), 0.0f, ray.length);
-            const Vector3 nearest = ray.origin + along * ray.direction;
+            Vector3 nearest = ray.origin + along * ray.direction;
             if ((nearest - center).norm() < 1.2f * capsule.radius) return nearest;
         }
     }
