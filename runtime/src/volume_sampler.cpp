@@ -45,12 +45,15 @@ struct PackedProbes {
     const Codebooks& codebooks;
 
     void add(std::size_t index, float weight, LightSum& sum) const {
-        const std::uint32_t word = probes[index];
-        const auto& books = codebooks.patterns;
-        const Int4 pattern = load4(books[0][word >> 8 & 0xff].words) + load4(books[1][word >> 16 & 0xff].words) +
-                             load4(books[2][word >> 24].words);
+        // Four loads of a byte take fewer instructions than cutting up the word, which is little-endian.
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(probes + index);
+        const auto row = [&](std::size_t book) {
+            const PatternRow& chosen = codebooks.patterns[book][bytes[1 + book]];
+            return Int4::load_aligned(reinterpret_cast<const std::int32_t*>(chosen.words.data()));
+        };
+        const Int4 pattern = row(0) + row(1) + row(2);
         sum.add(xsimd::to_float(pattern), xsimd::to_float(pattern << pattern_shifts[1]),
-                xsimd::to_float(pattern << pattern_shifts[2]), Float4(weight * codebooks.brightness[word & 0xff]));
+                xsimd::to_float(pattern << pattern_shifts[2]), Float4(weight * codebooks.brightness[bytes[0]]));
     }
 };
 
@@ -156,7 +159,7 @@ private:
 
     void blend(const CellQuery& query, RadianceSh& light) const {
         LightSum sum;
-        for (unsigned k = 0; k < 8; ++k) probes_.add(query.first + offsets_[k], query.weights[k], sum);
+        unrolled<8>([&](auto k) { probes_.add(query.first + offsets_[k], query.weights[k], sum); });
         sum.store(light, Probes::unit);
     }
 

@@ -116,8 +116,9 @@ LightTree::Lanes LightTree::Node::weigh(const Vector3& position, const Vector3& 
         cos_off_axis[i] = -(dx * axis_x[i] + dy * axis_y[i] + dz * axis_z[i]) * inverse;
         const float cos_in = (dx * normal.x() + dy * normal.y() + dz * normal.z()) * inverse;
         const float received = std::max(least_received, cos_gap(cos_in, sine(cos_in), cos_size[i], sin_size[i]));
-        const float light = intensity[i] * received / std::max(squared, softness_squared[i]);
-        weight[i] = distance < range[i] ? light : 0.0f;
+        // Every load stays outside the conditions, or GCC 12 leaves the whole loop scalar.
+        const float in_range = distance < range[i] ? received : 0.0f, softness = softness_squared[i];
+        weight[i] = intensity[i] * in_range / std::max(squared, softness);
     }
     if (!oriented) return weight;
 #pragma omp simd
