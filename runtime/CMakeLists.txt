@@ -12,6 +12,10 @@ target_sources(libprobe_runtime PRIVATE
   src/sh_lighting.cpp
   src/volume_sampler.cpp
 )
+if(NOT MSVC)
+  # On ARM64 the compiler would fuse multiplies and adds differently in a single query and a batch, which must agree.
+  target_compile_options(libprobe_runtime PRIVATE -ffp-contract=off)
+endif()
 libprobe_embed(libprobe_runtime shaders/libprobe.glsl shaders/libprobe_reflections.glsl)
 
 add_subdirectory(c_api)
