@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(libprobe VERSION 0.1.0 DESCRIPTION "Light probe baker and runtime" LANGUAGES C CXX)
+file(STRINGS libprobe/include/libprobe/version.h version REGEX "^#define LIBPROBE_VERSION_(MAJOR|MINOR|PATCH) ")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS libprobe/include/libprobe/version.h)
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(libprobe VERSION ${version} DESCRIPTION "Light probe baker and runtime" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(LIBPROBE_BAKE "Build the baker and the programs. Off: the runtime alone" ON)

@@ -8,42 +8,27 @@ libprobe_library(bake)
 target_link_libraries(libprobe_bake
   PUBLIC libprobe::core
   PRIVATE Eigen3::Eigen embree fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
-target_link_libraries(libprobe_bake_internals INTERFACE Eigen3::Eigen fmt::fmt)
-target_sources(libprobe_bake PRIVATE
-  src/lighting.cpp
-  src/live/jobs.cpp
-  src/live/live_baker.cpp
-  src/live/live_scene.cpp
-  src/live/live_volume.cpp
-  src/output_file.cpp
-  src/pipeline.cpp
-  src/plan.cpp
-  src/validate_scene.cpp
-  src/schedule/checkpoint.cpp
-  src/schedule/fingerprint.cpp
-  src/schedule/records.cpp
-  src/schedule/supervisor.cpp
-  src/schedule/thread_scheduler.cpp
-  source_hash.cpp
-)
+target_sources(libprobe_bake PRIVATE source_hash.cpp)
+
+# What this project's own tools, such as the viewer, may use of the baker beyond its public headers. Not installed.
+add_library(libprobe_bake_toolkit INTERFACE)
+target_include_directories(libprobe_bake_toolkit INTERFACE toolkit)
+target_link_libraries(libprobe_bake_toolkit INTERFACE libprobe_bake libprobe_core_internals Eigen3::Eigen fmt::fmt)
+target_link_libraries(libprobe_bake_internals INTERFACE libprobe_bake_toolkit)
+target_include_directories(libprobe_bake PRIVATE toolkit)
 
 if(CMAKE_UNITY_BUILD)
   # In a unity build, GCC takes a source file for a header, and warns of private classes that use its local types.
   target_compile_options(libprobe_bake PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
-file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp ../libprobe/src/*pp)
+file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp toolkit/*pp ../libprobe/src/*pp)
 add_custom_command(OUTPUT source_hash.cpp DEPENDS ${baker_sources} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_hash.cpp "-DSOURCES=${baker_sources}" -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)
 
-add_subdirectory(src/encode)
-add_subdirectory(src/export)
-add_subdirectory(src/gltf)
-add_subdirectory(src/guard)
-add_subdirectory(src/io)
-add_subdirectory(src/material)
-add_subdirectory(src/reflections)
-add_subdirectory(src/settings)
-add_subdirectory(src/trace)
-add_subdirectory(src/verify)
+file(STRINGS src/layers.txt folders REGEX "^[a-z]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/layers.txt)
+foreach(folder IN LISTS folders)
+  add_subdirectory(src/${folder})
+endforeach()
 add_subdirectory(programs)

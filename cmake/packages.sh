@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2034
 
 build_packages=(
-    g++ cmake ninja-build pkg-config catch2
+    g++ cmake ninja-build pkg-config
+    catch2 libtbb-dev                                                                 # tests
     libxxhash-dev libxsimd-dev                                                        # runtime
     libeigen3-dev libembree-dev libfmt-dev libcli11-dev nlohmann-json3-dev            # baker
     libtinygltf-dev libdraco-dev libmeshoptimizer-dev libstb-dev libwebp-dev libopenexr-dev
@@ -11,7 +12,7 @@ build_packages=(
 )
 opengl_packages=(libgl1 libegl1 libgl1-mesa-dri)
 test_packages=(xvfb xauth xdotool)
-portability_packages=(dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix)
+portability_packages=(dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 install_missing() {
     if ! command -v dpkg-query > /dev/null; then

@@ -12,6 +12,7 @@ target_sources(libprobe_core PRIVATE
   src/core/volume.cpp
   src/core/volume_blend.cpp
   src/core/volume_chunks.cpp
+  src/core/volume_layout.cpp
 )
 libprobe_use_headers(libprobe_core xxhash.h libxxhash-dev)
 target_compile_definitions(libprobe_core PUBLIC LIBPROBE_VERSION="${PROJECT_VERSION}")

@@ -13,7 +13,7 @@ add_library(viewer_gl STATIC
 )
 libprobe_configure(viewer_gl)
 target_include_directories(viewer_gl PUBLIC src)
-target_link_libraries(viewer_gl PUBLIC libprobe_bake_internals libprobe::runtime PkgConfig::libprobe_epoxy)
+target_link_libraries(viewer_gl PUBLIC libprobe_bake_toolkit libprobe::runtime PkgConfig::libprobe_epoxy)
 
 # What is shown, with no OpenGL in it.
 add_library(viewer_model STATIC
@@ -31,7 +31,7 @@ add_library(viewer_model STATIC
 libprobe_configure(viewer_model)
 target_include_directories(viewer_model PUBLIC src)
 target_link_libraries(viewer_model
-  PUBLIC libprobe_bake_internals libprobe::runtime Threads::Threads
+  PUBLIC libprobe_bake_toolkit libprobe::runtime Threads::Threads
   PRIVATE libprobe_points_file)
 
 libprobe_program(probe-view

@@ -5,9 +5,9 @@
 #include <atomic>
 #include <csignal>
 
+#include "io/output_file.hpp"
 #include "libprobe/bake/gltf.hpp"
-#include "output_file.hpp"
-#include "pipeline.hpp"
+#include "pipeline/pipeline.hpp"
 #include "progress_display.hpp"
 #include "summary.hpp"
 
@@ -82,14 +82,15 @@ void lead_bake(const Options& options, const bake::Scene& scene, const bake::Set
         warn(summary, checkpoint.warnings());
         return stop_signal == 0;
     });
-    const bake::Baked baked = bake::run_pipeline(scene, settings, plan, supervisor);
+    const bake::World world(scene, plan.lighting, settings.materials);
+    const bake::Baked baked = bake::run_pipeline(world, settings, plan, supervisor);
     summary.report = baked.report;
     summary.serial_seconds += supervisor.serial_seconds();
     summary.file_bytes = baked.file.size();
     display.wipe();
     warn(summary, baked.report.warnings);
     bake::save(options.output, baked.file);
-    if (options.verify) summary.verified = verify_bake(scene, settings, baked, options.verify_points, supervisor);
+    if (options.verify) summary.verified = verify_bake(world, settings, plan, baked, options.verify_points, supervisor);
     checkpoint.remove();
 }
 
@@ -106,8 +107,9 @@ void run_bake_command(const Options& options, Crew& crew) {
         if (options.dry_run) return;
         bake::Supervisor supervisor(crew.scheduler(), crew.start(bake::fingerprint(loaded.scene, settings), {}),
                                     nullptr, {});
-        const bake::Baked baked = bake::run_pipeline(loaded.scene, settings, plan, supervisor);
-        if (options.verify) (void)verify_bake(loaded.scene, settings, baked, options.verify_points, supervisor);
+        const bake::World world(loaded.scene, plan.lighting, settings.materials);
+        const bake::Baked baked = bake::run_pipeline(world, settings, plan, supervisor);
+        if (options.verify) (void)verify_bake(world, settings, plan, baked, options.verify_points, supervisor);
         return;
     }
 

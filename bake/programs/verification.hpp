@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libprobe/bake/bake.hpp"
+#include "plan/plan.hpp"
 #include "verify/verify.hpp"
 
 namespace libprobe::programs {
@@ -11,7 +11,7 @@ struct Verified {
 };
 
 /// Compares what the runtime makes of a baked file with fresh probes at `points` random points.
-[[nodiscard]] Verified verify_bake(const bake::Scene& scene, const bake::Settings& settings, const bake::Baked& baked,
-                                   std::size_t points, bake::Scheduler& scheduler);
+[[nodiscard]] Verified verify_bake(const bake::World& world, const bake::Settings& settings, const bake::Plan& plan,
+                                   const bake::Baked& baked, std::size_t points, bake::Scheduler& scheduler);
 
 }  // namespace libprobe::programs

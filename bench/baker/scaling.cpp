@@ -3,7 +3,7 @@
 #include "../../examples/boxes.hpp"
 #include "benchmarks.hpp"
 #include "libprobe/bake/bake.hpp"
-#include "trace/sampler.hpp"
+#include "math/sampler.hpp"
 
 namespace libprobe::bench {
 namespace {
@@ -57,7 +57,7 @@ bake::Mesh glowing_triangles(std::uint32_t count) {
 
 void measure_scaling(const std::string& what, std::uint32_t count) {
     bake::Scene scene = pillared_hall();
-    bake::Settings settings{.reflection_probes = std::vector<bake::ReflectionPlacement>{}};
+    bake::Settings settings{.reflection_probes = bake::no_reflection_probes};
     const auto mesh = static_cast<std::uint32_t>(scene.meshes.size());
     const std::uint32_t lamps = what == "lamps" ? count : what == "emitters" ? 0 : 10;
     for (std::uint32_t i = 0; i < lamps; ++i)

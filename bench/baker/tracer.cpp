@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include "benchmarks.hpp"
+#include "lights/lighting.hpp"
+#include "material/surface.hpp"
+#include "math/sampling.hpp"
 #include "trace/probe_estimator.hpp"
-#include "trace/sampling.hpp"
-#include "trace/surface.hpp"
 
 namespace libprobe::bench {
 namespace {
@@ -51,7 +52,7 @@ std::string time_to_error(const Tracer& tracer, const Vec3& position, float targ
 void measure_tracer(const Scene& scene, const Settings& settings) {
     const Geometry geometry(scene);
     const double start = process_seconds();
-    const Tracer tracer(geometry, settings);
+    const Tracer tracer(geometry, gather_lighting(scene, settings), settings.materials);
     const double survey_seconds = process_seconds() - start;
 
     std::string probes;

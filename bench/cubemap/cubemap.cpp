@@ -10,8 +10,9 @@
 #include "libprobe/bake/gltf.hpp"
 #include "picture.hpp"
 #include "reflections/reflections.hpp"
-#include "reflections/stages.hpp"
+#include "reflections/stage_names.hpp"
 #include "settings/print.hpp"
+#include "world/world.hpp"
 
 namespace libprobe::bench {
 namespace {
@@ -95,8 +96,8 @@ Comparison compare_with_paths(const Tracer& tracer, const ReflectionProbe& probe
 void run(const std::vector<std::string>& arguments) {
     const Settings settings = arguments.size() > 1 ? load_settings(arguments[1]) : Settings{};
     const Scene scene = load_gltf(arguments[0], settings).scene;
-    const Geometry geometry(scene);
-    const Tracer tracer(geometry, settings);
+    const World world(scene, settings);
+    const Tracer& tracer = world.tracer();
 
     std::vector<ReflectionPlacement> placements = settings.reflection_probes.value_or(scene.reflection_probes);
     if (placements.empty()) {

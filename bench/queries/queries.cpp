@@ -81,11 +81,11 @@ void print_row(std::string_view name, double nanoseconds, std::string_view remar
 /// A cube of `side` probes, filled by repeating those of `source`.
 void compare_with_textbook(const Volume& source, std::uint32_t side) {
     const Grid grid{{{}, Vec3{1, 1, 1} * static_cast<float>(side - 1)}, {side, side, side}};
-    Volume volume{.grid = grid, .words = std::vector<std::uint32_t>(grid.size()), .codebooks = source.codebooks};
+    Volume volume{.layout{grid}, .light{std::vector<std::uint32_t>(grid.size()), source.light.codebooks}};
     TextbookGrid textbook{grid, std::vector<Coefficients>(grid.size())};
     for (std::size_t i = 0; i < grid.size(); ++i) {
-        volume.words[i] = source.words[i % source.words.size()];
-        textbook.probes[i] = std::bit_cast<Coefficients>(volume.probe(i));
+        volume.light.words[i] = source.light.words[i % source.light.words.size()];
+        textbook.probes[i] = std::bit_cast<Coefficients>(volume.light[i]);
     }
     const ProbeSet set = set_of(std::move(volume));
     const std::vector<Vec3> points = random_points(grid.bounds, batch_size);
@@ -105,14 +105,15 @@ void compare_with_textbook(const Volume& source, std::uint32_t side) {
 
 void compare_with_plain(const Volume& source) {
     Volume unguarded = source;
-    unguarded.leak = nullptr;
+    unguarded.layout.leak = nullptr;
     const ProbeSet plain = set_of(std::move(unguarded)), guarded = set_of(source);
-    const auto times =
-        race_queries(source.grid.bounds, {batched(plain), batched(guarded), one_by_one(plain), one_by_one(guarded)});
-    const auto& counts = source.grid.counts;
+    const auto times = race_queries(source.layout.grid.bounds,
+                                    {batched(plain), batched(guarded), one_by_one(plain), one_by_one(guarded)});
+    const auto& counts = source.layout.grid.counts;
     const double cells = 1.0 * std::max(1u, counts[0] - 1) * std::max(1u, counts[1] - 1) * std::max(1u, counts[2] - 1);
-    const auto cut = std::ranges::count_if(source.leak->slots, [](auto slot) { return slot & LeakData::guarded; });
-    fmt::print("The file's {} probes, {:.0f}% of cells guarded, random points\n", source.grid.size(),
+    const auto cut =
+        std::ranges::count_if(source.layout.leak->slots, [](auto slot) { return slot & LeakData::guarded; });
+    fmt::print("The file's {} probes, {:.0f}% of cells guarded, random points\n", source.layout.grid.size(),
                100 * cut / cells);
     print_row("plain, batch", times[0]);
     print_row("guarded, batch", times[1], fmt::format("{:.2f} x the plain cost", times[1] / times[0]));
@@ -150,7 +151,7 @@ void run_benchmarks(const char* file) {
     const Volume& volume = *set->snapshot()->volumes[0];
     compare_with_textbook(volume, 20);
     compare_with_textbook(volume, 126);
-    if (volume.leak) compare_with_plain(volume);
+    if (volume.layout.leak) compare_with_plain(volume);
     time_characters(*set);
 }
 

@@ -5,7 +5,8 @@ libprobe_configure(libprobe_c)
 target_link_libraries(libprobe_c PRIVATE libprobe::runtime)
 target_compile_definitions(libprobe_c PRIVATE LIBPROBE_BUILDING_C_API)
 target_include_directories(libprobe_c PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libprobe/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(libprobe_c PROPERTIES
   EXPORT_NAME c
   OUTPUT_NAME probe

@@ -193,11 +193,12 @@ libprobe_status libprobe_reflection(const libprobe_set* set, const libprobe_vec3
 
 libprobe_status libprobe_shade(const libprobe_set* set, const libprobe_surface* surface, const libprobe_vec3* to_eye,
                                uint32_t flags, libprobe_rgb* radiance) {
-    if (!set || !surface || !to_eye || !radiance || flags > LIBPROBE_SHADE_DIM_REFLECTIONS)
-        return LIBPROBE_INVALID_ARGUMENT;
+    constexpr std::uint32_t known_flags = LIBPROBE_SHADE_DIM_REFLECTIONS;
+    if (!set || !surface || !to_eye || !radiance || (flags & ~known_flags) != 0) return LIBPROBE_INVALID_ARGUMENT;
     const runtime::Surface point{from_c(surface->position), from_c(surface->normal), from_c(surface->base_color),
                                  surface->metallic, surface->roughness};
-    *radiance = to_c(set->reflections.shade(point, from_c(*to_eye), {.dim_reflections = flags != 0}));
+    *radiance = to_c(set->reflections.shade(point, from_c(*to_eye),
+                                            {.dim_reflections = (flags & LIBPROBE_SHADE_DIM_REFLECTIONS) != 0}));
     return LIBPROBE_OK;
 }
 

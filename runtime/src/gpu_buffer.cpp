@@ -48,26 +48,27 @@ GpuRow append_leak_data(GpuRows& rows, const LeakData& leak) {
 
 /// How many volumes are finer than this one.
 std::uint32_t volume_rank(const BakedLevel& level, std::size_t index) {
-    const auto key = [&](std::size_t i) { return std::pair(coarseness(level.volumes[i]->grid), i); };
+    const auto key = [&](std::size_t i) { return std::pair(coarseness(level.volumes[i]->layout.grid), i); };
     std::uint32_t rank = 0;
     for (std::size_t i = 0; i < level.volumes.size(); ++i) rank += key(i) < key(index);
     return rank;
 }
 
 std::array<GpuRow, volume_record_rows> append_volume(GpuRows& rows, const Volume& volume, std::uint32_t rank) {
-    const Grid& grid = volume.grid;
-    const auto& density = volume.lattice.cells_per_metre;
-    const std::uint32_t light = volume.codebooks ? append_rows(rows, volume.words) : append_rows(rows, volume.floats);
-    const std::uint32_t brightness = volume.codebooks ? append_rows(rows, volume.codebooks->brightness) : 0;
-    const std::uint32_t patterns = volume.codebooks ? append_rows(rows, volume.codebooks->patterns) : 0;
+    const Grid& grid = volume.layout.grid;
+    const auto& density = volume.layout.lattice.cells_per_metre;
+    const std::uint32_t light =
+        volume.light.codebooks ? append_rows(rows, volume.light.words) : append_rows(rows, volume.light.floats);
+    const std::uint32_t brightness = volume.light.codebooks ? append_rows(rows, volume.light.codebooks->brightness) : 0;
+    const std::uint32_t patterns = volume.light.codebooks ? append_rows(rows, volume.light.codebooks->patterns) : 0;
     return {{
         make_row(grid.bounds.min, rank),
         make_row(grid.bounds.max, 0u),
-        make_row({density[0], density[1], density[2]}, volume.leak ? volume.leak->sharpness : 0.0f),
+        make_row({density[0], density[1], density[2]}, volume.layout.leak ? volume.layout.leak->sharpness : 0.0f),
         {grid.counts[0], grid.counts[1], grid.counts[2],
-         static_cast<std::uint32_t>(volume.probe_count() - grid.size())},
+         static_cast<std::uint32_t>(volume.layout.probe_count() - grid.size())},
         {light, brightness, patterns, 0},
-        volume.leak ? append_leak_data(rows, *volume.leak) : GpuRow{},
+        volume.layout.leak ? append_leak_data(rows, *volume.layout.leak) : GpuRow{},
     }};
 }
 

@@ -64,7 +64,7 @@ void ProbeSet::sample(std::span<const Vec3> positions, std::span<RadianceSh> lig
 std::size_t ProbeSet::influences(const Vec3& position, std::span<Influence> out) const noexcept {
     std::size_t count = 0;
     const float total = for_each_share(*level_, position, [&](std::size_t volume, float share, const Vec3& clamped) {
-        const ProbeWeights blend = probe_weights(*level_->volumes[volume], clamped);
+        const ProbeWeights blend = probe_weights(level_->volumes[volume]->layout, clamped);
         for (std::size_t i = 0; i < blend.count; ++i, ++count) {
             if (count < out.size()) out[count] = {volume, blend.probes[i], blend.weights[i] * share};
         }
@@ -80,15 +80,16 @@ std::size_t ProbeSet::volume_count() const noexcept {
 VolumeInfo ProbeSet::volume(std::size_t index) const noexcept {
     if (index >= volume_count()) return {.name = ""};
     const Volume& source = *level_->volumes[index];
-    return {source.name, source.grid, source.probe_count(), source.codebooks != nullptr, source.leak != nullptr};
+    return {source.name, source.layout.grid, source.layout.probe_count(), source.light.codebooks != nullptr,
+            source.layout.leak != nullptr};
 }
 
 ProbeInfo ProbeSet::probe(std::size_t volume, std::size_t index) const noexcept {
-    if (volume >= volume_count() || index >= level_->volumes[volume]->probe_count()) return {.valid = false};
+    if (volume >= volume_count() || index >= level_->volumes[volume]->layout.probe_count()) return {.valid = false};
     const Volume& source = *level_->volumes[volume];
-    const Vec3 position = source.position(index);
-    const bool moved = index >= source.grid.size() || source.moved(index);
-    return {source.probe(index), position, source.valid(index), moved};
+    const Vec3 position = source.layout.position(index);
+    const bool moved = index >= source.layout.grid.size() || source.layout.moved(index);
+    return {source.light[index], position, source.layout.valid(index), moved};
 }
 
 }  // namespace libprobe::runtime

@@ -71,8 +71,8 @@ struct FloatProbes {
 template <class Probes>
 class CellSampler {
 public:
-    CellSampler(const Volume& volume, const Probes& probes)
-        : volume_(volume), lattice_(volume.lattice), leak_(volume.leak.get()), probes_(probes) {
+    CellSampler(const VolumeLayout& layout, const Probes& probes)
+        : layout_(layout), lattice_(layout.lattice), leak_(layout.leak.get()), probes_(probes) {
         unrolled<8>([&](auto k) { offsets_[k] = lattice_.corner(0, k); });
     }
 
@@ -171,7 +171,7 @@ private:
         leak_->for_each_extra(lattice_, query.first, [&](std::size_t extra, unsigned k) {
             const float reach = leak_->extras[extra].reach.at(point.from_corner(k), leak_->sharpness);
             const float weight = share * query.weights[k] * reach;
-            probes_.add(volume_.grid.size() + extra, weight, sum);
+            probes_.add(layout_.grid.size() + extra, weight, sum);
             total += weight;
         });
         const float shortfall = std::max(0.0f, LeakData::least_weight - total);
@@ -180,7 +180,7 @@ private:
         sum.store(light, Probes::unit / (total + shortfall));
     }
 
-    const Volume& volume_;
+    const VolumeLayout& layout_;
     const Lattice& lattice_;
     const LeakData* leak_;
     Probes probes_;
@@ -192,20 +192,22 @@ private:
 
 LIBPROBE_FLATTEN RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcept {
     RadianceSh light;
-    if (volume.codebooks) {
-        CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(position, light);
+    if (volume.light.codebooks) {
+        CellSampler(volume.layout, PackedProbes{volume.light.words.data(), *volume.light.codebooks})
+            .sample(position, light);
     } else {
-        CellSampler(volume, FloatProbes{volume.floats.data()}).sample(position, light);
+        CellSampler(volume.layout, FloatProbes{volume.light.floats.data()}).sample(position, light);
     }
     return light;
 }
 
 LIBPROBE_FLATTEN void sample_vectorized(const Volume& volume, std::span<const Vec3> positions,
                                         std::span<RadianceSh> light) noexcept {
-    if (volume.codebooks) {
-        CellSampler(volume, PackedProbes{volume.words.data(), *volume.codebooks}).sample(positions, light.data());
+    if (volume.light.codebooks) {
+        CellSampler(volume.layout, PackedProbes{volume.light.words.data(), *volume.light.codebooks})
+            .sample(positions, light.data());
     } else {
-        CellSampler(volume, FloatProbes{volume.floats.data()}).sample(positions, light.data());
+        CellSampler(volume.layout, FloatProbes{volume.light.floats.data()}).sample(positions, light.data());
     }
 }
 

@@ -1,16 +1,65 @@
+# The folders are those of the baker. Several share a program, since each program compiles Catch2 and Eigen again.
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+libprobe_test(input
+  SOURCES
+    gltf/compression_test.cpp
+    gltf/geometry_test.cpp
+    gltf/gltf_builder.cpp
+    gltf/materials_test.cpp
+    gltf/nodes_test.cpp
+    gltf/refusals_test.cpp
+    settings/schema_test.cpp
+    settings/settings_test.cpp
+  LIBRARIES libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json test_support)
+# Draco and libwebp are linked through the baker, which puts them in the order that it needs.
+target_include_directories(test-input SYSTEM PRIVATE
+  $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
+
+libprobe_test(trace
+  SOURCES
+    geometry/geometry_test.cpp
+    geometry/host_threads_test.cpp
+    lights/lights_test.cpp
+    math/sampling_test.cpp
+    trace/error_target_test.cpp
+    trace/transport_test.cpp
+  LIBRARIES libprobe_bake_internals TBB::tbb test_support)
+
+libprobe_test(guard
+  SOURCES encode/encode_test.cpp guard/leaks_test.cpp guard/placement_test.cpp space/standing_test.cpp verify/verify_test.cpp
+  LIBRARIES libprobe_bake_internals test_support)
+
+libprobe_test(reflections
+  SOURCES
+    material/bsdf_test.cpp
+    reflections/capture_test.cpp
+    reflections/cubemap_test.cpp
+    reflections/placement_test.cpp
+    reflections/prefilter_test.cpp
+    reflections/runtime_test.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
 libprobe_test(bake
-  SOURCES bake_test.cpp checkpoint_test.cpp
-  LIBRARIES libprobe::runtime test_support)
+  SOURCES pipeline/bake_test.cpp schedule/checkpoint_test.cpp schedule/stages_test.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
-libprobe_test(live SOURCES live_test.cpp LIBRARIES libprobe::runtime test_support)
+libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe::runtime test_support)
 
-libprobe_test(programs SOURCES probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)
+# The three.js export is tested in a browser, by examples/three.
+libprobe_test(export
+  SOURCES export/export_test.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json test_support)
+add_dependencies(test-export probe-export)
+
+libprobe_test(programs SOURCES programs/probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)
 add_dependencies(test-programs probe-bake)
 
 if(LIBPROBE_MPI)
-  libprobe_test(farm SOURCES farm_test.cpp LIBRARIES test_support)
+  libprobe_test(farm SOURCES programs/farm_test.cpp LIBRARIES test_support)
   add_dependencies(test-farm probe-bake probe-bake-mpi)
 endif()
 

@@ -19,12 +19,12 @@ namespace {
 
 /// Every probe and every texel differs from its neighbours, so that a mixed-up argument shows.
 std::vector<std::byte> small_level() {
-    auto volume = std::make_shared<Volume>(Volume{"hall", {{{-1, 0, -2}, {3, 2, 2}}, {3, 2, 4}}});
-    for (std::size_t i = 0; i < volume->grid.size(); ++i) {
+    auto volume = std::make_shared<Volume>(Volume{"hall", {{{{-1, 0, -2}, {3, 2, 2}}, {3, 2, 4}}}});
+    for (std::size_t i = 0; i < volume->layout.grid.size(); ++i) {
         const auto f = static_cast<float>(i);
-        volume->floats.push_back({{{{9 + f, 8, 7}, {1, 2, 3}, {-2, f / 8, 0}, {0.5f, -1, 2}}}});
+        volume->light.floats.push_back({{{{9 + f, 8, 7}, {1, 2, 3}, {-2, f / 8, 0}, {0.5f, -1, 2}}}});
     }
-    auto cubemap = std::make_shared<ReflectionProbe>(ReflectionProbe{{1, 1, 1}, volume->grid.bounds, 16, 2});
+    auto cubemap = std::make_shared<ReflectionProbe>(ReflectionProbe{{1, 1, 1}, volume->layout.grid.bounds, 16, 2});
     cubemap->inverse_depths.resize(ReflectionProbe::depth_values);
     for (std::size_t i = 0; i < cubemap->level_offset(cubemap->levels()); ++i) {
         cubemap->texels.push_back(encode_rgb9e5({static_cast<float>(i % 97), 1, 2}));

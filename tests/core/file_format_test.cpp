@@ -41,12 +41,12 @@ TEST_CASE("a file reads back as it was written") {
     for (std::size_t v = 0; v < 2; ++v) {
         const Volume &before = *level.volumes[v], &after = *read->volumes[v];
         CHECK(after.name == "hall");
-        CHECK(after.grid == small_grid);
-        REQUIRE(after.probe_count() == before.probe_count());
-        for (std::size_t i = 0; i < before.probe_count(); ++i) {
-            CHECK(after.probe(i) == before.probe(i));
-            CHECK(after.position(i) == before.position(i));
-            CHECK(after.valid(i) == before.valid(i));
+        CHECK(after.layout.grid == small_grid);
+        REQUIRE(after.layout.probe_count() == before.layout.probe_count());
+        for (std::size_t i = 0; i < before.layout.probe_count(); ++i) {
+            CHECK(after.light[i] == before.light[i]);
+            CHECK(after.layout.position(i) == before.layout.position(i));
+            CHECK(after.layout.valid(i) == before.layout.valid(i));
         }
     }
     CHECK(write_probe_file(*read) == bytes);
@@ -104,15 +104,15 @@ TEST_CASE("an unknown chunk is skipped unless it is required") {
 TEST_CASE("contents that a query could not use are refused, though their checksums hold") {
     using Damage = std::function<void(Volume&, LeakData&)>;
     const std::vector<Damage> damages{
-        [](Volume& v, LeakData&) { v.grid.counts[1] = 0; },
+        [](Volume& v, LeakData&) { v.layout.grid.counts[1] = 0; },
         [](Volume& v, LeakData&) {
-            v.grid.counts = {1 << 24, 1 << 24, 1 << 16};
+            v.layout.grid.counts = {1 << 24, 1 << 24, 1 << 16};
         },
-        [](Volume& v, LeakData&) { v.grid.bounds.min.x = 5; },
-        [](Volume& v, LeakData&) { v.grid.bounds.max.y = NAN; },
-        [](Volume& v, LeakData&) { v.floats[3].c[1].g = INFINITY; },
-        [](Volume& v, LeakData&) { v.floats[3].c[1].g = 3e38f; },
-        [](Volume& v, LeakData&) { v.floats.pop_back(); },
+        [](Volume& v, LeakData&) { v.layout.grid.bounds.min.x = 5; },
+        [](Volume& v, LeakData&) { v.layout.grid.bounds.max.y = NAN; },
+        [](Volume& v, LeakData&) { v.light.floats[3].c[1].g = INFINITY; },
+        [](Volume& v, LeakData&) { v.light.floats[3].c[1].g = 3e38f; },
+        [](Volume& v, LeakData&) { v.light.floats.pop_back(); },
         [](Volume&, LeakData& l) { l.sharpness = NAN; },
         [](Volume&, LeakData& l) { l.windows[0] = 0xffffffff; },
         [](Volume&, LeakData& l) { l.slots[5] |= LeakData::reach_bits; },
@@ -123,9 +123,9 @@ TEST_CASE("contents that a query could not use are refused, though their checksu
     for (const Damage& damage : damages) {
         std::mt19937 random(1);
         Volume volume = random_volume(random, small_grid, false, true);
-        const auto leak = std::make_shared<LeakData>(*volume.leak);
+        const auto leak = std::make_shared<LeakData>(*volume.layout.leak);
         REQUIRE(leak->extras.size() > LeakData::max_extras_per_probe);
-        volume.leak = leak;
+        volume.layout.leak = leak;
         damage(volume, *leak);
         const auto read = read_probe_file(write_probe_file(level_of({volume})));
         CAPTURE(&damage - damages.data());
@@ -141,9 +141,9 @@ TEST_CASE("a file of version 1 keeps its meaning") {
     REQUIRE(level->volumes.size() == 2);
     const Volume& rooms = *level->volumes[0];
     CHECK(rooms.name == "rooms");
-    CHECK(rooms.grid == Grid{{{-2, 0, -1}, {3, 2, 1}}, {6, 3, 3}});
-    CHECK(rooms.moved(0));
-    CHECK_FALSE(rooms.valid(lattice_index(rooms.grid, {4, 1, 1})));
+    CHECK(rooms.layout.grid == Grid{{{-2, 0, -1}, {3, 2, 1}}, {6, 3, 3}});
+    CHECK(rooms.layout.moved(0));
+    CHECK_FALSE(rooms.layout.valid(lattice_index(rooms.layout.grid, {4, 1, 1})));
 
     const auto all_round = [](const Rgb& radiance) { return RadianceSh{{radiance * (1 / sh_y0)}}; };
     CHECK(probe_error(sample_volume(rooms, {0.05f, 1, 0}), all_round({1, 0, 0})) < 0.02f);
@@ -163,5 +163,5 @@ TEST_CASE("a file of version 1 keeps its meaning") {
     const auto lean = read_probe_file(frozen_file, {.reflections = false, .leak_data = false});
     REQUIRE(lean);
     CHECK(lean->reflection_probes.empty());
-    CHECK(lean->volumes[0]->probe_count() == rooms.grid.size());
+    CHECK(lean->volumes[0]->layout.probe_count() == rooms.layout.grid.size());
 }

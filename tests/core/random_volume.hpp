@@ -44,8 +44,8 @@ inline std::shared_ptr<LeakData> random_leak_data(std::mt19937& random, std::uin
 }
 
 inline Volume random_volume(std::mt19937& random, const Grid& grid, bool packed, bool guarded) {
-    Volume volume{.name = "hall", .grid = grid};
-    if (guarded) volume.leak = random_leak_data(random, static_cast<std::uint32_t>(grid.size()));
+    Volume volume{.name = "hall", .layout{grid}};
+    if (guarded) volume.layout.leak = random_leak_data(random, static_cast<std::uint32_t>(grid.size()));
     auto codebooks = std::make_shared<Codebooks>();
     for (std::size_t row = 0; row < 8; ++row) {
         codebooks->brightness[row] = static_cast<float>(row);
@@ -54,18 +54,18 @@ inline Volume random_volume(std::mt19937& random, const Grid& grid, bool packed,
             for (std::uint32_t& word : book[row].words) word = (1U << 28) + (random() >> 5);
         }
     }
-    for (std::size_t i = 0; i < volume.probe_count(); ++i) {
+    for (std::size_t i = 0; i < volume.layout.probe_count(); ++i) {
         const std::uint32_t word = (random() & 0x07070707) | 1;
-        packed ? volume.words.push_back(word) : volume.floats.push_back(unpack_probe(word, *codebooks));
+        packed ? volume.light.words.push_back(word) : volume.light.floats.push_back(unpack_probe(word, *codebooks));
     }
-    if (packed) volume.codebooks = codebooks;
+    if (packed) volume.light.codebooks = codebooks;
     return volume;
 }
 
 /// The same `radiance` from every direction, everywhere.
 inline Volume uniform_volume(const Grid& grid, float radiance) {
     const float c0 = radiance / sh_y0;
-    return {.grid = grid, .floats = std::vector(grid.size(), RadianceSh{{Rgb{c0, c0, c0}}})};
+    return {.layout{grid}, .light{.floats = std::vector(grid.size(), RadianceSh{{Rgb{c0, c0, c0}}})}};
 }
 
 inline BakedLevel level_of(const std::vector<Volume>& volumes) {

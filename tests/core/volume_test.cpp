@@ -41,13 +41,13 @@ TEST_CASE("plain weights reproduce the position, clamped to the grid") {
     std::mt19937 random(1);
     const Volume volume = uniform_volume({{{-1, 2, 3}, {2, 4, 3.5f}}, {4, 3, 6}}, 1);
     for (int i = 0; i < 200; ++i) {
-        const Vec3 point = point_in(random, volume.grid.bounds, 0.5f);
-        const ProbeWeights blend = probe_weights(volume, point);
+        const Vec3 point = point_in(random, volume.layout.grid.bounds, 0.5f);
+        const ProbeWeights blend = probe_weights(volume.layout, point);
         for (int axis = 0; axis < 3; ++axis) {
             float mean = 0;
             for (std::size_t k = 0; k < blend.count; ++k)
-                mean += blend.weights[k] * volume.position(blend.probes[k])[axis];
-            const Box& box = volume.grid.bounds;
+                mean += blend.weights[k] * volume.layout.position(blend.probes[k])[axis];
+            const Box& box = volume.layout.grid.bounds;
             REQUIRE_THAT(mean, WithinAbs(std::clamp(point[axis], box.min[axis], box.max[axis]), 1e-5));
         }
     }
@@ -58,11 +58,11 @@ TEST_CASE("guarded weights sum to 1, and agree on the two sides of a cell's face
     const Volume volume = random_volume(random, {{{0, 0, 0}, {4, 4, 4}}, {5, 5, 5}}, false, true);
     int with_extras = 0;
     for (int i = 0; i < 1000; ++i) {
-        Vec3 low = point_in(random, volume.grid.bounds), high = low;
+        Vec3 low = point_in(random, volume.layout.grid.bounds), high = low;
         const int axis = i % 3;
         high[axis] = static_cast<float>(1 + i / 3 % 3);
         low[axis] = std::nextafter(high[axis], 0.0f);
-        const ProbeWeights blend = probe_weights(volume, low);
+        const ProbeWeights blend = probe_weights(volume.layout, low);
         REQUIRE_THAT(std::accumulate(blend.weights.begin(), blend.weights.end(), 0.0), WithinAbs(1, 1e-5));
         REQUIRE(*std::min_element(blend.weights.begin(), blend.weights.end()) >= 0);
         REQUIRE(probe_error(sample_volume(volume, low), sample_volume(volume, high)) < 0.005f);

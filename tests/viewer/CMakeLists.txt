@@ -1,8 +1,8 @@
 libprobe_test(shaders
   SOURCES random_level.cpp shader_test.cpp
-  LIBRARIES test_support viewer_gl)
+  LIBRARIES libprobe_bake_internals test_support viewer_gl)
 
 libprobe_test(viewer
   SOURCES room.cpp screenshot_test.cpp session_test.cpp virtual_display.cpp window_test.cpp
-  LIBRARIES test_support viewer_model)
+  LIBRARIES libprobe_bake_internals test_support viewer_model)
 add_dependencies(test-viewer probe-bake probe-view)

@@ -41,12 +41,12 @@ Vec3 Dice::direction() {
 }
 
 std::shared_ptr<const Volume> random_volume(Dice& dice, const Grid& grid, bool packed, bool guarded) {
-    Volume volume{.grid = grid, .leak = guarded ? random_leak_data(dice, grid) : nullptr};
-    volume.floats.resize(volume.probe_count());
-    for (std::size_t i = 0; i < volume.floats.size(); ++i) {
-        const float brightness = std::pow(1e6f, static_cast<float>(i) / volume.floats.size() - 0.5f);
+    Volume volume{.layout{grid, guarded ? random_leak_data(dice, grid) : nullptr}};
+    volume.light.floats.resize(volume.layout.probe_count());
+    for (std::size_t i = 0; i < volume.light.floats.size(); ++i) {
+        const float brightness = std::pow(1e6f, static_cast<float>(i) / volume.light.floats.size() - 0.5f);
         const Rgb band0 = dice.color(0.2f, 1) * brightness;
-        volume.floats[i] = {
+        volume.light.floats[i] = {
             {band0, band0 * dice.color(-0.7f, 0.7f), band0 * dice.color(-0.7f, 0.7f), band0 * dice.color(-0.7f, 0.7f)}};
     }
     bake::ThreadScheduler scheduler(1);

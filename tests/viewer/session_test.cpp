@@ -41,7 +41,7 @@ TEST_CASE("dropped files replace the scene, the settings or the bake", "[session
     // A scene with no bake is baked, and then its quantization error is known.
     drop({first.folder / "room.json", second.folder / "room.gltf"});
     CHECK(session.error().empty());
-    CHECK(session.level()->geometry.bounds().max().y() == 5);
+    CHECK(session.level()->world.bounds().max().y() == 5);
     REQUIRE(eventually([&] {
         session.poll({0, 0, 0});
         return session.activity().empty();
@@ -86,7 +86,7 @@ TEST_CASE("with no camera in the scene, the view starts inside its room with the
     const viewer::Camera& camera = staging.view.camera;
     CHECK(viewer::to_eigen(hall).contains(camera.eye));
     CHECK_THAT(camera.eye.y(), WithinAbs(1.6, 0.01));
-    CHECK(level.free_distance({camera.eye, camera.forward()}) > 4);
+    CHECK(level.world.free_distance({camera.eye, camera.forward()}) > 4);
     const viewer::Vector2 off_screen(2, 2);
     CHECK(camera.project(staging.view.character.position, 16 / 9.0f).value_or(off_screen).norm() < 0.7f);
     for (const viewer::Vector3& point : staging.path) CHECK(viewer::to_eigen(hall).contains(point));

@@ -1,26 +1,10 @@
 #include "baked_light.hpp"
 
 #include "core/volume_blend.hpp"
-#include "encode/encode.hpp"
-#include "schedule/thread_scheduler.hpp"
+#include "inspect/encodings.hpp"
 
 namespace libprobe::viewer {
 namespace {
-
-/// The same level with `change(volume)` in place of each volume.
-template <class Change>
-runtime::ProbeSet with_volumes(const runtime::ProbeSet& probes, const Change& change) {
-    auto level = std::make_shared<BakedLevel>(*probes.snapshot());
-    for (std::shared_ptr<const Volume>& volume : level->volumes) volume = change(volume);
-    return runtime::ProbeSet(level);
-}
-
-std::shared_ptr<const Volume> without_guard(const std::shared_ptr<const Volume>& volume) {
-    if (!volume->leak) return volume;
-    auto copy = std::make_shared<Volume>(*volume);
-    copy->leak = nullptr;
-    return copy;
-}
 
 /// The geometric mean of the probes' brightness, which a few sunlit ones do not sway, in their mean colour.
 Color typical_radiance(const runtime::ProbeSet& probes) {
@@ -47,14 +31,11 @@ BakedLight::BakedLight(const Color& ambient)
     : guarded_(std::make_shared<BakedLevel>()), unguarded_(guarded_), ambient_(ambient) {}
 
 BakedLight::BakedLight(const runtime::ProbeSet& probes)
-    : guarded_(probes), unguarded_(with_volumes(probes, without_guard)), ambient_(typical_radiance(probes)) {}
+    : guarded_(probes), unguarded_(bake::without_leak_data(*probes.snapshot())), ambient_(typical_radiance(probes)) {}
 
 BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, bool show_packed, unsigned threads) {
     if (probes.volume(0).packed) return BakedLight(probes);
-    bake::ThreadScheduler scheduler(threads);
-    const runtime::ProbeSet packed = with_volumes(probes, [&](const std::shared_ptr<const Volume>& volume) {
-        return volume->codebooks ? volume : bake::pack_volume(*volume, scheduler).volume;
-    });
+    const runtime::ProbeSet packed(bake::packed(*probes.snapshot(), threads));
     BakedLight light(show_packed ? packed : probes);
     light.encodings_ = {probes, packed};
     return light;

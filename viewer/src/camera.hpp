@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "math.hpp"
-#include "trace/geometry.hpp"
+#include "math/ray.hpp"
 
 namespace libprobe::viewer {
 

@@ -1,6 +1,6 @@
 #include "level.hpp"
 
-#include "io/fail.hpp"
+#include "libprobe/bake/error.hpp"
 
 namespace libprobe::viewer {
 namespace {
@@ -22,20 +22,12 @@ bake::Scene read_scene(const Sources& sources, bake::Settings settings, const Lo
 }  // namespace
 
 Level::Level(const Sources& sources, const Log& log)
-    : settings(read_settings(sources)),
-      scene(read_scene(sources, settings, log)),
-      lighting(bake::gather_lighting(scene, settings)),
-      geometry(scene) {
-    if (geometry.bounds().isEmpty()) bake::fail("{}: the scene has no triangles to show.", sources.scene.string());
-    if (lighting.is_default_daylight) {
+    : settings(read_settings(sources)), scene(read_scene(sources, settings, log)), world(scene, settings) {
+    if (world.bounds().isEmpty()) throw bake::Error(sources.scene.string() + ": the scene has no triangles to show.");
+    if (world.has_default_daylight()) {
         log("warning: nothing in the scene emits light, so a plain daylight is used. Give the bake's settings with "
             "-c.");
     }
-}
-
-float Level::free_distance(const bake::Ray& ray) const {
-    const std::optional<bake::Hit> hit = geometry.intersect(ray, bake::Surfaces::all_but_glass);
-    return hit ? hit->distance : bake::infinity;
 }
 
 }  // namespace libprobe::viewer

@@ -3,10 +3,9 @@
 #include <functional>
 #include <string>
 
+#include "inspect/level_inspector.hpp"
 #include "libprobe/bake/gltf.hpp"
-#include "lighting.hpp"
 #include "options.hpp"
-#include "trace/geometry.hpp"
 
 namespace libprobe::viewer {
 
@@ -18,13 +17,9 @@ struct Level {
     /// Throws bake::Error.
     Level(const Sources& sources, const Log& log);
 
-    /// Metres along the ray to the first surface that is not glass; infinite if there is none.
-    [[nodiscard]] float free_distance(const bake::Ray& ray) const;
-
     bake::Settings settings;
     bake::Scene scene;
-    bake::Lighting lighting;
-    bake::Geometry geometry;
+    bake::LevelInspector world;
 };
 
 }  // namespace libprobe::viewer

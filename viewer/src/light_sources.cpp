@@ -24,9 +24,9 @@ std::shared_ptr<const BakedLight> bake_light(const bake::Scene& scene, bake::Set
     return std::make_shared<BakedLight>(BakedLight::with_errors(floats, packed, execution.threads));
 }
 
-std::shared_ptr<const BakedLight> guess_light(const bake::Lighting& lighting) {
-    float radiance = lighting.sky.intensity * (lighting.sky.image ? 1 : luminance(lighting.sky.color)) / 3;
-    for (const bake::Light& light : lighting.lights) {
+std::shared_ptr<const BakedLight> guess_light(const bake::LevelInspector& world) {
+    float radiance = world.sky().intensity * (world.sky().image ? 1 : luminance(world.sky().color)) / 3;
+    for (const bake::Light& light : world.lights()) {
         radiance = std::max(radiance, light.intensity / (light.type == bake::LightType::directional ? 40 : 400));
     }
     return std::make_shared<BakedLight>(Color::Constant(radiance > 0 ? radiance : 0.3f));

@@ -18,6 +18,6 @@ namespace libprobe::viewer {
                                                            const bake::Execution& execution, const Log& log);
 
 /// No probes, and enough ambient light to see by until there are some.
-[[nodiscard]] std::shared_ptr<const BakedLight> guess_light(const bake::Lighting& lighting);
+[[nodiscard]] std::shared_ptr<const BakedLight> guess_light(const bake::LevelInspector& world);
 
 }  // namespace libprobe::viewer

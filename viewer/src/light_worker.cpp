@@ -34,7 +34,7 @@ void LightWorker::bake_twice(const std::stop_token& stop) try {
     };
     bake::Settings rough = level_->settings;
     rough.samples = 128;
-    rough.reflection_probes.emplace();
+    rough.reflection_probes = bake::no_reflection_probes;
     rough.encoding = bake::Encoding::float32;
     if (!level_->settings.samples || level_->settings.samples > rough.samples) {
         run("Preview", rough, [](const std::string&) {});

@@ -2,7 +2,7 @@
 
 // The viewer shares the baker's linear algebra.
 
-#include "linear_algebra.hpp"
+#include "math/linear_algebra.hpp"
 
 namespace libprobe::viewer {
 

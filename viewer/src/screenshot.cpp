@@ -1,10 +1,11 @@
 #include "screenshot.hpp"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "gl/headless_context.hpp"
-#include "io/fail.hpp"
-#include "io/images.hpp"
+#include "inspect/encodings.hpp"
 #include "light_sources.hpp"
 #include "reference.hpp"
 #include "render/renderer.hpp"
@@ -17,16 +18,16 @@ namespace {
 /// Before any time is spent on a bake or a reference.
 void check_destination(const std::filesystem::path& file) {
     if (file.extension() != ".png" && file.extension() != ".PNG") {
-        bake::fail("{}: a screenshot is a PNG. Give a name that ends in .png.", file.string());
+        throw bake::Error(fmt::format("{}: a screenshot is a PNG. Give a name that ends in .png.", file.string()));
     }
     if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path())) {
-        bake::fail("{}: its folder does not exist.", file.string());
+        throw bake::Error(fmt::format("{}: its folder does not exist.", file.string()));
     }
 }
 
 std::shared_ptr<const BakedLight> screenshot_light(const Level& level, const Options& options, const Log& log) {
     if (!options.sources.baked.empty()) return load_light(options.sources);
-    if (options.reference) return guess_light(level.lighting);
+    if (options.reference) return guess_light(level.world);
     log("No baked file was given, so the level is baked first.");
     return bake_light(level.scene, level.settings, {.threads = options.sources.threads}, log);
 }
@@ -54,7 +55,7 @@ void take_screenshot(const Options& options, const Log& log) {
     const gl::HeadlessContext context;
     const auto level = std::make_shared<const Level>(options.sources, log);
     View view = stage(*level, options).view;
-    const FrameLight light{level->lighting.lights, screenshot_light(*level, options, log)};
+    const FrameLight light{level->world.lights(), screenshot_light(*level, options, log)};
     if (view.overlays.probes == ProbeColors::quantization_error && !light.baked->knows_quantization_error()) {
         log("warning: a packed file does not hold its quantization error. Give a float bake, or no file.");
     }
@@ -83,9 +84,10 @@ void take_screenshot(const Options& options, const Log& log) {
     }
     const bake::Image pixels = read_pixels(size);
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
-        bake::fail("OpenGL reported error {:#x}. If it is out of memory, use a smaller --size.", error);
+        throw bake::Error(
+            fmt::format("OpenGL reported error {:#x}. If it is out of memory, use a smaller --size.", error));
     }
-    bake::save(options.screenshot, bake::encode_png(pixels));
+    bake::save(options.screenshot, bake::png_file(pixels));
     log(fmt::format("Saved {} at an exposure of {:.2f}.", options.screenshot.string(), view.exposure));
 }
 

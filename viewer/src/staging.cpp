@@ -4,7 +4,6 @@
 #include <set>
 
 #include "points_file.hpp"
-#include "trace/tracer.hpp"
 
 namespace libprobe::viewer {
 namespace {
@@ -13,32 +12,12 @@ constexpr float eye_height = 1.6f;
 
 /// 1, or less in a level too small for a person.
 float person_scale(const Level& level) {
-    const Vector3 sizes = level.geometry.bounds().sizes();
+    const Vector3 sizes = level.world.bounds().sizes();
     return std::min({1.0f, std::max(sizes.y() / 2.4f, sizes.maxCoeff() / 20), sizes.maxCoeff() / 5.5f});
 }
 
 Vector3 compass(float angle) {
     return {std::sin(angle), 0, std::cos(angle)};
-}
-
-/// Metres to the nearest surface around a point, at its own height.
-float clearance(const Level& level, const Vector3& point) {
-    constexpr int rays = 16;
-    float nearest = bake::infinity;
-    for (int i = 0; i < rays; ++i) {
-        nearest = std::min(nearest, level.free_distance({point, compass(2 * pi * i / rays)}));
-    }
-    return nearest;
-}
-
-/// The point `height` above the floor below `point`, if there is a floor and room to stand on it.
-std::optional<Vector3> above_floor(const Level& level, const Vector3& point, float height) {
-    const auto floor = level.geometry.intersect({point, -Vector3::UnitY()}, bake::Surfaces::solid);
-    if (!floor || std::abs(floor->normal.y()) < 0.9f) return std::nullopt;
-    Vector3 raised = point + Vector3(0, height - floor->distance, 0);
-    const Vector3 ankle = raised - Vector3(0, 0.95f * height, 0);
-    if (level.free_distance({ankle, Vector3::UnitY()}) < 1.2f * height) return std::nullopt;
-    return raised;
 }
 
 struct Vantage {
@@ -55,7 +34,7 @@ struct Sector {
 };
 
 /// A good view is deep, varied and lit, has nothing in its face, and has a floor ahead for the character.
-Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vector3& eye, float scale) {
+Vantage best_view_from(const Level& level, const Vector3& eye, float scale) {
     constexpr int headings = 24, rays = 12, half_view = 2;
     std::array<Sector, headings> sectors;
     std::array<std::set<std::pair<std::uint32_t, std::uint32_t>>, headings / 3> met;
@@ -65,16 +44,16 @@ Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vec
         bake::Sampler sampler(heading, i % rays);
         const Vector2 u = sampler.next_2d().array() - 0.5f;
         const bake::Ray ray{eye, (compass(2 * pi * (heading + u.x()) / headings) + Vector3(0, u.y(), 0)).normalized()};
-        const auto hit = level.geometry.intersect(ray, bake::Surfaces::all_but_glass);
+        const auto hit = level.world.first_visible(ray);
         if (!hit) continue;
         Sector& sector = sectors[heading];
         sector.blocked += hit->distance < 1.8f * scale;
         if (hit->normal.dot(ray.direction) > 0) continue;
-        const bake::CameraSample sample = tracer.trace_camera_ray(ray, sampler, bake::Bounces::none);
+        const Color light = level.world.direct_light(ray, sampler);
         sector.fronts += 1;
         if (met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second) sector.detail += 1;
         sector.depth += std::sqrt(hit->distance);
-        sector.light += std::sqrt(sample.direct.mean());
+        sector.light += std::sqrt(light.mean());
         enclosure += 1.0f / (headings * rays);
     }
 
@@ -89,7 +68,7 @@ Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vec
                     seen.light + weight * sector.light};
         }
         const Vector3 direction = compass(2 * pi * heading / headings), ahead = eye + 3 * scale * direction;
-        const std::optional<Vector3> stand = above_floor(level, ahead, eye_height * scale);
+        const std::optional<Vector3> stand = level.world.above_floor(ahead, eye_height * scale);
         const float score = enclosure * enclosure * seen.fronts * seen.depth * seen.detail *
                             std::sqrt(seen.light + 1e-6f) / (1 + seen.blocked / 2) *
                             (stand && (*stand - ahead).norm() < scale / 2 ? 1 : 0.3f);
@@ -101,7 +80,7 @@ Vantage best_view_from(const Level& level, const bake::Tracer& tracer, const Vec
 /// Looks into a model of a room, such as a Cornell box, from a side that is open, if one is.
 std::optional<Camera> through_open_side(const Level& level, Camera camera, float aspect) {
     constexpr int rays = 32;
-    const Bounds& bounds = level.geometry.bounds();
+    const Bounds& bounds = level.world.bounds();
     for (int side = 0; side < 4; ++side) {
         camera.yaw = side * pi / 2;
         camera = framing(camera, bounds, aspect, 0);
@@ -109,7 +88,7 @@ std::optional<Camera> through_open_side(const Level& level, Camera camera, float
         for (int i = 0; i < rays; ++i) {
             const Vector2 screen = bake::Sampler(0, i).next_2d().array() - 0.5f;
             const bake::Ray ray = camera.ray_through(screen, 1);
-            const auto hit = level.geometry.intersect(ray, bake::Surfaces::solid);
+            const auto hit = level.world.first_solid(ray);
             inside +=
                 hit && hit->normal.dot(ray.direction) < 0 && hit->distance > 1.1f * bounds.exteriorDistance(ray.origin);
         }
@@ -120,8 +99,7 @@ std::optional<Camera> through_open_side(const Level& level, Camera camera, float
 
 Vantage best_view(const Level& level) {
     constexpr std::uint32_t candidates = 400;
-    const bake::Tracer tracer(level.geometry, level.settings);
-    const Bounds& bounds = level.geometry.bounds();
+    const Bounds& bounds = level.world.bounds();
     const float scale = person_scale(level);
     Vantage best{bounds.center(), Vector3::UnitZ()};
     for (std::uint32_t i = 0; i < candidates; ++i) {
@@ -129,9 +107,9 @@ Vantage best_view(const Level& level) {
         const Vector2 plan = sampler.next_2d();
         const Vector3 point =
             bounds.min() + bounds.sizes().cwiseProduct(Vector3(plan.x(), sampler.next_1d(), plan.y()));
-        const std::optional<Vector3> eye = above_floor(level, point, eye_height * scale);
-        if (!eye || clearance(level, *eye) < 0.6f * scale) continue;
-        const Vantage vantage = best_view_from(level, tracer, *eye, scale);
+        const std::optional<Vector3> eye = level.world.above_floor(point, eye_height * scale);
+        if (!eye || level.world.elbow_room(*eye) < 0.6f * scale) continue;
+        const Vantage vantage = best_view_from(level, *eye, scale);
         if (vantage.score > best.score) best = vantage;
     }
     return best;
@@ -150,7 +128,7 @@ Camera starting_camera(const Level& level, float aspect) {
         if (const std::optional<Camera> outside = through_open_side(level, camera, aspect)) return *outside;
     }
     const Vantage vantage = best_view(level);
-    if (vantage.score <= 0) return framing({.yaw = 30 * degree}, level.geometry.bounds(), aspect);
+    if (vantage.score <= 0) return framing({.yaw = 30 * degree}, level.world.bounds(), aspect);
     camera.eye = vantage.eye;
     camera.look_along(vantage.direction);
     return camera;
@@ -166,7 +144,7 @@ Camera chosen_camera(const Level& level, const Options& options) {
 }
 
 void stand_in_view(Character& character, const Level& level, const Camera& camera) {
-    const Bounds& bounds = level.geometry.bounds();
+    const Bounds& bounds = level.world.bounds();
     const float chest = Character::chest_height * character.scale;
     character.position = {bounds.max().x() + chest, bounds.min().y() + chest, bounds.center().z()};
 
@@ -176,15 +154,15 @@ void stand_in_view(Character& character, const Level& level, const Camera& camer
     for (const float across : {0.15f, -0.15f, 0.35f, -0.35f, 0.0f}) {
         for (const float share : {1.0f, 1.3f, 0.85f, 0.75f, 0.65f, 0.5f}) {
             const bake::Ray ray = camera.ray_through({across, 0}, 1);
-            if (level.free_distance(ray) < share * portrait) continue;
-            const auto place = above_floor(level, ray.origin + share * portrait * ray.direction, chest);
+            if (level.world.free_distance(ray) < share * portrait) continue;
+            const auto place = level.world.above_floor(ray.origin + share * portrait * ray.direction, chest);
             if (!place) continue;
             const Vector3 to_knees = *place - Vector3(0, chest / 2, 0) - camera.eye;
-            const bool hidden = level.free_distance({camera.eye, to_knees.normalized()}) < to_knees.norm();
+            const bool hidden = level.world.free_distance({camera.eye, to_knees.normalized()}) < to_knees.norm();
             // A floor is better than the top of a table.
             const float raised = (place->y() - chest - bounds.min().y()) / bounds.sizes().maxCoeff();
-            const float room = std::min({chest, clearance(level, *place),  //
-                                         clearance(level, *place - Vector3(0, 0.7f * chest, 0))});
+            const float room = std::min({chest, level.world.elbow_room(*place),  //
+                                         level.world.elbow_room(*place - Vector3(0, 0.7f * chest, 0))});
             if (const float score = room * std::min(share, 1 / share) * (hidden ? 0.1f : 1) / (1 + 8 * raised);
                 score > best) {
                 best = score;
@@ -203,8 +181,9 @@ std::vector<Vector3> stroll(const Level& level, const Character& character) {
         const Vector3 direction = compass(character.heading + 2 * pi * i / headings);
         for (int steps = 1; steps <= max_steps; ++steps) {
             const Vector3 point = character.position + steps * step * direction;
-            const std::optional<Vector3> place = above_floor(level, point, chest);
-            if (!place || std::abs(place->y() - point.y()) > step / 2 || clearance(level, point) < 1.2f * step) break;
+            const std::optional<Vector3> place = level.world.above_floor(point, chest);
+            if (!place || std::abs(place->y() - point.y()) > step / 2 || level.world.elbow_room(point) < 1.2f * step)
+                break;
             if (steps * step > farthest.norm() + step / 2) farthest = point - character.position;
         }
     }
@@ -236,7 +215,7 @@ Staging stage(const Level& level, const Options& options) {
     if (staging.path.empty()) staging.path = stroll(level, character);
     if (options.frame_level) {
         staging.view.camera.yaw = 30 * degree;
-        staging.view.camera = framing(staging.view.camera, level.geometry.bounds(), options.size.aspect());
+        staging.view.camera = framing(staging.view.camera, level.world.bounds(), options.size.aspect());
     }
     return staging;
 }

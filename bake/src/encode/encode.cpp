@@ -6,7 +6,7 @@
 #include "encode/brightness_levels.hpp"
 #include "encode/fill.hpp"
 #include "encode/pattern_fit.hpp"
-#include "trace/sampler.hpp"
+#include "math/sampler.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -19,13 +19,13 @@ constexpr std::size_t pack_beam_width = 8, probes_per_task = 512;
 std::vector<Pattern> patterns_to_fit(const Volume& volume, const BrightnessLevels& levels) {
     std::vector<Pattern> patterns;
     std::size_t seen = 0;
-    for (std::size_t i = 0; i < volume.floats.size(); ++i) {
-        const std::uint32_t level = nearest_level(levels, brightness_of(volume.floats[i]));
-        if (level == 0 || !volume.valid(i)) continue;
+    for (std::size_t i = 0; i < volume.light.floats.size(); ++i) {
+        const std::uint32_t level = nearest_level(levels, brightness_of(volume.light.floats[i]));
+        if (level == 0 || !volume.layout.valid(i)) continue;
         if (++seen <= max_fitted_probes) {
-            patterns.push_back(to_pattern(volume.floats[i], levels[level]));
+            patterns.push_back(to_pattern(volume.light.floats[i], levels[level]));
         } else if (const std::size_t slot = mix_seed(0, i) % seen; slot < max_fitted_probes) {
-            patterns[slot] = to_pattern(volume.floats[i], levels[level]);
+            patterns[slot] = to_pattern(volume.light.floats[i], levels[level]);
         }
     }
     return patterns;
@@ -33,9 +33,9 @@ std::vector<Pattern> patterns_to_fit(const Volume& volume, const BrightnessLevel
 
 QuantizationError measure_quantization(const Volume& floats, const Volume& packed) {
     std::vector<float> errors;
-    for (std::size_t i = 0; i < floats.floats.size(); ++i) {
-        if (floats.valid(i) && brightness_of(floats.floats[i]) > 0) {
-            errors.push_back(probe_error(packed.probe(i), floats.floats[i]));
+    for (std::size_t i = 0; i < floats.light.floats.size(); ++i) {
+        if (floats.layout.valid(i) && brightness_of(floats.light.floats[i]) > 0) {
+            errors.push_back(probe_error(packed.light[i], floats.light.floats[i]));
         }
     }
     if (errors.empty()) return {};
@@ -49,31 +49,26 @@ QuantizationError measure_quantization(const Volume& floats, const Volume& packe
 
 EncodedVolume pack_volume(const Volume& floats, Scheduler& scheduler) {
     auto codebooks = std::make_shared<Codebooks>();
-    const BrightnessLevels& levels = codebooks->brightness = fit_brightness_levels(floats.floats);
+    const BrightnessLevels& levels = codebooks->brightness = fit_brightness_levels(floats.light.floats);
     const auto books = fit_pattern_books(patterns_to_fit(floats, levels), scheduler);
     for (std::size_t book = 0; book < books->size(); ++book) codebooks->patterns[book] = round_book((*books)[book]);
 
     const PatternSearch search(*books);
     const auto pack = [&](std::size_t i) -> std::uint32_t {
-        const std::uint32_t level = nearest_level(levels, brightness_of(floats.floats[i]));
+        const std::uint32_t level = nearest_level(levels, brightness_of(floats.light.floats[i]));
         if (level == 0) return 0;
-        const PatternCode code = search.find(to_pattern(floats.floats[i], levels[level]), pack_beam_width);
+        const PatternCode code = search.find(to_pattern(floats.light.floats[i], levels[level]), pack_beam_width);
         return level | std::uint32_t{code[0]} << 8 | std::uint32_t{code[1]} << 16 | std::uint32_t{code[2]} << 24;
     };
-    auto packed = std::make_shared<const Volume>(
-        Volume{.name = floats.name,
-               .grid = floats.grid,
-               .words = map_items(scheduler, "encoding", floats.floats.size(), probes_per_task, pack),
-               .codebooks = codebooks,
-               .leak = floats.leak});
+    VolumeLight light{map_items(scheduler, "encoding", floats.light.size(), probes_per_task, pack), codebooks};
+    auto packed = std::make_shared<const Volume>(Volume{floats.name, floats.layout, std::move(light)});
     return {.volume = packed, .quantization = measure_quantization(floats, *packed)};
 }
 
 EncodedVolume encode_volume(std::string name, const ProbeLayout& layout, std::vector<RadianceSh> traced,
                             Encoding encoding, Scheduler& scheduler) {
     fill_untraced(layout, traced);
-    const auto floats = std::make_shared<const Volume>(
-        Volume{.name = std::move(name), .grid = layout.grid, .floats = std::move(traced), .leak = layout.leak});
+    const auto floats = std::make_shared<const Volume>(Volume{std::move(name), layout, {.floats = std::move(traced)}});
     EncodedVolume result = encoding == Encoding::packed32 ? pack_volume(*floats, scheduler) : EncodedVolume{floats};
     result.moved_probes = layout.leak ? layout.leak->moved.size() : 0;
     for (std::size_t i = 0; i < layout.grid.size(); ++i) {

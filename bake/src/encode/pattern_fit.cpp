@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "trace/sampler.hpp"
+#include "math/sampler.hpp"
 
 namespace libprobe::bake {
 namespace {

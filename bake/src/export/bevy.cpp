@@ -30,12 +30,12 @@ std::vector<Rgb> mirrored_in_z(const ReflectionProbe& probe) {
 }  // namespace
 
 Manifest export_bevy_volume(const Volume& volume, const std::string& stem, ExportFolder& folder) {
-    const auto [nx, ny, nz] = volume.grid.counts;
+    const auto [nx, ny, nz] = volume.layout.grid.counts;
     const std::size_t slice = std::size_t{nx} * ny;
     const float scale = coefficient_scale(volume);  // E / pi is always less than the largest coefficient.
-    std::vector<std::uint32_t> texels(6 * volume.grid.size());
-    for (std::size_t i = 0; i < volume.grid.size(); ++i) {
-        const RadianceSh sh = volume.probe(i);
+    std::vector<std::uint32_t> texels(6 * volume.layout.grid.size());
+    for (std::size_t i = 0; i < volume.layout.grid.size(); ++i) {
+        const RadianceSh sh = volume.light[i];
         for (int side = 0; side < 6; ++side) {
             const int axis = side / 2, is_negative = side % 2;
             Vec3 normal;
@@ -48,7 +48,7 @@ Manifest export_bevy_volume(const Volume& volume, const std::string& stem, Expor
     const auto file = encode_ktx2_volume(TexelFormat::rgb9e5, {nx, 2 * ny, 3 * nz}, std::as_bytes(std::span(texels)));
     return {{"voxels", folder.write(stem + ".bevy.ktx2", file)},
             {"intensity", scale},
-            {"transform", bevy_transform(centre_of(volume.grid.bounds), cells_size(volume.grid))}};
+            {"transform", bevy_transform(centre_of(volume.layout.grid.bounds), cells_size(volume.layout.grid))}};
 }
 
 /// Bevy spaces its levels evenly in roughness, so they are filtered anew.
@@ -58,7 +58,7 @@ Manifest export_bevy_reflection(const ReflectionProbe& probe, const std::string&
     for (int level = 1; level < probe.levels(); ++level) roughnesses.push_back(level / (probe.levels() - 1.0f));
     CubePrefilter prefilter(probe.grid(0), mirror, roughnesses);
     ThreadScheduler scheduler;
-    run_stages(prefilter, scheduler);
+    prefilter.stages().run(scheduler);
 
     std::vector<std::vector<std::uint32_t>> levels(probe.levels());
     for (int level = 0; level < probe.levels(); ++level) {

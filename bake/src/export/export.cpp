@@ -22,12 +22,13 @@ std::string probes_text(const BakedLevel& level, const Manifest& reflection_prob
         text += manifest_text(describe_volume(*volume));
         text.pop_back();
         text += R"(,"probes":[)";
-        for (std::size_t i = 0; i < volume->grid.size(); ++i) {
+        for (std::size_t i = 0; i < volume->layout.grid.size(); ++i) {
             Manifest sh = Manifest::array();
-            for (const Rgb& c : volume->probe(i).c) sh.push_back({c.r, c.g, c.b});
+            for (const Rgb& c : volume->light[i].c) sh.push_back({c.r, c.g, c.b});
             text += i == 0 ? "\n" : ",\n";
-            text += manifest_text(
-                {{"position", json_of(volume->grid.position(i))}, {"sh", sh}, {"valid", volume->valid(i)}});
+            text += manifest_text({{"position", json_of(volume->layout.grid.position(i))},
+                                   {"sh", sh},
+                                   {"valid", volume->layout.valid(i)}});
         }
         text += "]}";
     }
@@ -40,11 +41,11 @@ Manifest export_ktx2_volume(const Volume& volume, const std::string& stem, Expor
     Manifest entry;
     for (const auto& [name, channel] : {std::pair{"red", &Rgb::r}, {"green", &Rgb::g}, {"blue", &Rgb::b}}) {
         std::vector<std::uint16_t> halves;
-        for (std::size_t i = 0; i < volume.grid.size(); ++i) {
-            for (const Rgb& c : volume.probe(i).c) halves.push_back(to_half(c.*channel / scale));
+        for (std::size_t i = 0; i < volume.layout.grid.size(); ++i) {
+            for (const Rgb& c : volume.light[i].c) halves.push_back(to_half(c.*channel / scale));
         }
         const auto file =
-            encode_ktx2_volume(TexelFormat::rgba16f, volume.grid.counts, std::as_bytes(std::span(halves)));
+            encode_ktx2_volume(TexelFormat::rgba16f, volume.layout.grid.counts, std::as_bytes(std::span(halves)));
         entry[name] = folder.write(fmt::format("{}.{}.ktx2", stem, name), file);
     }
     entry["scale"] = scale;
@@ -101,13 +102,14 @@ Manifest joined(Manifest entry, Manifest more) {
 std::vector<std::string> export_warnings(const BakedLevel& level, ExportFormat format) {
     std::vector<std::string> warnings;
     if (format == ExportFormat::exr) return warnings;
-    if (std::any_of(level.volumes.begin(), level.volumes.end(), [](const auto& volume) { return volume->leak; })) {
+    if (std::any_of(level.volumes.begin(), level.volumes.end(),
+                    [](const auto& volume) { return volume->layout.leak; })) {
         warnings.emplace_back(
             "the leak guard is not exported, so light can pass through walls that are thinner than "
             "the spacing. Buried probes hold their neighbours' light.");
     }
     for (std::size_t i = 0; i < level.volumes.size() && format != ExportFormat::json; ++i) {
-        auto [nx, ny, nz] = level.volumes[i]->grid.counts;
+        auto [nx, ny, nz] = level.volumes[i]->layout.grid.counts;
         if (format == ExportFormat::three) nz = 7 * (nz + 2);
         if (format == ExportFormat::bevy) ny *= 2, nz *= 3;
         if (std::max({nx, ny, nz}) > 2048) {

@@ -46,9 +46,9 @@ Manifest json_of(const Vec3& v) {
 
 Manifest describe_volume(const Volume& volume) {
     return {{"name", volume.name},
-            {"min", json_of(volume.grid.bounds.min)},
-            {"max", json_of(volume.grid.bounds.max)},
-            {"counts", volume.grid.counts}};
+            {"min", json_of(volume.layout.grid.bounds.min)},
+            {"max", json_of(volume.layout.grid.bounds.max)},
+            {"counts", volume.layout.grid.counts}};
 }
 
 Manifest describe_reflection(const ReflectionProbe& probe) {
@@ -75,8 +75,8 @@ Vec3 centre_of(const Box& box) {
 
 float coefficient_scale(const Volume& volume) {
     float largest = 0;
-    for (std::size_t i = 0; i < volume.grid.size(); ++i) {
-        for (const Rgb& c : volume.probe(i).c)
+    for (std::size_t i = 0; i < volume.layout.grid.size(); ++i) {
+        for (const Rgb& c : volume.light[i].c)
             largest = std::max({largest, std::abs(c.r), std::abs(c.g), std::abs(c.b)});
     }
     return storage_scale(largest);

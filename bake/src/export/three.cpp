@@ -7,7 +7,7 @@ namespace libprobe::bake {
 /// The atlas stacks blocks of four values along Z, each between two slices that repeat its ends. The 12 values of
 /// bands 0 and 1 fill the first three blocks, and the loader adds the empty four of band 2.
 Manifest export_three_volume(const Volume& volume, const std::string& stem, ExportFolder& folder) {
-    const auto [nx, ny, nz] = volume.grid.counts;
+    const auto [nx, ny, nz] = volume.layout.grid.counts;
     const std::size_t slice = std::size_t{nx} * ny;
     const float scale = coefficient_scale(volume);
     std::vector<std::uint16_t> halves;
@@ -15,15 +15,15 @@ Manifest export_three_volume(const Volume& volume, const std::string& stem, Expo
         for (std::uint32_t padded_z = 0; padded_z < nz + 2; ++padded_z) {
             const std::size_t first = (std::clamp(padded_z, 1u, nz) - 1) * slice;
             for (std::size_t i = first; i < first + slice; ++i) {
-                const auto values = std::bit_cast<std::array<float, 12>>(volume.probe(i));
+                const auto values = std::bit_cast<std::array<float, 12>>(volume.light[i]);
                 for (int k = 0; k < 4; ++k) halves.push_back(to_half(values[4 * block + k] / scale));
             }
         }
     }
     return {{"atlas", folder.write(stem + ".three.bin", std::as_bytes(std::span(halves)))},
             {"intensity", scale},
-            {"center", json_of(centre_of(volume.grid.bounds))},
-            {"size", json_of(cells_size(volume.grid))}};
+            {"center", json_of(centre_of(volume.layout.grid.bounds))},
+            {"size", json_of(cells_size(volume.layout.grid))}};
 }
 
 void export_three_loader(ExportFolder& folder) {

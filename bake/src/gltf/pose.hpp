@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gltf/primitive.hpp"
-#include "linear_algebra.hpp"
+#include "math/linear_algebra.hpp"
 
 namespace libprobe::bake::gltf {
 

@@ -5,7 +5,7 @@
 
 #include "gltf/compression.hpp"
 #include "io/fail.hpp"
-#include "linear_algebra.hpp"
+#include "math/linear_algebra.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "trace/texture.hpp"
+#include "scene/texture.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {

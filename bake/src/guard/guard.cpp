@@ -64,7 +64,7 @@ bool flag_cells(const Grid& grid, std::span<const GuardedProbe> lattice, std::sp
 }  // namespace
 
 ProbeLayout lattice_layout(const Grid& grid) {
-    ProbeLayout layout{.grid = grid, .sites = std::vector<Site>(grid.size())};
+    ProbeLayout layout{{grid}, std::vector<Site>(grid.size())};
     for (std::uint32_t i = 0; i < grid.size(); ++i) layout.sites[i] = {.position = grid.position(i), .probe = i};
     return layout;
 }
@@ -100,9 +100,8 @@ ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProb
     return layout;
 }
 
-ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
-                           Scheduler& scheduler) {
-    const GuardScope scope(geometry, grid, lamps);
+ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler) {
+    const GuardScope scope(space, grid);
     const auto lattice = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task,
                                    [&](std::size_t i) { return guard_probe(scope, static_cast<std::uint32_t>(i)); });
     const auto extras = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task, [&](std::size_t i) {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/leak_data.hpp"
+#include "core/volume_layout.hpp"
 #include "guard/scope.hpp"
 #include "schedule/scheduler.hpp"
 
@@ -24,18 +24,16 @@ struct Site {
     std::uint32_t probe = 0;  ///< The lattice probe that it is, or that it stands in for.
 };
 
-struct ProbeLayout {
-    Grid grid;
-    std::vector<Site> sites;               ///< The grid's probes, then the extra probes of `leak`.
-    std::shared_ptr<const LeakData> leak;  ///< Null if no geometry comes near a probe.
+/// A layout, with what the baker knows of each place. It has no leak data if no geometry comes near a probe.
+struct ProbeLayout : VolumeLayout {
+    std::vector<Site> sites;  ///< The grid's probes, then the extra probes of `leak`.
 };
 
 /// Every probe on its lattice point, and no leak data.
 [[nodiscard]] ProbeLayout lattice_layout(const Grid& grid);
 
-/// The four steps below, for a whole grid. See GuardScope for `lamps`.
-[[nodiscard]] ProbeLayout lay_out_probes(const Geometry& geometry, const Grid& grid, std::span<const Vec3> lamps,
-                                         Scheduler& scheduler);
+/// The four steps below, for a whole grid.
+[[nodiscard]] ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler);
 
 struct GuardedProbe {
     Reach reach = Reach::everywhere();

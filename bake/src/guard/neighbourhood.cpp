@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "guard/survey.hpp"
+#include "space/survey.hpp"
 
 namespace libprobe::bake {
 namespace {

@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "core/leak_data.hpp"
-#include "guard/survey.hpp"
+#include "guard/scope.hpp"
+#include "space/survey.hpp"
 
 namespace libprobe::bake {
 

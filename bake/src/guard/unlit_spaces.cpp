@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "guard/guard.hpp"
-#include "guard/light_search.hpp"
+#include "space/light_search.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -50,7 +50,8 @@ private:
 Glance glance_from(const GuardScope& scope, std::span<const Site> sites, std::uint32_t probe) {
     if (sites[probe].kind != SiteKind::traced) return {.lit = true};
     const Vector3 point = to_eigen(sites[probe].position);
-    Glance glance{.lit = finds_light(scope, point, {.steps = glance_steps, .targets = scope.lamps, .seed = probe})};
+    Glance glance{.lit =
+                      walks_find_light(scope, point, {.steps = glance_steps, .targets = scope.lamps, .seed = probe})};
     for (int axis = 0; axis < 3; ++axis) {
         LatticeCoordinates at = lattice_coordinates(scope.grid, probe);
         if (++at[axis] == scope.grid.counts[axis]) continue;
@@ -108,7 +109,7 @@ void mark_unlit_sites(const GuardScope& scope, ProbeLayout& layout, Scheduler& s
     const auto found = map_items(scheduler, "guarding", searchers.size(), searches_per_task, [&](std::size_t i) {
         const auto [probe, steps] = searchers[i];
         const LightSearch search{.steps = steps, .targets = targets, .seed = std::uint64_t{count} + probe};
-        return std::uint8_t{finds_light(scope, to_eigen(layout.sites[probe].position), search)};
+        return std::uint8_t{walks_find_light(scope, to_eigen(layout.sites[probe].position), search)};
     });
     std::vector<std::uint32_t> glimpses(count);
     for (std::size_t i = 0; i < searchers.size(); ++i) glimpses[spaces.of(searchers[i].probe)] += found[i];

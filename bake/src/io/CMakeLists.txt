@@ -8,5 +8,6 @@ target_sources(libprobe_bake PRIVATE
   hdr_images.cpp
   images.cpp
   json.cpp
+  output_file.cpp
   spelling.cpp
 )

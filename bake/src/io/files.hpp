@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "limits.hpp"
+#include "io/limits.hpp"
 
 namespace libprobe::bake {
 

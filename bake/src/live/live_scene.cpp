@@ -2,27 +2,17 @@
 
 #include "io/fail.hpp"
 #include "settings/validate.hpp"
-#include "trace/lights.hpp"
 
 namespace libprobe::bake {
 
-LiveScene::LiveScene(Scene scene, Settings settings, std::span<const std::string> movable_nodes)
-    : scene_(std::move(scene)),
-      settings_(std::move(settings)),
-      lighting_(gather_lighting(scene_, settings_)),
-      lamp_positions_(lighting_.lamp_positions()) {
+LiveScene::LiveScene(Scene scene, Settings settings, Lighting lighting, std::span<const std::string> movable_nodes)
+    : scene_(std::move(scene)), settings_(std::move(settings)) {
     for (const std::string& name : movable_nodes) {
         for (const std::uint32_t instance : instances_named(name)) {
             if (std::ranges::find(movable_, instance) == movable_.end()) movable_.push_back(instance);
         }
     }
-    rebuild();
-}
-
-void LiveScene::rebuild() {
-    tracer_.reset();
-    geometry_ = std::make_unique<Geometry>(scene_, movable_);
-    tracer_ = std::make_unique<Tracer>(*geometry_, lighting_, settings_.materials);
+    world_.emplace(scene_, std::move(lighting), settings_.materials, movable_);
 }
 
 std::vector<std::uint32_t> LiveScene::instances_named(std::string_view name) const {
@@ -48,15 +38,12 @@ Bounds LiveScene::bounds_of(std::span<const std::uint32_t> instances) const {
 
 void LiveScene::set_lights(std::span<const Light> lights) {
     validate(lights, "lights");
-    lighting_.set_lights({lights.begin(), lights.end()});
-    lamp_positions_ = lighting_.lamp_positions();
-    tracer_->lights().set_punctual(lighting_.lights);
+    world_->set_lights(lights);
 }
 
 void LiveScene::set_sky(const Sky& sky) {
     validate(Settings{.sky = sky});
-    lighting_.sky = sky;
-    tracer_->lights().set_sky(sky);
+    world_->set_sky(sky);
 }
 
 std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transform& transform) {
@@ -78,10 +65,10 @@ std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transfor
         if (std::ranges::find(movable_, index) == movable_.end()) movable_.push_back(index);
     }
     if (movable_.size() > were_movable) {
-        rebuild();
+        Lighting lighting = world_->lighting();
+        world_.emplace(scene_, std::move(lighting), settings_.materials, movable_);
     } else {
-        geometry_->update_movable();
-        if (emits) tracer_->lights().rebuild_lamps();
+        world_->update_movable(emits);
     }
     return {before, bounds_of(instances)};
 }

@@ -58,14 +58,14 @@ LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard)
     mark_geometry(to_eigen(grid.bounds), 0);
 }
 
-LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.name, baked.grid, leak_guard) {
+LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.name, baked.layout.grid, leak_guard) {
     std::ranges::fill(chores_, 0);
     stale_count_ = 0;
     has_news_ = false;
-    for (std::uint32_t i = 0; i < grid_.size(); ++i) light_[i] = baked.probe(i);
-    if (!baked.leak) return;
+    for (std::uint32_t i = 0; i < grid_.size(); ++i) light_[i] = baked.light[i];
+    if (!baked.layout.leak) return;
 
-    const LeakData& leak = *baked.leak;
+    const LeakData& leak = *baked.layout.leak;
     for (std::uint32_t i = 0; i < grid_.size(); ++i) {
         lattice_[i] = {leak.reach(i),
                        {},
@@ -77,7 +77,7 @@ LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.
         const auto& [place, reach] = leak.extras[i];
         GuardedExtras& extras = extras_[place.probe];
         extras.probes[extras.count++] = {reach, place.steps};
-        extra_light_[{place.probe, extras.count}] = baked.probe(grid_.size() + i);
+        extra_light_[{place.probe, extras.count}] = baked.light[grid_.size() + i];
     }
 }
 
@@ -175,8 +175,7 @@ std::shared_ptr<const Volume> LiveVolume::publish(const GuardScope& scope) {
     }
     fill_untraced(*layout_, light);
     has_news_ = false;
-    return std::make_shared<const Volume>(
-        Volume{.name = name_, .grid = grid_, .floats = std::move(light), .leak = layout_->leak});
+    return std::make_shared<const Volume>(Volume{name_, *layout_, {.floats = std::move(light)}});
 }
 
 }  // namespace libprobe::bake

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "linear_algebra.hpp"
+#include "math/linear_algebra.hpp"
 
 namespace libprobe::bake {
 

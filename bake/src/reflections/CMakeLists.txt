@@ -4,5 +4,6 @@ target_sources(libprobe_bake PRIVATE
   placement.cpp
   prefilter.cpp
   reflection_bake.cpp
+  reflection_probes.cpp
   room_fit.cpp
 )

@@ -63,48 +63,32 @@ CubeCapture::CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid gr
       error_(error),
       max_paths_(path_limit(grid.size, error)) {}
 
-std::optional<Stage> CubeCapture::next_stage() {
-    switch (step_) {
-        case Step::first_views:
-            step_ = Step::flux;
-            return fill_stage(reflection_trace_stage, views_, grid_.texels(), views_per_task / views_this_round(),
-                              [this](std::size_t i) { return trace_views(grid_.texel(i)); });
-        case Step::flux:
-            step_ = Step::survey_views;
-            return flux_stage();
-        case Step::survey_views:
-            step_ = Step::more_views;
-            flux_ = std::accumulate(tile_fluxes_.begin(), tile_fluxes_.end(), 0.0f);
-            ++round_;
-            return survey(&CubeCapture::texels_needing_views, views_per_task / views_this_round());
-        case Step::more_views:
-            if (round_ < max_view_rounds && collect_jobs()) {
-                step_ = Step::flux;
-                return refine(views_, &CubeCapture::trace_views);
-            }
-            step_ = Step::indirect_flux;
-            return fill_stage(reflection_trace_stage, paths_, grid_.texels(), paths_per_task / paths_this_round(),
-                              [this](std::size_t i) { return trace_paths(grid_.texel(i)); });
-        case Step::indirect_flux:
-            step_ = Step::survey_paths;
-            return flux_stage();
-        case Step::survey_paths:
-            flux_ = std::accumulate(tile_fluxes_.begin(), tile_fluxes_.end(), 0.0f);
-            most_paths_ += paths_this_round();
-            // Where a path through every texel has found no light, the room is sealed.
-            if (flux_ == 0 || most_paths_ + paths_this_round() > 4 * max_paths_) break;
+Stages CubeCapture::stages() {
+    co_yield trace_all_views();
+    co_yield trace_all_paths();
+}
 
-            step_ = Step::more_paths;
-            return survey(&CubeCapture::texels_needing_paths, paths_per_task / paths_this_round());
-        case Step::more_paths:
-            if (!collect_jobs()) break;
-            step_ = Step::survey_paths;
-            return refine(paths_, &CubeCapture::trace_paths);
-        case Step::done:
-            break;
+Stages CubeCapture::trace_all_views() {
+    co_yield fill_stage(reflection_trace_stage, views_, grid_.texels(), views_per_task / views_this_round(),
+                        [this](std::size_t i) { return trace_views(grid_.texel(i)); });
+    for (round_ = 1; round_ < max_view_rounds; ++round_) {
+        co_yield measure_flux();
+        co_yield survey(&CubeCapture::texels_needing_views, views_per_task / views_this_round());
+        if (!collect_jobs()) break;
+        co_yield refine(views_, &CubeCapture::trace_views);
     }
-    step_ = Step::done;
-    return std::nullopt;
+}
+
+Stages CubeCapture::trace_all_paths() {
+    co_yield fill_stage(reflection_trace_stage, paths_, grid_.texels(), paths_per_task / paths_this_round(),
+                        [this](std::size_t i) { return trace_paths(grid_.texel(i)); });
+    co_yield measure_flux();
+    if (flux_ == 0) co_return;  // A path through every texel has found no light, so the room is sealed.
+    for (most_paths_ = 1; most_paths_ + paths_this_round() <= 4 * max_paths_; most_paths_ += paths_this_round()) {
+        co_yield survey(&CubeCapture::texels_needing_paths, paths_per_task / paths_this_round());
+        if (!collect_jobs()) break;
+        co_yield refine(paths_, &CubeCapture::trace_paths);
+    }
 }
 
 CubeTexel CubeCapture::texel_of(std::size_t tile, int slot) const {
@@ -175,8 +159,9 @@ LightSums CubeCapture::trace_paths(const CubeTexel& texel) const {
     return sums;
 }
 
-Stage CubeCapture::flux_stage() {
-    return fill_stage(reflection_filter_stage, tile_fluxes_, tiles(), 16, [this](std::size_t tile) {
+Stages CubeCapture::measure_flux() {
+    std::vector<float> tile_fluxes;
+    co_yield fill_stage(reflection_filter_stage, tile_fluxes, tiles(), 16, [this](std::size_t tile) {
         float flux = 0;
         for (int slot = 0; slot < tile_texels; ++slot) {
             const CubeTexel texel = texel_of(tile, slot);
@@ -187,6 +172,7 @@ Stage CubeCapture::flux_stage() {
         }
         return flux;
     });
+    flux_ = std::accumulate(tile_fluxes.begin(), tile_fluxes.end(), 0.0f);
 }
 
 /// Every edge gets a second round. Only a glint, or the rim of something small and bright, gets more: until the texel's

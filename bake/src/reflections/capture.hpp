@@ -2,12 +2,12 @@
 
 #include <bitset>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "core/cubemap.hpp"
-#include "reflections/stages.hpp"
+#include "reflections/stage_names.hpp"
 #include "reflections/texel_sums.hpp"
+#include "schedule/stages.hpp"
 #include "trace/tracer.hpp"
 
 namespace libprobe::bake {
@@ -22,9 +22,9 @@ public:
     /// `grid.size` is a multiple of 16.
     CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error);
 
-    [[nodiscard]] std::optional<Stage> next_stage();
+    [[nodiscard]] Stages stages();
 
-    /// By CubeGrid::index(), once there is no next stage.
+    /// By CubeGrid::index(), once the stages have run.
     [[nodiscard]] const std::vector<ViewSums>& views() const { return views_; }
     [[nodiscard]] const std::vector<LightSums>& paths() const { return paths_; }
 
@@ -37,8 +37,6 @@ private:
         std::size_t tile = 0;
         TexelMask texels;
     };
-
-    enum class Step { first_views, flux, survey_views, more_views, indirect_flux, survey_paths, more_paths, done };
 
     [[nodiscard]] std::size_t tiles() const { return grid_.texels() / tile_texels; }
     [[nodiscard]] CubeTexel texel_of(std::size_t tile, int slot) const;
@@ -57,7 +55,9 @@ private:
     [[nodiscard]] TexelMask texels_needing_views(std::size_t tile) const;
     [[nodiscard]] TexelMask texels_needing_paths(std::size_t tile) const;
 
-    Stage flux_stage();
+    Stages trace_all_views();
+    Stages trace_all_paths();
+    Stages measure_flux();
     Stage survey(TexelMask (CubeCapture::*choose)(std::size_t) const, std::uint32_t texels_per_job);
     bool collect_jobs();
     template <class Sums>
@@ -70,11 +70,9 @@ private:
     float error_;
     std::uint32_t max_paths_;  ///< For each texel.
 
-    Step step_ = Step::first_views;
     std::uint32_t round_ = 0, most_paths_ = 0;
     std::vector<ViewSums> views_;
     std::vector<LightSums> paths_;
-    std::vector<float> tile_fluxes_;
     float flux_ = 0;  ///< Radiance times solid angle over the sphere, of what has been traced.
     std::vector<std::vector<Job>> tile_jobs_;
     std::vector<Job> jobs_;

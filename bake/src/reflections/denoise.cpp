@@ -18,25 +18,22 @@ CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, co
                Layer{.passes = indirect_passes, .wide_stride = 16, .tolerance = 3.2f}};
 }
 
-std::optional<Stage> CubeDenoiser::next_stage() {
-    if (guides_.empty()) {
-        return fill_stage(reflection_filter_stage, guides_, grid_.texels(), 2048, [this](std::size_t index) {
-            const ViewSums& view = views_[index];
-            const float size = length(view.normal);
-            return size > 0 ? Guide{view.normal * (1 / size), view.offset * (1 / view.hits)} : Guide{};
-        });
+Stages CubeDenoiser::stages() {
+    co_yield fill_stage(reflection_filter_stage, guides_, grid_.texels(), 2048, [this](std::size_t index) {
+        const ViewSums& view = views_[index];
+        const float size = length(view.normal);
+        return size > 0 ? Guide{view.normal * (1 / size), view.offset * (1 / view.hits)} : Guide{};
+    });
+    std::vector<Signal> next;
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+        co_yield fill_stage(reflection_filter_stage, layers_[i].signals, grid_.texels(), 2048,
+                            [this, i](std::size_t index) { return first_signal(i, index); });
+        for (int pass = 0; pass < layers_[i].passes; ++pass) {
+            co_yield fill_stage(reflection_filter_stage, next, grid_.texels(), 512,
+                                [this, i, pass](std::size_t index) { return smooth(layers_[i], 1 << pass, index); });
+            layers_[i].signals.swap(next);
+        }
     }
-    if (pass_ > 0) {
-        layers_[layer_].signals.swap(next_);
-        if (pass_ > layers_[layer_].passes) ++layer_, pass_ = 0;
-    }
-    if (layer_ == layers_.size()) return std::nullopt;
-    if (pass_++ == 0) {
-        return fill_stage(reflection_filter_stage, next_, grid_.texels(), 2048,
-                          [this](std::size_t index) { return first_signal(layer_, index); });
-    }
-    return fill_stage(reflection_filter_stage, next_, grid_.texels(), 512,
-                      [this](std::size_t index) { return smooth(layers_[layer_], 1 << (pass_ - 2), index); });
 }
 
 CubeDenoiser::Signal CubeDenoiser::first_signal(std::size_t layer, std::size_t index) const {

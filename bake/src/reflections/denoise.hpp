@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "core/cubemap.hpp"
-#include "reflections/stages.hpp"
+#include "reflections/stage_names.hpp"
 #include "reflections/texel_sums.hpp"
+#include "schedule/stages.hpp"
 
 namespace libprobe::bake {
 
@@ -15,12 +15,12 @@ namespace libprobe::bake {
 /// and so does light that has no noise, such as a sun's.
 class CubeDenoiser {
 public:
-    /// Keeps references to the sums, which need be complete only by the first next_stage().
+    /// Keeps references to the sums, which need be complete only when the stages start.
     CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths);
 
-    [[nodiscard]] std::optional<Stage> next_stage();
+    [[nodiscard]] Stages stages();
 
-    /// Of one texel, once there is no next stage.
+    /// Of one texel, once the stages have run.
     [[nodiscard]] Rgb radiance(std::size_t index) const;
 
 private:
@@ -55,9 +55,6 @@ private:
     const std::vector<LightSums>& paths_;
     std::vector<Guide> guides_;
     std::array<Layer, 2> layers_;  ///< Direct, then indirect.
-    std::vector<Signal> next_;
-    std::size_t layer_ = 0;
-    int pass_ = 0;  ///< 0 fills the layer.
 };
 
 }  // namespace libprobe::bake

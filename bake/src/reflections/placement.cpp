@@ -4,14 +4,45 @@
 
 #include "reflections/reflections.hpp"
 #include "reflections/room_fit.hpp"
-#include "reflections/stages.hpp"
-#include "trace/sampling.hpp"
+#include "space/light_search.hpp"
+#include "space/standing.hpp"
 
 namespace libprobe::bake {
 namespace {
 
 constexpr const char* placement_stage = "placing reflections";
 constexpr int coarse_fit_rays = 128, fine_fit_rays = 1024;
+/// Sites for each probe that may be placed: enough that the smallest room worth a probe holds a dozen.
+constexpr std::uint32_t sites_per_probe = 192;
+/// Fewer probes than the first get no fewer sites; more than the second would only slow the search.
+constexpr std::uint32_t few_probes = 8, many_probes = 64;
+/// One site in this many is a candidate, so that a large room has several to choose from.
+constexpr std::size_t sites_per_candidate = 8;
+
+// A room that a person fits in, in metres; in a small model, in tenths of its size.
+constexpr float least_room_width = 0.8f, least_room_height = 1.5f, least_room_clearance = 0.1f;
+
+/// Open air looks much the same from everywhere, so it counts for this much of a closed room of the same area.
+constexpr float open_air_importance = 0.05f;
+/// So that dark rooms get probes only after all lit ones.
+constexpr float lit_over_dark = 100;
+
+// Of box_agreement().
+constexpr float unrelated_boxes = 0.02f;  ///< Below: a cupboard within a hall, even if it is in sight.
+constexpr float same_room_boxes = 0.3f;   ///< Above: one room, even if a pillar is in the way.
+constexpr float alike_boxes = 0.4f;       ///< Above: a second candidate would add nothing.
+
+// The parts of a probe's service to a site. Parallax matters most, and sight breaks ties.
+constexpr float service_in_sight = 0.3f, service_out_of_sight = 0.2f, service_of_same_box = 0.7f;
+/// A probe is in the open once its clearance is this share of the room's least side, or of `wide_room` metres.
+constexpr float open_clearance = 0.25f, wide_room = 4;
+/// What is left of its service when it touches a surface.
+constexpr float service_when_cramped = 0.5f;
+
+/// A probe that adds less than this share of what it would give alone mostly repeats the others.
+constexpr float least_new_share = 0.6f;
+/// A probe must add at least one part in this many of an even share of the level.
+constexpr std::uint32_t least_gain_parts = 16;
 
 /// A place where something may stand and need reflections.
 struct RoomSite {
@@ -32,18 +63,8 @@ float box_agreement(const Box& a, const Box& b) {
 bool is_roomy(const Geometry& geometry, const RoomFit& room) {
     const Vector3 size = to_eigen(room.box).sizes();
     const float unit = std::min(1.0f, geometry.bounds().diagonal().norm() / 10);
-    return size.minCoeff() > 0.8f * unit && size.y() > 1.5f * unit && room.clearance > 0.1f * unit;
-}
-
-/// Modellers leave sealed voids between an inner and an outer shell, and only the lack of light tells them from rooms.
-bool finds_light(const Tracer& tracer, const Vec3& position) {
-    for (std::uint32_t path = 0; path < 128; ++path) {
-        Sampler sampler(2, path);
-        const CameraSample sample =
-            tracer.trace_camera_ray({to_eigen(position), sample_sphere(sampler.next_2d())}, sampler);
-        if ((sample.emitted + sample.direct + sample.indirect).maxCoeff() > 0) return true;
-    }
-    return false;
+    return size.minCoeff() > least_room_width * unit && size.y() > least_room_height * unit &&
+           room.clearance > least_room_clearance * unit;
 }
 
 RoomSite survey_site(const Tracer& tracer, const Vector3& position, bool trust_winding) {
@@ -51,22 +72,20 @@ RoomSite survey_site(const Tracer& tracer, const Vector3& position, bool trust_w
     const RoomFit first = fit_room(geometry, position, coarse_fit_rays);
     RoomSite site{to_vec3(position), first};
     if (trust_winding && !first.has_floor) return site;
-    const bool is_behind = trust_winding && first.back_faces > 0.4f;
-    if (is_behind && (first.hidden_faces > 0.4f || first.enclosure < 0.7f)) return site;
+    if (trust_winding && first.enclosure.is_backstage()) return site;
     site.room = recentre_room(geometry, first, coarse_fit_rays);
     if (!is_roomy(geometry, site.room)) return site;
-    // Double-sided back faces all around are a room whose walls were never flipped if it is lit, or else a hollow
-    // block.
-    site.is_lit = finds_light(tracer, site.room.position);
-    if (is_behind && !site.is_lit) return site;
-    // Open air looks much the same from everywhere, so it counts for less than a room of the same area.
-    const float enclosure = first.enclosure * first.enclosure;
-    site.importance = 0.05f + enclosure * enclosure;
+    // Only the lack of light tells a hollow block, or the void between an inner and an outer shell, from a room.
+    site.is_lit = paths_find_light(tracer, to_eigen(site.room.position));
+    if (trust_winding && first.enclosure.is_behind_surfaces() && !site.is_lit) return site;
+    // The fourth power, since a bare floor already covers half the view.
+    const float squared_cover = first.enclosure.cover() * first.enclosure.cover();
+    site.importance = open_air_importance + squared_cover * squared_cover;
     return site;
 }
 
 std::vector<RoomSite> survey_sites(const Tracer& tracer, std::uint32_t count, Scheduler& scheduler) {
-    const std::vector<Vector3> points = scatter_in_free_space(tracer.geometry(), count);
+    const std::vector<Vector3> points = scatter_near_surfaces(tracer.geometry(), count);
     std::vector<RoomSite> sites;
     for (const bool trust_winding : {true, false}) {
         sites = map_items(scheduler, placement_stage, points.size(), 2,
@@ -82,8 +101,11 @@ std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<
                                     Scheduler& scheduler) {
     std::vector<RoomFit> rooms;
     for (std::size_t i = 0; i < sites.size(); ++i) {
-        const auto is_alike = [&](const RoomFit& room) { return box_agreement(room.box, sites[i].room.box) > 0.4f; };
-        if (i % 8 == 0 || std::none_of(rooms.begin(), rooms.end(), is_alike)) rooms.push_back(sites[i].room);
+        const auto is_alike = [&](const RoomFit& room) {
+            return box_agreement(room.box, sites[i].room.box) > alike_boxes;
+        };
+        if (i % sites_per_candidate == 0 || std::none_of(rooms.begin(), rooms.end(), is_alike))
+            rooms.push_back(sites[i].room);
     }
     return map_items(scheduler, placement_stage, rooms.size(), 1, [&](std::size_t i) {
         const RoomFit start = fit_room(geometry, to_eigen(rooms[i].position), fine_fit_rays);
@@ -98,14 +120,16 @@ float service(const Geometry& geometry, const RoomFit& room, const RoomSite& sit
     const Vector3 position = to_eigen(site.position), offset = position - to_eigen(room.position);
     if (!to_eigen(room.box).contains(position)) return 0;
     const float agreement = box_agreement(room.box, site.room.box);
-    if (agreement < 0.02f) return 0;
+    if (agreement < unrelated_boxes) return 0;
     const bool is_seen =
         !(offset.norm() > 0) ||
         !geometry.occluded({to_eigen(room.position), offset.normalized(), offset.norm()}, Surfaces::solid);
-    if (!is_seen && agreement < 0.3f) return 0;
+    if (!is_seen && agreement < same_room_boxes) return 0;
     // A surface close by fills much of the picture, and the box cannot correct its parallax.
-    const float openness = std::min(1.0f, 4 * room.clearance / std::min(to_eigen(room.box).sizes().minCoeff(), 4.0f));
-    return ((is_seen ? 0.3f : 0.2f) + 0.7f * agreement) * (0.5f + 0.5f * openness);
+    const float openness =
+        std::min(1.0f, room.clearance / open_clearance / std::min(to_eigen(room.box).sizes().minCoeff(), wide_room));
+    return ((is_seen ? service_in_sight : service_out_of_sight) + service_of_same_box * agreement) *
+           (service_when_cramped + (1 - service_when_cramped) * openness);
 }
 
 struct Served {
@@ -137,7 +161,7 @@ std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& se
                                       const std::vector<RoomSite>& sites, std::uint32_t max_count) {
     float total = 0;
     for (const RoomSite& site : sites) total += site.importance;
-    const float least_gain = total / (16 * std::max(max_count, 8u));
+    const float least_gain = total / (least_gain_parts * std::max(max_count, few_probes));
     std::vector<float> best_service(sites.size());
     std::vector<std::size_t> chosen;
     while (chosen.size() < max_count) {
@@ -148,11 +172,11 @@ std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& se
             for (const auto& [site, value] : served[candidate]) {
                 const float more = sites[site].importance * std::max(0.0f, value - best_service[site]);
                 gain += more;
-                rank += sites[site].is_lit ? more : more / 100;
+                rank += sites[site].is_lit ? more : more / lit_over_dark;
                 whole += sites[site].importance * value;
             }
-            // One that mostly repeats the others is not a new room.
-            if (gain > 0.6f * whole && gain > least_gain && rank > best_rank) best = candidate, best_rank = rank;
+            if (gain > least_new_share * whole && gain > least_gain && rank > best_rank)
+                best = candidate, best_rank = rank;
         }
         if (best_rank == 0) break;
         chosen.push_back(best);
@@ -179,7 +203,8 @@ std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, c
                                                          Scheduler& scheduler) {
     if (settings.max_count == 0) return {};
     const Geometry& geometry = tracer.geometry();
-    const std::vector<RoomSite> sites = survey_sites(tracer, 192 * std::clamp(settings.max_count, 8u, 64u), scheduler);
+    const std::vector<RoomSite> sites =
+        survey_sites(tracer, sites_per_probe * std::clamp(settings.max_count, few_probes, many_probes), scheduler);
     const std::vector<RoomFit> candidates = fit_candidates(geometry, sites, scheduler);
 
     std::vector<ReflectionPlacement> placements;

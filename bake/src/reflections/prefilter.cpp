@@ -64,16 +64,15 @@ private:
 CubePrefilter::CubePrefilter(CubeGrid grid, const std::vector<Rgb>& mirror, std::vector<float> roughnesses)
     : grid_(grid), mirror_(mirror), roughnesses_(std::move(roughnesses)) {}
 
-std::optional<Stage> CubePrefilter::next_stage() {
-    if (const std::size_t level = patches_.size() + 1; grid(level).size > 0) {
-        return fill_stage(reflection_filter_stage, patches_.emplace_back(), grid(level).texels(), 1024,
-                          [this, level](std::size_t index) { return merged_patch(level, index); });
+Stages CubePrefilter::stages() {
+    for (std::size_t level = 1; grid(level).size > 0; ++level) {
+        co_yield fill_stage(reflection_filter_stage, patches_.emplace_back(), grid(level).texels(), 1024,
+                            [this, level](std::size_t index) { return merged_patch(level, index); });
     }
-    if (const std::size_t level = blocks_.size() + 1; level <= roughnesses_.size()) {
-        return fill_stage(reflection_filter_stage, blocks_.emplace_back(), grid(level).texels() / block_texels, 6,
-                          [this, level](std::size_t index) { return filter_block(level, index); });
+    for (std::size_t level = 1; level <= roughnesses_.size(); ++level) {
+        co_yield fill_stage(reflection_filter_stage, blocks_.emplace_back(), grid(level).texels() / block_texels, 6,
+                            [this, level](std::size_t index) { return filter_block(level, index); });
     }
-    return std::nullopt;
 }
 
 CubePrefilter::Patch CubePrefilter::merged_patch(std::size_t level, std::size_t index) const {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "core/cubemap.hpp"
-#include "reflections/stages.hpp"
+#include "reflections/stage_names.hpp"
+#include "schedule/stages.hpp"
 
 namespace libprobe::bake {
 
@@ -16,13 +16,13 @@ namespace libprobe::bake {
 /// shines from the centroid of its light, so a sun stays in place however large the patch that holds it.
 class CubePrefilter {
 public:
-    /// Keeps a reference to `mirror`, level 0, which need be complete only by the first next_stage().
+    /// Keeps a reference to `mirror`, level 0, which need be complete only when the stages start.
     /// Level i, from 1, is half the size of the one before and has `roughnesses[i - 1]`. None is under 4 x 4.
     CubePrefilter(CubeGrid grid, const std::vector<Rgb>& mirror, std::vector<float> roughnesses);
 
-    [[nodiscard]] std::optional<Stage> next_stage();
+    [[nodiscard]] Stages stages();
 
-    /// These two are for when there is no next stage.
+    /// These two are for when the stages have run.
     [[nodiscard]] Rgb radiance(int level, std::size_t index) const;
     [[nodiscard]] float largest_channel() const;
 

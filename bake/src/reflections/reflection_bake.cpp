@@ -52,24 +52,17 @@ public:
           denoiser_(traced_, capture_.views(), capture_.paths()),
           prefilter_(probe_.grid(0), mirror_, chain_roughnesses(probe_.levels())) {}
 
-    std::optional<Stage> next_stage() {
-        if (depths_.empty()) {
-            return fill_stage(reflection_trace_stage, depths_, ReflectionProbe::depth_values, 256,
-                              [this](std::size_t i) { return trace_depth_node(geometry_, probe_.position, i); });
-        }
-        if (auto stage = capture_.next_stage()) return stage;
-        if (auto stage = denoiser_.next_stage()) return stage;
-        if (mirror_.empty()) {
-            return fill_stage(reflection_filter_stage, mirror_, probe_.grid(0).texels(), 512,
-                              [this](std::size_t i) { return mirror_texel(i); });
-        }
-        if (auto stage = prefilter_.next_stage()) return stage;
-        if (probe_.texels.empty()) {
-            probe_.scale = storage_scale(prefilter_.largest_channel());
-            return fill_stage(reflection_filter_stage, probe_.texels, probe_.level_offset(probe_.levels()), 4096,
-                              [this](std::size_t i) { return encoded_texel(i); });
-        }
-        return std::nullopt;
+    Stages stages() {
+        co_yield fill_stage(reflection_trace_stage, depths_, ReflectionProbe::depth_values, 256,
+                            [this](std::size_t i) { return trace_depth_node(geometry_, probe_.position, i); });
+        co_yield capture_.stages();
+        co_yield denoiser_.stages();
+        co_yield fill_stage(reflection_filter_stage, mirror_, probe_.grid(0).texels(), 512,
+                            [this](std::size_t i) { return mirror_texel(i); });
+        co_yield prefilter_.stages();
+        probe_.scale = storage_scale(prefilter_.largest_channel());
+        co_yield fill_stage(reflection_filter_stage, probe_.texels, probe_.level_offset(probe_.levels()), 4096,
+                            [this](std::size_t i) { return encoded_texel(i); });
     }
 
     BakedReflection take() {
@@ -135,8 +128,8 @@ ReflectionBake::ReflectionBake(const Tracer& tracer, const ReflectionPlacement& 
 
 ReflectionBake::~ReflectionBake() = default;
 
-std::optional<Stage> ReflectionBake::next_stage() {
-    return steps_->next_stage();
+Stages ReflectionBake::stages() {
+    return steps_->stages();
 }
 
 BakedReflection ReflectionBake::take() {
@@ -146,7 +139,7 @@ BakedReflection ReflectionBake::take() {
 BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
                                       float error, Scheduler& scheduler) {
     ReflectionBake bake(tracer, placement, seed, error);
-    run_stages(bake, scheduler);
+    bake.stages().run(scheduler);
     return bake.take();
 }
 

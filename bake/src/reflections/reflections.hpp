@@ -2,12 +2,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/reflection_probe.hpp"
-#include "schedule/scheduler.hpp"
+#include "schedule/stages.hpp"
 #include "trace/tracer.hpp"
 
 namespace libprobe::bake {
@@ -30,10 +29,10 @@ public:
     ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error);
     ~ReflectionBake();
 
-    /// Every result of a stage must be accepted before the next is asked for.
-    [[nodiscard]] std::optional<Stage> next_stage();
+    /// Once. They keep a reference to this object.
+    [[nodiscard]] Stages stages();
 
-    /// Once, when there is no next stage.
+    /// Once, when the stages have run.
     [[nodiscard]] BakedReflection take();
 
 private:

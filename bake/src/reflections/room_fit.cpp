@@ -2,15 +2,12 @@
 
 #include <array>
 
-#include "trace/sampler.hpp"
-#include "trace/sampling.hpp"
+#include "math/sampler.hpp"
+#include "math/sampling.hpp"
+#include "space/standing.hpp"
 
 namespace libprobe::bake {
 namespace {
-
-const Material& material_of_instance(const Scene& scene, std::uint32_t instance) {
-    return scene.materials[scene.meshes[scene.instances[instance].mesh].material];
-}
 
 /// Where a box ends if nothing ends it: the level, with room to stand on its top and to walk around it.
 Bounds open_air_bounds(const Geometry& geometry) {
@@ -95,64 +92,24 @@ private:
     float walls_ = 0, oblique_walls_ = 0;
 };
 
-/// Calls `visit(corners, area_vector)` for the solid triangles; the vector points to the front. In a very large level,
-/// one triangle of a dense mesh stands for several.
-template <class Visit>
-void visit_solid_area(const Geometry& geometry, const Visit& visit) {
-    const Scene& scene = geometry.scene();
-    const std::size_t budget = std::max<std::size_t>(64, 4'000'000 / scene.instances.size());
-    for (std::uint32_t instance = 0; instance < scene.instances.size(); ++instance) {
-        const Material& material = material_of_instance(scene, instance);
-        if (material.alpha_mode != AlphaMode::opaque || material.transmission > 0) continue;
-        const std::size_t triangles = scene.meshes[scene.instances[instance].mesh].triangles.size();
-        const std::uint32_t stride = triangles / budget + 1;
-        const float scale = (geometry.is_mirrored(instance) ? -0.5f : 0.5f) * static_cast<float>(stride);
-        for (std::uint32_t triangle = 0; triangle < triangles; triangle += stride) {
-            const auto corners = geometry.corners({instance, triangle});
-            visit(corners, Vector3((corners[1] - corners[0]).cross(corners[2] - corners[0]) * scale));
-        }
-    }
-}
-
-bool is_level_surface(const Vector3& normal) {
-    return normal.y() * normal.y() > normal.squaredNorm() / 2;
-}
-
-/// Steps off a surface, to no further than midway to the next. Winding is a hint and no more: every level surface
-/// counts as a floor, and one point in four goes behind its wall.
-Vector3 step_off_surface(const Geometry& geometry, const Vector3& point, const Vector3& normal, Sampler& sampler) {
-    const bool is_floor = is_level_surface(normal);
-    const Vector3 away = is_floor ? Vector3::UnitY() : Vector3(sampler.next_1d() < 0.75f ? normal : -normal);
-    const float reach = std::min(eye_height, geometry.bounds().diagonal().norm() / 4);
-    const Vector3 start = point + away * (reach / 100);
-    const auto hit = geometry.intersect({start, away, 2 * reach}, Surfaces::solid);
-    return start + away * (hit ? hit->distance / 2 : reach);
-}
-
 }  // namespace
 
 RoomFit fit_room(const Geometry& geometry, const Vector3& position, int rays) {
     RoomFit room{.position = to_vec3(position), .clearance = infinity};
     Ballot ballot;
-    float hits = 0;
     for (int i = 0; i < rays; ++i) {
         const Vector3 direction = sample_sphere(Sampler(0, i).next_2d());
         const auto hit = geometry.intersect({position, direction}, Surfaces::solid);
+        room.enclosure.add(geometry, direction, hit);
         if (!hit) {
             ballot.add_sky(direction);
             continue;
         }
         const bool is_back = hit->normal.dot(direction) > 0;
         ballot.add_surface(direction * hit->distance, is_back ? hit->normal : Vector3(-hit->normal));
-        hits += 1;
-        if (is_back) room.back_faces += 1;
-        if (is_back && !material_of_instance(geometry.scene(), hit->id.instance).double_sided) room.hidden_faces += 1;
         room.clearance = std::min(room.clearance, hit->distance);
     }
-    room.has_floor = geometry.occluded({position, -Vector3::UnitY()}, Surfaces::solid);
-    room.enclosure = hits / static_cast<float>(rays);
-    room.back_faces /= std::max(hits, 1.0f);
-    room.hidden_faces /= std::max(hits, 1.0f);
+    room.has_floor = has_floor(geometry, position);
     room.box = to_box(ballot.box().translate(position).intersection(open_air_bounds(geometry).extend(position)));
     return room;
 }
@@ -173,24 +130,6 @@ RoomFit recentre_room(const Geometry& geometry, const RoomFit& room, int rays) {
             return moved;
     }
     return room;
-}
-
-std::vector<Vector3> scatter_in_free_space(const Geometry& geometry, std::uint32_t count) {
-    std::vector<Vector3> points;
-    if (geometry.bounds().isEmpty()) return points;
-    std::array<double, 2> total{}, passed{0.5, 0.5};  // Walls, then floors.
-    visit_solid_area(geometry, [&](const auto&, const Vector3& area) { total[is_level_surface(area)] += area.norm(); });
-    visit_solid_area(geometry, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
-        if (!(area.norm() > 0)) return;
-        const bool kind = is_level_surface(area);
-        for (passed[kind] += area.norm() / total[kind] * count / 2; passed[kind] >= 1; passed[kind] -= 1) {
-            Sampler sampler(1, points.size());
-            const Vector2 u = sample_triangle(sampler.next_2d());
-            const Vector3 point = corners[0] + (corners[1] - corners[0]) * u.x() + (corners[2] - corners[0]) * u.y();
-            points.push_back(step_off_surface(geometry, point, area.normalized(), sampler));
-        }
-    });
-    return points;
 }
 
 }  // namespace libprobe::bake

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "io/fail.hpp"
-#include "output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace libprobe::bake {
 namespace {

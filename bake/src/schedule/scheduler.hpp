@@ -32,6 +32,20 @@ T from_bytes(std::span<const std::byte> bytes) {
     return value;
 }
 
+template <class Item>
+Bytes items_to_bytes(const std::vector<Item>& items) {
+    static_assert(std::is_trivially_copyable_v<Item>);
+    const auto bytes = std::as_bytes(std::span(items));
+    return {bytes.begin(), bytes.end()};
+}
+
+template <class Item>
+std::vector<Item> bytes_to_items(std::span<const std::byte> bytes) {
+    std::vector<Item> items(bytes.size() / sizeof(Item));
+    if (!items.empty()) std::memcpy(items.data(), bytes.data(), bytes.size());
+    return items;
+}
+
 /// Called once for each task, in any order, never from two threads at once.
 using Accept = std::function<void(std::size_t task, std::span<const std::byte> result)>;
 

@@ -7,7 +7,7 @@
 
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
-#include "limits.hpp"
+#include "io/limits.hpp"
 #include "settings/print.hpp"
 
 namespace libprobe::bake {

@@ -1,6 +1,6 @@
 #include "trace/path.hpp"
 
-#include "trace/scattering.hpp"
+#include "material/scattering.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -147,7 +147,26 @@ private:
                                                                                        ray.direction, distance, hit));
     }
 
-    /// Follows a path from its first hit to its end.
+    /// Follows a path from its first hit to its end. It estimates the rendering equation (Kajiya 1986), unrolled over
+    /// the path's vertices x_i:
+    ///
+    ///     L = sum over i of  T_i (w_hit Le(x_i)  +  share_i (N_i + P_i)),
+    ///     T_i+1 = T_i share_i f cos / (density survival_i),   T_0 = 1.
+    ///
+    /// - T is `throughput`, and f cos / density the weight of the bounce ray.
+    /// - N is sample_lights(). A light can be both sampled and hit, so each way gets the power heuristic's weight, of
+    ///   which w_hit is the second (Veach and Guibas, "Optimally Combining Sampling Techniques", 1995).
+    /// - P is sample_patches(): extra rays to bright patches, at a rate a per steradian that grows with `aiming`.
+    /// Bounce
+    ///   rays go the same way at the rate b = survival density. The balance heuristic gives an extra ray a / (a + b)
+    ///   of what the patch reflects, and leaves the bounce ray `share` = b / (a + b). Outside a patch a = 0.
+    /// - `survival` is the chance in Russian roulette (Arvo and Kirk, "Particle Transport and Image Synthesis", 1990).
+    ///   It follows `importance`, the share of a typical first ray's worth that the vertex can still reflect, so that
+    ///   survivors weigh alike. A path that `share` has thinned is about to bring much light, and `promise` makes up
+    ///   for that.
+    ///
+    /// Importance, promise and aiming only choose rates that the estimator then divides by. They change its variance,
+    /// and never its mean.
     [[gnu::flatten]] CameraSample walk(Ray ray, std::optional<Hit> hit, Departure from, PathState path,
                                        Sampler& sampler, Bounces bounces) {
         CameraSample result;

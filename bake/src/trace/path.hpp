@@ -1,7 +1,7 @@
 #pragma once
 
-#include "trace/lights.hpp"
-#include "trace/patch_guide.hpp"
+#include "guiding/patch_guide.hpp"
+#include "lights/lights.hpp"
 #include "trace/tracer.hpp"
 
 namespace libprobe::bake {

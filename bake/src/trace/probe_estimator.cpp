@@ -6,9 +6,9 @@
 
 #include <bit>
 
-#include "trace/direction_guide.hpp"
+#include "guiding/direction_guide.hpp"
+#include "math/sampling.hpp"
 #include "trace/path.hpp"
-#include "trace/sampling.hpp"
 
 namespace libprobe::bake {
 namespace {

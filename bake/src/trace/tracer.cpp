@@ -5,9 +5,6 @@
 
 namespace libprobe::bake {
 
-Tracer::Tracer(const Geometry& geometry, const Settings& settings)
-    : Tracer(geometry, gather_lighting(geometry.scene(), settings), settings.materials) {}
-
 Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials)
     : geometry_(geometry),
       lights_(std::make_unique<Lights>(geometry, lighting)),

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "geometry/geometry.hpp"
 #include "libprobe/bake/settings.hpp"
-#include "trace/geometry.hpp"
-#include "trace/sampler.hpp"
+#include "math/sampler.hpp"
 
 namespace libprobe::bake {
 
@@ -32,8 +32,7 @@ enum class Bounces {
 /// The unbiased path tracer. Any thread may use it.
 class Tracer {
 public:
-    /// Keeps a reference to `geometry`. Takes the lights, the sky and the material model from `settings` and the scene.
-    Tracer(const Geometry& geometry, const Settings& settings);
+    /// Keeps a reference to `geometry`.
     Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials);
     ~Tracer();
 

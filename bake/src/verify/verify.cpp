@@ -4,21 +4,15 @@
 
 #include "core/baked_level.hpp"
 #include "core/volume.hpp"
-#include "guard/survey.hpp"
+#include "space/survey.hpp"
 
 namespace libprobe::bake {
 namespace {
 
-constexpr float reference_clearance = 0.15f;  // In units of the guard's scope.
 constexpr float max_reference_noise = 0.1f;
 constexpr int max_reference_tries = 256;
 constexpr std::size_t listed_places = 5;
 constexpr std::uint64_t reference_stream = 0x766572696679;  // Keeps these seeds apart from those of the bake.
-
-bool in_free_space(const GuardScope& scope, const Vector3& point) {
-    const Survey survey(scope, point);
-    return survey.clearance() >= reference_clearance * scope.unit && !survey.behind_scenery() && !survey.buried();
-}
 
 const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
     for (const Grid& grid : grids) {
@@ -31,10 +25,11 @@ const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
 std::vector<std::uint32_t> displaced_corners(const Volume& volume, std::span<const ReferenceProbe> references) {
     std::set<std::uint32_t> probes;
     for (const ReferenceProbe& reference : references) {
-        if (!to_eigen(volume.grid.bounds).contains(to_eigen(reference.position))) continue;
+        if (!to_eigen(volume.layout.grid.bounds).contains(to_eigen(reference.position))) continue;
         for (unsigned k = 0; k < 8; ++k) {
-            const std::uint32_t probe = volume.lattice.corner(volume.lattice.locate(reference.position).first, k);
-            if (volume.moved(probe) || !volume.valid(probe)) probes.insert(probe);
+            const std::uint32_t probe =
+                volume.layout.lattice.corner(volume.layout.lattice.locate(reference.position).first, k);
+            if (volume.layout.moved(probe) || !volume.layout.valid(probe)) probes.insert(probe);
         }
     }
     return {probes.begin(), probes.end()};
@@ -53,9 +48,8 @@ float mean_lux(const RadianceSh& sh) {
 
 }  // namespace
 
-std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<const Grid> grids,
-                                             std::span<const Vec3> lamps, const ReferenceOptions& options,
-                                             Scheduler& scheduler) {
+std::vector<ReferenceProbe> trace_references(const World& world, std::span<const Grid> grids,
+                                             const ReferenceOptions& options, Scheduler& scheduler) {
     std::size_t probes = 0;
     for (const Grid& grid : grids) probes += grid.size();
     if (probes == 0) return {};
@@ -71,8 +65,8 @@ std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<con
                 const float t = static_cast<float>(mix_seed(draw, axis) >> 40) * 0x1p-24f;
                 point[axis] = std::lerp(grid.bounds.min[axis], grid.bounds.max[axis], t);
             }
-            if (!in_free_space(GuardScope(tracer.geometry(), grid, lamps), point)) continue;
-            const TracedProbe traced = trace_probe(tracer, point, options.quality, seed);
+            if (!Survey(world.space().at_scale_of(grid), point).is_free()) continue;
+            const TracedProbe traced = trace_probe(world.tracer(), point, options.quality, seed);
             return ReferenceProbe{to_vec3(point), traced.sh, traced.error};
         }
         return ReferenceProbe{.error = not_found};
@@ -86,15 +80,16 @@ Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<
                        const Quality& quality, std::uint64_t seed, Scheduler& scheduler) {
     auto result = std::make_shared<BakedLevel>();
     for (const auto& volume : level.volumes) {
-        auto plain = std::make_shared<Volume>(
-            Volume{.grid = volume->grid, .floats = std::vector<RadianceSh>(volume->grid.size())});
-        for (std::size_t i = 0; i < plain->floats.size(); ++i) plain->floats[i] = volume->probe(i);
+        auto plain = std::make_shared<Volume>(Volume{
+            .layout{volume->layout.grid}, .light{.floats = std::vector<RadianceSh>(volume->layout.grid.size())}});
+        for (std::size_t i = 0; i < plain->light.floats.size(); ++i) plain->light.floats[i] = volume->light[i];
         const std::vector<std::uint32_t> probes = displaced_corners(*volume, references);
         const auto light = map_items(scheduler, "verifying", probes.size(), 1, [&](std::size_t i) {
-            return trace_probe(tracer, to_eigen(plain->grid.position(probes[i])), quality, mix_seed(seed, probes[i]))
+            return trace_probe(tracer, to_eigen(plain->layout.grid.position(probes[i])), quality,
+                               mix_seed(seed, probes[i]))
                 .sh;
         });
-        for (std::size_t i = 0; i < probes.size(); ++i) plain->floats[probes[i]] = light[i];
+        for (std::size_t i = 0; i < probes.size(); ++i) plain->light.floats[probes[i]] = light[i];
         result->volumes.push_back(std::move(plain));
     }
     return result;

@@ -11,6 +11,7 @@
 #include "libprobe/snapshot.hpp"
 #include "schedule/scheduler.hpp"
 #include "trace/probe_estimator.hpp"
+#include "world/world.hpp"
 
 namespace libprobe::bake {
 
@@ -28,10 +29,9 @@ struct ReferenceOptions {
 
 /// Uniform over the free space of each grid, which gets a share in proportion to its probes. Free space is at least
 /// 15 cm from any surface (less in a grid finer than 1 m), and neither in a solid nor behind the scenery. Fewer than
-/// `count` come back if there is hardly any. See GuardScope for `lamps`.
-[[nodiscard]] std::vector<ReferenceProbe> trace_references(const Tracer& tracer, std::span<const Grid> grids,
-                                                           std::span<const Vec3> lamps, const ReferenceOptions& options,
-                                                           Scheduler& scheduler);
+/// `count` come back if there is hardly any.
+[[nodiscard]] std::vector<ReferenceProbe> trace_references(const World& world, std::span<const Grid> grids,
+                                                           const ReferenceOptions& options, Scheduler& scheduler);
 
 /// What a bake without the leak guard would answer at the references, for a small part of its cost: `level` without
 /// leak data, and with the moved and invalid probes around each reference traced again on their lattice points.

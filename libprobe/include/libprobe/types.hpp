@@ -1,5 +1,7 @@
 #pragma once
 
+#include "libprobe/version.h"
+
 namespace libprobe {
 
 /// A point or direction in glTF's frame: right-handed, +Y up, metres.

@@ -46,7 +46,8 @@ std::vector<std::byte> write_probe_file(const BakedLevel& level) {
     ChunkWriter file;
     for (const auto& volume : level.volumes) {
         file.add(volume_chunk, true, [&](ByteWriter& out) { write_volume(*volume, out); });
-        if (volume->leak) file.add(leak_chunk, false, [&](ByteWriter& out) { write_leak_data(*volume->leak, out); });
+        if (volume->layout.leak)
+            file.add(leak_chunk, false, [&](ByteWriter& out) { write_leak_data(*volume->layout.leak, out); });
     }
     for (const auto& probe : level.reflection_probes) {
         file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(*probe, out); });
@@ -68,9 +69,9 @@ Result<BakedLevel> read_probe_file(std::span<const std::byte> bytes, const FileP
             level.volumes.push_back(last_volume);
         } else if (chunk.type == leak_chunk) {
             if (!parts.leak_data) continue;
-            auto leak = last_volume && !last_volume->leak ? read_leak_data(in, *last_volume) : std::nullopt;
+            auto leak = last_volume && !last_volume->layout.leak ? read_leak_data(in, *last_volume) : std::nullopt;
             if (!leak) return corrupt_file("its leak data is malformed");
-            last_volume->leak = std::make_shared<LeakData>(std::move(*leak));
+            last_volume->layout.leak = std::make_shared<LeakData>(std::move(*leak));
         } else if (chunk.type == reflection_chunk) {
             if (!parts.reflections) continue;
             auto probe = read_reflection_probe(in);

@@ -4,62 +4,34 @@
 #include <string>
 #include <vector>
 
-#include "core/lattice.hpp"
-#include "core/leak_data.hpp"
 #include "core/packed_probe.hpp"
+#include "core/volume_layout.hpp"
 
 namespace libprobe {
 
-/// One grid of light probes. The lattice's probes come first, in the grid's order, and then the extra probes of the
-/// leak data. Every probe holds usable light: one that is not valid was filled from its neighbours.
-struct Volume {
-    /// So that a probe's coordinates are exact in a float, and its index fits 32 bits with room to spare.
-    static constexpr std::uint32_t max_count = 1 << 24, max_probes = 1 << 30;
-
-    std::string name;
-    Grid grid;
-    Lattice lattice{grid};
-
+/// What the probes of a volume hold, in the order of its layout. Every probe has usable light: one that is not valid
+/// was filled from its neighbours.
+struct VolumeLight {
     /// Either `words` with their `codebooks`, or `floats`.
     std::vector<std::uint32_t> words;
     std::shared_ptr<const Codebooks> codebooks;
     std::vector<RadianceSh> floats;
 
-    std::shared_ptr<const LeakData> leak;  ///< Null: every probe is valid and unmoved, and every cell trilinear.
+    [[nodiscard]] std::size_t size() const noexcept { return codebooks ? words.size() : floats.size(); }
 
-    /// Extra probes count only while the leak data is there to place them.
-    [[nodiscard]] std::size_t probe_count() const noexcept { return grid.size() + (leak ? leak->extras.size() : 0); }
-    [[nodiscard]] std::size_t stored_count() const noexcept { return codebooks ? words.size() : floats.size(); }
-
-    [[nodiscard]] RadianceSh probe(std::size_t index) const noexcept {
+    [[nodiscard]] RadianceSh operator[](std::size_t index) const noexcept {
         return codebooks ? unpack_probe(words[index], *codebooks) : floats[index];
     }
-
-    [[nodiscard]] bool valid(std::size_t index) const noexcept {
-        return !leak || index >= grid.size() || leak->valid(static_cast<std::uint32_t>(index));
-    }
-
-    [[nodiscard]] bool moved(std::size_t index) const noexcept {
-        return leak && leak->displacement(static_cast<std::uint32_t>(index));
-    }
-
-    /// Where the probe was traced.
-    [[nodiscard]] Vec3 position(std::size_t index) const noexcept;
 };
 
-/// The probes that light a point: first the eight corners of its cell, then any extra probes. The weights sum to 1.
-struct ProbeWeights {
-    static constexpr std::size_t capacity = 8 * (1 + LeakData::max_extras_per_probe);
-
-    std::size_t count = 0;
-    std::array<std::uint32_t, capacity> probes{};
-    std::array<float, capacity> weights{};
+/// One grid of light probes.
+struct Volume {
+    std::string name;
+    VolumeLayout layout;
+    VolumeLight light;
 };
 
-/// The definition of a query, which the runtime's vector code and its shader follow. Clamps to the volume.
-[[nodiscard]] ProbeWeights probe_weights(const Volume& volume, const Vec3& position) noexcept;
-
-/// The light at `position` by those weights, from this volume alone.
+/// The light at `position` by probe_weights(), from this volume alone.
 [[nodiscard]] RadianceSh sample_volume(const Volume& volume, const Vec3& position) noexcept;
 
 }  // namespace libprobe

@@ -57,7 +57,7 @@ Vec3 clamp_to_volumes(const BakedLevel& level, const Vec3& position) noexcept {
         double squared_distance = 0;
         for (int axis = 0; axis < 3; ++axis) {
             const float at = position[axis] > -far ? std::min(position[axis], far) : -far;
-            clamped[axis] = std::clamp(at, volume->grid.bounds.min[axis], volume->grid.bounds.max[axis]);
+            clamped[axis] = std::clamp(at, volume->layout.grid.bounds.min[axis], volume->layout.grid.bounds.max[axis]);
             squared_distance += (double{at} - clamped[axis]) * (double{at} - clamped[axis]);
         }
         if (squared_distance == 0) return clamped;
@@ -70,13 +70,13 @@ Vec3 clamp_to_volumes(const BakedLevel& level, const Vec3& position) noexcept {
 }
 
 float volume_share(const BakedLevel& level, std::size_t volume, const Vec3& position) noexcept {
-    const Grid& grid = level.volumes[volume]->grid;
+    const Grid& grid = level.volumes[volume]->layout.grid;
     if (!holds(grid.bounds, position)) return 0;
     // A product over pairs needs no sorting, and a volume that ends drops out of it smoothly.
     float share = 1;
     bool finest = true;
     for (std::size_t i = 0; i < level.volumes.size(); ++i) {
-        const Grid& other = level.volumes[i]->grid;
+        const Grid& other = level.volumes[i]->layout.grid;
         if (i == volume || !holds(other.bounds, position)) continue;
         const bool finer = std::pair(coarseness(grid), volume) < std::pair(coarseness(other), i);
         share *= finer ? finer_share(grid, other, position) : 1 - finer_share(other, grid, position);

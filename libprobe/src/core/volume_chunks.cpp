@@ -60,8 +60,8 @@ bool usable_grid(const Grid& grid) {
     for (int axis = 0; axis < 3; ++axis) {
         const float size = grid.bounds.max[axis] - grid.bounds.min[axis];
         probes *= grid.counts[axis];
-        if (!std::isfinite(size) || size < 0 || grid.counts[axis] > Volume::max_count) return false;
-        if (probes == 0 || probes > Volume::max_probes) return false;
+        if (!std::isfinite(size) || size < 0 || grid.counts[axis] > VolumeLayout::max_count) return false;
+        if (probes == 0 || probes > VolumeLayout::max_probes) return false;
     }
     return true;
 }
@@ -98,30 +98,30 @@ bool usable_leak_data(const LeakData& leak) {
 }  // namespace
 
 void write_volume(const Volume& volume, ByteWriter& out) {
-    out.write(VolumeHeader{volume.grid, volume.codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
-                           static_cast<std::uint32_t>(volume.stored_count() - volume.grid.size()),
+    out.write(VolumeHeader{volume.layout.grid, volume.light.codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
+                           static_cast<std::uint32_t>(volume.light.size() - volume.layout.grid.size()),
                            static_cast<std::uint32_t>(volume.name.size())});
-    if (volume.codebooks) {
-        write_codebooks(*volume.codebooks, out);
-        out.write_array(volume.words);
+    if (volume.light.codebooks) {
+        write_codebooks(*volume.light.codebooks, out);
+        out.write_array(volume.light.words);
     } else {
-        out.write_array(volume.floats);
+        out.write_array(volume.light.floats);
     }
     out.write_array(volume.name);
 }
 
 std::optional<Volume> read_volume(ByteReader& in) {
     const auto header = in.read<VolumeHeader>();
-    if (!usable_grid(header.grid) || header.extra_probes > Volume::max_probes) return {};
-    Volume volume{.grid = header.grid};
+    if (!usable_grid(header.grid) || header.extra_probes > VolumeLayout::max_probes) return {};
+    Volume volume{.layout{header.grid}};
     const std::size_t probes = header.grid.size() + header.extra_probes;
     if (header.encoding == ProbeEncoding::packed) {
-        volume.codebooks = read_codebooks(in);
-        if (!volume.codebooks) return {};
-        volume.words = in.read_array<std::uint32_t>(probes);
+        volume.light.codebooks = read_codebooks(in);
+        if (!volume.light.codebooks) return {};
+        volume.light.words = in.read_array<std::uint32_t>(probes);
     } else if (header.encoding == ProbeEncoding::floats) {
-        volume.floats = in.read_array<RadianceSh>(probes);
-        if (!std::all_of(volume.floats.begin(), volume.floats.end(), usable_probe)) return {};
+        volume.light.floats = in.read_array<RadianceSh>(probes);
+        if (!std::all_of(volume.light.floats.begin(), volume.light.floats.end(), usable_probe)) return {};
     } else {
         return {};
     }
@@ -144,14 +144,14 @@ void write_leak_data(const LeakData& leak, ByteWriter& out) {
 
 std::optional<LeakData> read_leak_data(ByteReader& in, const Volume& volume) {
     const auto header = in.read<LeakHeader>();
-    const std::size_t probes = volume.grid.size();
+    const std::size_t probes = volume.layout.grid.size();
     LeakData leak{.sharpness = header.sharpness};
     leak.reaches = in.read_array<Reach>(header.reaches);
     leak.extras = in.read_array<ExtraProbe>(header.extras);
     leak.moved = in.read_array<Displacement>(header.moved);
     leak.windows = in.read_array<std::uint32_t>((probes + LeakData::block_size - 1) / LeakData::block_size);
     leak.slots = in.read_array<std::uint8_t>(probes);
-    if (!in.finished() || probes + header.extras != volume.stored_count() || !usable_leak_data(leak)) return {};
+    if (!in.finished() || probes + header.extras != volume.light.size() || !usable_leak_data(leak)) return {};
     return leak;
 }
 

@@ -11,6 +11,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "libprobe/version.h"
+
 #if defined(_WIN32) && defined(LIBPROBE_BUILDING_C_API)
 #define LIBPROBE_API __declspec(dllexport)
 #elif defined(_WIN32)

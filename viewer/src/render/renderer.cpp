@@ -44,11 +44,11 @@ Renderer::Targets::Targets(Size target_size)
 Renderer::Renderer(std::shared_ptr<const Level> level, int shadow_map_size)
     : level_(std::move(level)),
       meshes_(level_->scene),
-      direct_light_(level_->geometry.bounds(), shadow_map_size),
+      direct_light_(level_->world.bounds(), shadow_map_size),
       sky_program_({shader_source("screen.vert")}, {shader_source("sky.frag")}),
       lighting_program_({shader_source("screen.vert")}, with_lighting("lighting.frag")),
       display_program_({shader_source("screen.vert")}, {shader_source("display.frag")}),
-      sky_image_(upload_sky(level_->lighting.sky)),
+      sky_image_(upload_sky(level_->world.sky())),
       meter_image_(gl::make_target(meter_size, GL_RGBA32F)),
       no_attributes_(gl::make_vertex_array()),
       meter_framebuffer_(gl::make_framebuffer({&meter_image_})),
@@ -119,7 +119,7 @@ void Renderer::draw_character(const View& view, const FrameLight& light, const V
 void Renderer::draw_sky(const Camera& camera) {
     gl::draw_into(targets_->picture.id(), targets_->size);
     glClear(GL_COLOR_BUFFER_BIT);
-    const bake::Sky& sky = level_->lighting.sky;
+    const bake::Sky& sky = level_->world.sky();
     const Matrix3 unturn = Eigen::AngleAxisf(-sky.rotation, Vector3::UnitY()).toRotationMatrix();
     sky_program_.use();
     sky_program_.set("direction_from_screen", Matrix3(unturn * camera.direction_from_screen(targets_->size.aspect())));

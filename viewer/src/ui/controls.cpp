@@ -133,7 +133,7 @@ void Controls::press_key(int key, int modifiers, float aspect) {
         case GLFW_KEY_HOME:
             state_.orbiting = key == GLFW_KEY_F;
             view.camera =
-                state_.orbiting ? framing(view.camera, session_.level()->geometry.bounds(), aspect) : state_.home;
+                state_.orbiting ? framing(view.camera, session_.level()->world.bounds(), aspect) : state_.home;
             return;
         case GLFW_KEY_ESCAPE:
             overlays.selected.reset();
@@ -201,7 +201,7 @@ void Controls::drag_character(const bake::Ray& ray) {
     position.y() = character.position.y();
 
     const float chest = Character::chest_height * character.scale;
-    const float drop = session_.level()->free_distance({position, -Vector3::UnitY()});
+    const float drop = session_.level()->world.free_distance({position, -Vector3::UnitY()});
     if (std::abs(drop - chest) < 0.4f * chest) position.y() += chest - drop;
     character.position = position;
 }
@@ -212,7 +212,7 @@ float Controls::visible_distance(const bake::Ray& ray) const {
     const float approach = plane.head<3>().dot(ray.direction);
     if (plane.w() < 0 && approach <= 0) return bake::infinity;
     const float hidden = plane.w() < 0 ? -plane.w() / approach : 0;
-    return hidden + session_.level()->free_distance({ray.origin + hidden * ray.direction, ray.direction});
+    return hidden + session_.level()->world.free_distance({ray.origin + hidden * ray.direction, ray.direction});
 }
 
 void Controls::select_probe(bake::Ray ray) {
@@ -237,7 +237,7 @@ void Controls::advance(const Window& window, float seconds) {
 
     // A camera that flies has its pivot a few steps ahead, which also sets its speed.
     if (!state_.orbiting) {
-        const float outside = session_.level()->geometry.bounds().exteriorDistance(view.camera.eye);
+        const float outside = session_.level()->world.bounds().exteriorDistance(view.camera.eye);
         view.camera.orbit_radius = std::max(3 * view.character.scale, outside);
     }
     const auto axis = [&](int plus, int minus) {

@@ -89,7 +89,7 @@ void probes_section(View& view, const Session& session) {
         set_slice_axis(view, choice - 1);
     }
     if (const int axis = overlays.slice_axis; axis >= 0) {
-        const Bounds& bounds = session.level()->geometry.bounds();
+        const Bounds& bounds = session.level()->world.bounds();
         ImGui::SliderFloat("At ([ ])", &overlays.slice_at, bounds.min()[axis], bounds.max()[axis], "%.2f m");
         ImGui::Checkbox("Cut the level there (L)", &overlays.cut_away);
     }

@@ -33,13 +33,16 @@ struct AutoReflections {
     std::uint32_t resolution = 256;
 };
 
+/// For Settings::reflection_probes.
+inline const std::vector<ReflectionPlacement> no_reflection_probes;
+
 /// Everything but the scene that decides a bake's bytes. docs/settings.md describes the file form.
 struct Settings {
     /// Empty: the scene's own, or else one fitted to the scene.
     std::vector<VolumePlacement> volumes;
     /// Metres. Overrides the spacing or counts of every volume, a fitted one too.
     std::optional<float> spacing;
-    /// Unset ("auto"): the scene's own, or else one for each room.
+    /// Unset ("auto"): the scene's own, or else one for each room. For none, set it to `no_reflection_probes`.
     std::optional<std::vector<ReflectionPlacement>> reflection_probes;
     AutoReflections auto_reflections;
 

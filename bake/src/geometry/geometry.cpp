@@ -1,0 +1,345 @@
+#include "geometry/geometry.hpp"
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <bit>
+
+#include "io/fail.hpp"
+#include "math/sampler.hpp"
+#include "scene/texture.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+// Rays cross instances more slowly, so a mesh is copied into world space while all its copies stay this small.
+constexpr std::size_t most_copied_triangles = 4096;
+
+// Metres of tolerance for each metre of coordinate: 4 to 8 units in the last place.
+constexpr float relative_tolerance = 0x1p-21f;
+
+using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
+using SceneHandle = std::shared_ptr<RTCSceneTy>;
+
+#if RTC_VERSION_MAJOR >= 4
+void embree_intersect(RTCScene scene, RTCRayHit& query) {
+    rtcIntersect1(scene, &query, nullptr);
+}
+void embree_occluded(RTCScene scene, RTCRay& ray) {
+    rtcOccluded1(scene, &ray, nullptr);
+}
+#else
+void embree_intersect(RTCScene scene, RTCRayHit& query) {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene, &context, &query);
+}
+void embree_occluded(RTCScene scene, RTCRay& ray) {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded1(scene, &context, &ray);
+}
+#endif
+
+RTCRay embree_ray(const Ray& ray, Surfaces surfaces) {
+    const Vector3 &o = ray.origin, &d = ray.direction;
+    return {o.x(), o.y(), o.z(), 0, d.x(), d.y(), d.z(), 0, ray.length, static_cast<unsigned>(surfaces), 0, 0};
+}
+
+unsigned surface_mask(const Material& material) {
+    if (material.transmission > 0) return static_cast<unsigned>(Surfaces::glass);
+    const auto solid = static_cast<unsigned>(Surfaces::solid);
+    return material.alpha_mode == AlphaMode::opaque ? solid : static_cast<unsigned>(Surfaces::all_but_glass) - solid;
+}
+
+/// A mesh as Embree holds it: in world space for one instance, or in its own space for many.
+struct EmbreeShape {
+    const Scene* scene = nullptr;
+    const Mesh* mesh = nullptr;
+    std::vector<Triangle> triangles;
+    Bounds bounds;
+    std::shared_ptr<RTCSceneTy> own_scene;  ///< Set if it is instanced.
+};
+
+struct EmbreeInstance {
+    const Triangle* triangles = nullptr;
+    const EmbreeShape* shape = nullptr;
+    bool instanced = false, mirrored = false;
+    unsigned mask = 0;
+    float tolerance = 0;  ///< Of an instanced shape, whose rays are rounded in both spaces.
+    Affine to_world;
+    Eigen::Matrix3f normal_to_world;
+};
+
+/// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance.
+void alpha_filter(const RTCFilterFunctionNArguments* call) {
+    const EmbreeShape& shape = *static_cast<const EmbreeShape*>(call->geometryUserPtr);
+    const auto& [ray, hit] =
+        std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
+    const float covered = coverage(*shape.scene, {*shape.mesh, hit->primID, hit->u, hit->v});
+    if (covered >= 1) return;
+    // The chance is a hash of the hit, so that it is the same if the BVH holds the triangle twice.
+    std::uint64_t hash = mix_seed(hit->geomID, hit->instID[0]);
+    for (const float x : {hit->u, hit->v, ray->tfar}) hash = mix_seed(hash, std::bit_cast<std::uint32_t>(x));
+    if (static_cast<float>(hash >> 40) * 0x1p-24f >= covered) call->valid[0] = 0;
+}
+
+Bounds bounds_of(const std::array<Vector3, 3>& c) {
+    return {c[0].cwiseMin(c[1]).cwiseMin(c[2]), c[0].cwiseMax(c[1]).cwiseMax(c[2])};
+}
+
+Vector3 largest_coordinates(const Bounds& bounds) {
+    return bounds.min().cwiseAbs().cwiseMax(bounds.max().cwiseAbs());
+}
+
+/// Calls `visit(TriangleId)` for at least the triangles within `radius` of `centre`.
+template <class Visit>
+void query_near(RTCScene scene, const Vector3& centre, float radius, Visit visit) {
+    RTCPointQuery query{centre.x(), centre.y(), centre.z(), 0, radius};
+    RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    const auto callback = [](RTCPointQueryFunctionArguments* call) {
+        const unsigned instance = call->context->instStackSize > 0 ? call->context->instID[0] : call->geomID;
+        (*static_cast<Visit*>(call->userPtr))(TriangleId{instance, call->primID});
+        return false;
+    };
+    rtcPointQuery(scene, &query, &context, callback, &visit);
+}
+
+}  // namespace
+
+struct Geometry::Embree {
+    const Scene& scene;
+    // The tree decides between coincident triangles, so it must not depend on timing, and one thread builds it.
+    // Embree's "threads=1" would limit TBB in the whole process. Instead every place in the device's own arena is kept
+    // for threads that join a build, and only the caller does.
+    DeviceHandle device{rtcNewDevice("user_threads=65536"), rtcReleaseDevice};
+    std::vector<std::unique_ptr<EmbreeShape>> shapes;
+    std::vector<EmbreeInstance> placements;  ///< For each instance. Its index is also its ID in Embree.
+    std::vector<std::uint32_t> movable;
+    SceneHandle fixed_scene, movable_scene;
+    Bounds fixed_bounds, bounds;
+    bool has_glass = false;
+
+    void check() const {
+        const RTCError code = rtcGetDeviceError(device.get());
+        if (code == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        if (code != RTC_ERROR_NONE) fail("Embree failed with error {}", static_cast<int>(code));
+    }
+
+    [[nodiscard]] SceneHandle new_scene() const {
+        check();
+        SceneHandle handle(rtcNewScene(device.get()), rtcReleaseScene);
+        rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST);  // Otherwise rays slip between triangles.
+        rtcSetSceneBuildQuality(handle.get(), RTC_BUILD_QUALITY_HIGH);
+        return handle;
+    }
+
+    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform) {
+        EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(EmbreeShape{&scene, &mesh}));
+        const Material& material = scene.materials[mesh.material];
+        RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+        auto* vertices = static_cast<Vector3*>(rtcSetNewGeometryBuffer(
+            geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vector3), mesh.positions.size()));
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
+                                   sizeof(mesh.triangles[0]), mesh.triangles.size());
+        check();
+        for (std::size_t i = 0; i < mesh.positions.size(); ++i) vertices[i] = transform * to_eigen(mesh.positions[i]);
+
+        shape.triangles.resize(mesh.triangles.size());
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+            Triangle& triangle = shape.triangles[i];
+            for (int k = 0; k < 3; ++k) {
+                triangle.corners[k] = vertices[mesh.triangles[i][k]];
+                triangle.uvs[k] =
+                    vertex_uv(mesh, material.base_color_texture.value_or(Texture{}), mesh.triangles[i][k]);
+            }
+            const Bounds box = bounds_of(triangle.corners);
+            triangle.tolerance = relative_tolerance * (largest_coordinates(box) + box.sizes()).maxCoeff();
+            shape.bounds.extend(box);
+        }
+        if (material.alpha_mode != AlphaMode::opaque) {
+            rtcSetGeometryUserData(geometry, &shape);
+            rtcSetGeometryIntersectFilterFunction(geometry, alpha_filter);
+            rtcSetGeometryOccludedFilterFunction(geometry, alpha_filter);
+        }
+        attach(parent, id, geometry, surface_mask(material));
+        return shape;
+    }
+
+    static void attach(RTCScene parent, unsigned id, RTCGeometry geometry, unsigned mask) {
+        rtcSetGeometryMask(geometry, mask);
+        rtcCommitGeometry(geometry);
+        rtcAttachGeometryByID(parent, geometry, id);
+        rtcReleaseGeometry(geometry);
+    }
+
+    const EmbreeShape& add_instanced_shape(const Mesh& mesh) {
+        const SceneHandle own = new_scene();
+        EmbreeShape& shape = add_shape(own.get(), 0, mesh, Affine::Identity());
+        rtcJoinCommitScene(own.get());
+        shape.own_scene = own;
+        return shape;
+    }
+
+    /// Returns the instance's bounds.
+    Bounds place(RTCScene parent, std::uint32_t index) {
+        EmbreeInstance& placement = placements[index];
+        const Instance& instance = scene.instances[index];
+        const Mesh& mesh = scene.meshes[instance.mesh];
+        placement.to_world = to_eigen(instance.transform);
+        const Eigen::Matrix3f linear = placement.to_world.linear();
+        placement.mirrored = linear.cast<double>().determinant() < 0;
+        placement.mask = surface_mask(scene.materials[mesh.material]);
+        if (!placement.instanced) placement.shape = &add_shape(parent, index, mesh, placement.to_world);
+        placement.triangles = placement.shape->triangles.data();
+        if (!placement.instanced) return placement.shape->bounds;
+
+        placement.normal_to_world = linear.inverse().transpose();
+        const Vector3 reach = linear.cwiseAbs() * largest_coordinates(placement.shape->bounds);
+        placement.tolerance = 2 * relative_tolerance * (reach + placement.to_world.translation().cwiseAbs()).maxCoeff();
+        RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(geometry, placement.shape->own_scene.get());
+        rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement.to_world.data());
+        attach(parent, index, geometry, placement.mask);
+        return placement.shape->bounds.transformed(placement.to_world);
+    }
+};
+
+Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable) : embree_(new Embree{scene}) {
+    Embree& e = *embree_;
+    e.movable.assign(movable.begin(), movable.end());
+    e.placements.resize(scene.instances.size());
+    e.fixed_scene = e.new_scene();
+
+    std::vector<std::size_t> uses(scene.meshes.size());
+    for (const Instance& instance : scene.instances) ++uses[instance.mesh];
+    std::vector<bool> moves(scene.instances.size());
+    for (const std::uint32_t index : movable) moves[index] = true;
+
+    std::vector<const EmbreeShape*> shared(scene.meshes.size());
+    for (std::uint32_t index = 0; index < scene.instances.size(); ++index) {
+        const Instance& instance = scene.instances[index];
+        const Mesh& mesh = scene.meshes[instance.mesh];
+        if (mesh.triangles.empty()) continue;
+        e.has_glass |= scene.materials[mesh.material].transmission > 0;
+        const std::size_t copies = uses[instance.mesh];
+        // Embree takes rays into an instance's space, and a transform that flattens has no inverse.
+        const bool invertible = std::isnormal(to_eigen(instance.transform).linear().determinant());
+        if (moves[index] || (copies > 1 && copies * mesh.triangles.size() > most_copied_triangles && invertible)) {
+            if (shared[instance.mesh] == nullptr) shared[instance.mesh] = &e.add_instanced_shape(mesh);
+            e.placements[index].shape = shared[instance.mesh];
+            e.placements[index].instanced = true;
+        }
+        if (!moves[index]) e.fixed_bounds.extend(e.place(e.fixed_scene.get(), index));
+    }
+    rtcJoinCommitScene(e.fixed_scene.get());
+    update_movable();
+}
+
+Geometry::~Geometry() = default;
+
+void Geometry::update_movable() {
+    Embree& e = *embree_;
+    e.bounds = e.fixed_bounds;
+    if (!e.movable.empty()) {
+        e.movable_scene = e.new_scene();
+        for (const std::uint32_t index : e.movable) {
+            if (e.placements[index].instanced) e.bounds.extend(e.place(e.movable_scene.get(), index));
+        }
+        rtcJoinCommitScene(e.movable_scene.get());
+    }
+    e.check();
+}
+
+[[gnu::flatten]] std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
+    RTCRayHit query{.ray = embree_ray(ray, surfaces)};
+    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+    embree_intersect(embree_->fixed_scene.get(), query);
+    if (embree_->movable_scene) embree_intersect(embree_->movable_scene.get(), query);
+    const RTCHit& hit = query.hit;
+    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
+
+    const bool instanced = hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
+    const std::uint32_t instance = instanced ? hit.instID[0] : hit.geomID;
+    const EmbreeInstance& placement = embree_->placements[instance];
+    Vector3 normal(hit.Ng_x, hit.Ng_y, hit.Ng_z);
+    if (instanced) {
+        normal = placement.normal_to_world * normal;
+    } else if (placement.mirrored) {
+        normal = -normal;
+    }
+    // In doubles, since the square of a tiny triangle's area underflows a float.
+    const auto scale = static_cast<float>(1 / normal.cast<double>().norm());
+    return Hit{{instance, hit.primID},
+               query.ray.tfar,
+               hit.u,
+               hit.v,
+               std::isfinite(scale) ? Vector3(normal * scale) : Vector3(-ray.direction)};
+}
+
+bool Geometry::occluded(const Ray& ray, Surfaces surfaces) const {
+    RTCRay query = embree_ray(ray, surfaces);
+    if (!(query.tfar > 0)) return false;
+    embree_occluded(embree_->fixed_scene.get(), query);
+    if (embree_->movable_scene && query.tfar >= 0) embree_occluded(embree_->movable_scene.get(), query);
+    return query.tfar < 0;
+}
+
+void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
+                                 const std::function<void(TriangleId)>& visit) const {
+    std::vector<std::uint64_t> found;
+    const auto collect = [&](TriangleId id) {
+        const bool wanted = (embree_->placements[id.instance].mask & static_cast<unsigned>(surfaces)) != 0;
+        if (wanted && region.intersects(bounds_of(corners(id))))
+            found.push_back(std::uint64_t{id.instance} << 32 | id.triangle);
+    };
+    const float radius =
+        0.501f * region.diagonal().norm() + relative_tolerance * largest_coordinates(region).maxCoeff();
+    for (const SceneHandle& scene : {embree_->fixed_scene, embree_->movable_scene}) {
+        if (scene) query_near(scene.get(), region.center(), radius, collect);
+    }
+    // The tree holds a long triangle in several leaves.
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    for (const std::uint64_t key : found)
+        visit({static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)});
+}
+
+Triangle Geometry::triangle(TriangleId id) const {
+    const EmbreeInstance& placement = embree_->placements[id.instance];
+    Triangle triangle = placement.triangles[id.triangle];
+    if (placement.instanced) {
+        for (Vector3& corner : triangle.corners) corner = placement.to_world * corner;
+        triangle.tolerance = placement.tolerance;
+    }
+    return triangle;
+}
+
+std::array<Vector3, 3> Geometry::corners(TriangleId id) const {
+    return triangle(id).corners;
+}
+const Material& Geometry::material(std::uint32_t instance) const {
+    const Scene& scene = embree_->scene;
+    return scene.materials[scene.meshes[scene.instances[instance].mesh].material];
+}
+bool Geometry::is_mirrored(std::uint32_t instance) const {
+    return embree_->placements[instance].mirrored;
+}
+bool Geometry::is_glass(std::uint32_t instance) const {
+    return embree_->placements[instance].mask == static_cast<unsigned>(Surfaces::glass);
+}
+bool Geometry::has_glass() const {
+    return embree_->has_glass;
+}
+const Bounds& Geometry::bounds() const {
+    return embree_->bounds;
+}
+const Scene& Geometry::scene() const {
+    return embree_->scene;
+}
+
+}  // namespace libprobe::bake

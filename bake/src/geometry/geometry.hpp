@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "math/ray.hpp"
+
+namespace libprobe::bake {
+
+/// Which surfaces stop a ray.
+/// A ray passes an alpha-tested surface at its holes, and a blended one by chance.
+enum class Surfaces : unsigned {
+    solid = 1,  ///< Those whose material lets no light through: neither alpha-tested, blended nor glass.
+    all_but_glass = 3,
+    glass = 4,
+    all = 7,
+};
+
+/// A triangle with what most hits need of it, in one cache line.
+struct alignas(64) Triangle {
+    std::array<Vector3, 3> corners;
+    std::array<Vector2, 3> uvs;  ///< Those that the base colour texture reads, transformed.
+    /// Metres: a bound on the rounding error of a point on the triangle and of a ray's test against it.
+    float tolerance;
+};
+
+/// Casts rays into a scene. The only code that knows Embree. Any thread may call the const members.
+class Geometry {
+public:
+    /// Keeps a reference to `scene`, which has been validated.
+    /// `movable` lists the instances that update_movable() may move.
+    explicit Geometry(const Scene& scene, std::span<const std::uint32_t> movable = {});
+    ~Geometry();
+
+    /// Reads the transforms of the movable instances from the scene again.
+    void update_movable();
+
+    /// The nearest surface along the ray, met from either side.
+    [[nodiscard]] std::optional<Hit> intersect(const Ray& ray, Surfaces surfaces) const;
+    [[nodiscard]] bool occluded(const Ray& ray, Surfaces surfaces) const;
+
+    /// Calls `visit` once for each triangle that reaches into `region`, and for some others whose bounding boxes do.
+    void for_each_triangle(const Bounds& region, Surfaces surfaces, const std::function<void(TriangleId)>& visit) const;
+
+    /// In world space, in the mesh's order. Under a mirroring transform that is clockwise from the front.
+    [[nodiscard]] std::array<Vector3, 3> corners(TriangleId id) const;
+
+    [[nodiscard]] Triangle triangle(TriangleId id) const;
+    [[nodiscard]] const Material& material(std::uint32_t instance) const;
+    [[nodiscard]] bool is_mirrored(std::uint32_t instance) const;
+    [[nodiscard]] bool is_glass(std::uint32_t instance) const;
+    [[nodiscard]] bool has_glass() const;
+
+    /// Of all triangles; empty if there are none.
+    [[nodiscard]] const Bounds& bounds() const;
+    [[nodiscard]] const Scene& scene() const;
+
+private:
+    struct Embree;
+    std::unique_ptr<Embree> embree_;
+};
+
+}  // namespace libprobe::bake

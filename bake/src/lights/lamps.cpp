@@ -1,0 +1,192 @@
+#include "lights/lamps.hpp"
+
+#include "math/sampler.hpp"
+#include "math/sampling.hpp"
+#include "scene/texture.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// Lux for each candela, on a surface that faces the light.
+float falloff(const Light& light, float distance) {
+    const float reach = light.range > 0 ? distance / light.range : 0;
+    if (light.falloff == Falloff::linear) return std::max(0.0f, 1 - reach);
+    return std::max(0.0f, 1 - reach * reach * reach * reach) / (distance * distance);
+}
+
+/// The curve of KHR_lights_punctual. `outward` leaves the light.
+float spot_profile(const Light& light, const Vector3& outward) {
+    const float cos_outer = std::cos(light.outer_cone),
+                ramp_width = std::max(0.001f, std::cos(light.inner_cone) - cos_outer);
+    const float ramp = std::clamp((outward.dot(to_eigen(light.direction)) - cos_outer) / ramp_width, 0.0f, 1.0f);
+    return ramp * ramp;
+}
+
+/// Spreads `sample` over a cone of even radiance that gives the same irradiance to a surface facing it. That is
+/// L pi sin^2, and the cone's solid angle is 2 pi (1 - cos), which leaves 2 / (1 + cos).
+void spread_over_cone(LightSample& sample, float sin_half_angle, const Vector2& u) {
+    const float sin_squared = sin_half_angle * sin_half_angle, cosine = std::sqrt(1 - sin_squared);
+    sample.direction = Frame(sample.direction).to_world(sample_cone(u, sin_squared / (1 + cosine)));
+    sample.light *= 2 / (1 + cosine);
+}
+
+LightBounds punctual_bounds(const Light& light) {
+    const Vector3 position = to_eigen(light.position), radius = Vector3::Constant(light.radius);
+    LightBounds bounds{{position - radius, position + radius}, mean(to_eigen(light.color)) * light.intensity};
+    if (light.range > 0) bounds.range = light.range;
+    if (light.falloff == Falloff::linear) {  // Weighed as the inverse-square light that matches it at half its range.
+        bounds.softness = light.range / 2;
+        bounds.intensity *= bounds.softness * bounds.softness / 2;
+    }
+    if (light.type == LightType::spot) {
+        bounds.axis = to_eigen(light.direction);
+        bounds.spread = 0;
+        bounds.beam = light.outer_cone;
+    }
+    return bounds;
+}
+
+/// Of a triangle, estimated if it is textured. Bounce rays find whatever the estimate misses.
+float mean_emission(const Scene& scene, const Mesh& mesh, std::uint32_t triangle) {
+    const Material& material = scene.materials[mesh.material];
+    const float plain = mean(to_eigen(material.emission));
+    if (!material.emission_texture) return plain;
+    const std::uint32_t points = mesh.triangles.size() < 1024 ? 256 : 16;
+    float sum = 0;
+    for (std::uint32_t i = 0; i < points; ++i) {
+        const Vector2 b = sample_triangle(Sampler(triangle, i).next_2d());
+        sum += mean(emission(scene, {mesh, triangle, b.x(), b.y()}));
+    }
+    return sum / points + 1e-4f * plain;
+}
+
+}  // namespace
+
+LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u) {
+    LightSample sample{.light = to_eigen(light.color) * light.intensity};
+    if (light.type == LightType::directional) {
+        sample.direction = -to_eigen(light.direction);
+        if (light.angular_diameter > 0) spread_over_cone(sample, std::sin(light.angular_diameter / 2), u);
+        return sample;
+    }
+
+    const Vector3 to_light = to_eigen(light.position) - position;
+    const float distance = to_light.norm();
+    if (distance < 1e-6f) return {};
+    sample.direction = to_light / distance;
+    sample.light *= falloff(light, std::max(distance, light.radius));
+    if (light.type == LightType::spot) sample.light *= spot_profile(light, -sample.direction);
+    sample.distance = distance;
+    if (light.radius > 0) {
+        spread_over_cone(sample, std::min(1.0f, light.radius / distance), u);
+        const float along = sample.direction.dot(to_light);  // The ray ends where it enters the sphere.
+        sample.distance =
+            along - std::sqrt(std::max(0.0f, light.radius * light.radius - distance * distance + along * along));
+    }
+    // A lamp that lies exactly on a wall or a ceiling must not be shadowed by it.
+    sample.distance -= 1e-5f * distance + 0x1p-21f * position.cwiseAbs().maxCoeff();
+    return sample;
+}
+
+Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights)
+    : geometry_(geometry), first_triangle_(geometry.scene().instances.size()) {
+    std::vector<LightBounds> bounds;
+    for (const Light& light : lights) {
+        if (light.type == LightType::directional) continue;
+        punctual_.push_back(light);
+        bounds.push_back(punctual_bounds(light));
+    }
+    for (std::uint32_t instance = 0; instance < first_triangle_.size(); ++instance) add_emitters(instance, bounds);
+    tree_ = LightTree(bounds);
+    for (const LightBounds& lamp : bounds) {
+        const float solid_angle = lamp.spread > 0 ? 3 * pi : pi * (1 - std::cos(lamp.beam));
+        flux_below_.push_back(flux_below_.back() + lamp.intensity * solid_angle);
+    }
+}
+
+void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds) {
+    const Scene& scene = geometry_.scene();
+    const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
+    const Material& material = scene.materials[mesh.material];
+    if (material.emission == Rgb{}) return;
+
+    first_triangle_[instance] = static_cast<std::uint32_t>(triangles_.size());
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        const auto [a, b, c] = geometry_.corners({instance, triangle});
+        const Vector3 cross = (b - a).cross(c - a) * (geometry_.is_mirrored(instance) ? -1 : 1);
+        const float area = cross.norm() / 2;
+        const Vector3 normal = area > 0 ? cross.normalized() : Vector3::UnitY();
+        triangles_.push_back({{instance, triangle}, normal, area});
+        bounds.push_back({Bounds(a).extend(b).extend(c), area * mean_emission(scene, mesh, triangle), normal,
+                          material.double_sided ? pi : 0});
+    }
+}
+
+LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const {
+    const Scene& scene = geometry_.scene();
+    const Triangle triangle = geometry_.triangle(emitter.id);
+    const auto& [a, b, c] = triangle.corners;
+    const Vector2 weights = sample_triangle(u);
+    const Vector3 to_light = (a - position) + weights.x() * (b - a) + weights.y() * (c - a);
+    const float distance = to_light.norm();
+    const Vector3 direction = to_light / distance;
+
+    const MeshPoint point{scene.meshes[scene.instances[emitter.id.instance].mesh], emitter.id.triangle, weights.x(),
+                          weights.y()};
+    float cosine = -emitter.normal.dot(direction);
+    if (scene.materials[point.mesh.material].double_sided) cosine = std::abs(cosine);
+    if (!(cosine > 1e-6f)) return {};
+    const float density = distance * distance / (cosine * emitter.area);
+    return {direction, distance * (1 - 1e-5f) - 2 * triangle.tolerance / cosine,
+            emission(scene, point) * (coverage(scene, point) / density), density};
+}
+
+[[gnu::flatten]] LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,
+                                           const Vector2& u) const {
+    const auto chosen = tree_.choose(position, normal, choice);
+    if (!chosen) return {};
+    LightSample sample = chosen->light < punctual_.size()
+                             ? sample_punctual(punctual_[chosen->light], position, u)
+                             : sample_emitter(triangles_[chosen->light - punctual_.size()], position, u);
+    sample.light /= chosen->probability;
+    sample.density *= chosen->probability;
+    return sample;
+}
+
+Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
+    const std::size_t lamp = std::ranges::upper_bound(flux_below_, choice * flux()) - flux_below_.begin() - 1;
+    const auto scale = static_cast<float>(flux() / (flux_below_[lamp + 1] - flux_below_[lamp]));
+    if (lamp < punctual_.size()) {
+        const Light& light = punctual_[lamp];
+        const bool is_spot = light.type == LightType::spot;
+        const float height = is_spot ? 1 - std::cos(light.outer_cone) : 2;
+        const Vector3 direction =
+            Frame(is_spot ? to_eigen(light.direction) : Vector3::UnitY()).to_world(sample_cone(w, height));
+        const float candela = punctual_bounds(light).intensity * (is_spot ? spot_profile(light, direction) : 1);
+        return {to_eigen(light.position), direction, Color::Constant(candela * 2 * pi * height * scale)};
+    }
+
+    const Emitter& emitter = triangles_[lamp - punctual_.size()];
+    const Scene& scene = geometry_.scene();
+    const Mesh& mesh = scene.meshes[scene.instances[emitter.id.instance].mesh];
+    const Triangle triangle = geometry_.triangle(emitter.id);
+    const auto& [a, b, c] = triangle.corners;
+    const float sides = scene.materials[mesh.material].double_sided ? 2 : 1, side = std::floor(u.x() * sides);
+    const Vector3 normal = emitter.normal * (1 - 2 * side);
+    const Vector2 weights = sample_triangle({u.x() * sides - side, u.y()});
+    return {
+        a + weights.x() * (b - a) + weights.y() * (c - a) + normal * triangle.tolerance,
+        Frame(normal).to_world(sample_cosine(w)),
+        emission(scene, {mesh, emitter.id.triangle, weights.x(), weights.y()}) * (pi * emitter.area * sides * scale)};
+}
+
+float Lamps::density(const Vector3& position, const Vector3& normal, const Vector3& direction, float distance,
+                     const Hit& hit) const {
+    const std::uint32_t index = first_triangle_[hit.id.instance] + hit.id.triangle;
+    const Emitter& emitter = triangles_[index];
+    const float projected_area = std::abs(emitter.normal.dot(direction)) * emitter.area;
+    if (!(projected_area > 0)) return 0;
+    return tree_.probability(punctual_.size() + index, position, normal) * distance * distance / projected_area;
+}
+
+}  // namespace libprobe::bake

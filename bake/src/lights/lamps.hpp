@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/geometry.hpp"
+#include "lights/light_sample.hpp"
+#include "lights/light_tree.hpp"
+
+namespace libprobe::bake {
+
+/// The light of one punctual light at `position`. `u` picks a point of a light that has a size.
+[[nodiscard]] LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u);
+
+/// The lights that have a place in the scene: point lights, spot lights and emissive triangles.
+class Lamps {
+public:
+    /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`.
+    Lamps(const Geometry& geometry, std::span<const Light> lights);
+
+    [[nodiscard]] bool empty() const { return punctual_.empty() && triangles_.empty(); }
+
+    /// `normal` is that of the receiving surface, or zero for a probe.
+    [[nodiscard]] LightSample sample(const Vector3& position, const Vector3& normal, float choice,
+                                     const Vector2& u) const;
+
+    /// Per steradian, with which sample() picks the direction of a ray from `position` that met an emitter at `hit`.
+    [[nodiscard]] float density(const Vector3& position, const Vector3& normal, const Vector3& direction,
+                                float distance, const Hit& hit) const;
+
+    /// One sample of the light that leaves all lamps. `u` picks a point, and `w` a direction.
+    [[nodiscard]] Photon emit(double choice, const Vector2& u, const Vector2& w) const;
+    /// Roughly, in lumens.
+    [[nodiscard]] double flux() const { return flux_below_.back(); }
+
+private:
+    struct Emitter {
+        TriangleId id;
+        Vector3 normal;
+        float area;
+    };
+
+    void add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds);
+    [[nodiscard]] LightSample sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const;
+
+    const Geometry& geometry_;
+    std::vector<Light> punctual_;  ///< In the tree, these come first.
+    std::vector<Emitter> triangles_;
+    std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.
+    LightTree tree_;
+    std::vector<double> flux_below_{0};  ///< The running sum over the lamps.
+};
+
+}  // namespace libprobe::bake

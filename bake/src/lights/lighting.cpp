@@ -1,0 +1,54 @@
+#include "lights/lighting.hpp"
+
+#include <algorithm>
+
+#include "math/linear_algebra.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+bool anything_emits(const Scene& scene, const Lighting& lighting) {
+    const Sky& sky = lighting.sky;
+    const auto shines = [](const Light& light) { return light.intensity * luminance(light.color) > 0; };
+    const auto glows = [&](const Instance& instance) {
+        return luminance(scene.materials[scene.meshes[instance.mesh].material].emission) > 0;
+    };
+    return (sky.intensity > 0 && (sky.image || luminance(sky.color) > 0)) ||
+           std::ranges::any_of(lighting.lights, shines) || std::ranges::any_of(scene.instances, glows);
+}
+
+}  // namespace
+
+void Lighting::set_lights(std::vector<Light> with_any_directions) {
+    lights = std::move(with_any_directions);
+    for (Light& light : lights) {
+        if (light.type != LightType::point) light.direction = to_vec3(to_eigen(light.direction).stableNormalized());
+    }
+}
+
+std::vector<Vec3> Lighting::lamp_positions() const {
+    std::vector<Vec3> positions;
+    for (const Light& light : lights) {
+        if (light.type != LightType::directional) positions.push_back(light.position);
+    }
+    return positions;
+}
+
+Lighting gather_lighting(const Scene& scene, const Settings& settings) {
+    Lighting lighting{settings.sky, scene.lights};
+    for (Light& light : lighting.lights) {
+        light.mode = settings.scene_lights.mode;
+        light.intensity *= settings.scene_lights.scale;
+    }
+    lighting.lights.insert(lighting.lights.end(), settings.lights.begin(), settings.lights.end());
+
+    if (!anything_emits(scene, lighting)) {
+        const Light sun{
+            .type = LightType::directional, .color{1, 0.95f, 0.85f}, .intensity = 10, .direction{-0.4f, -0.85f, -0.3f}};
+        lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true};
+    }
+    lighting.set_lights(lighting.lights);
+    return lighting;
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,7 @@
+target_sources(libprobe_bake PRIVATE
+  live_baker.cpp
+  live_probes.cpp
+  live_reflections.cpp
+  live_scene.cpp
+  live_volume.cpp
+)

@@ -1,0 +1,90 @@
+#include "live/live_probes.hpp"
+
+#include <chrono>
+
+#include "math/sampling.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+constexpr std::uint32_t rough_paths = 256, paths_per_step = 16;
+
+/// A rough result is shown only if it proves the old light wrong. Otherwise a door would set the whole level
+/// flickering.
+bool is_news(const Tracer& tracer, const TracedProbe& rough, const RadianceSh& old) {
+    if (old == RadianceSh{}) return true;
+    const float radiance = sh_y0 * mean(to_eigen(rough.sh.c[0])), old_radiance = sh_y0 * mean(to_eigen(old.c[0]));
+    const float unseen = 2 * tracer.bright_radiance() / rough_paths;  // What so few paths may have missed altogether.
+    return probe_error(rough.sh, old) * old_radiance > 2 * rough.error * radiance + unseen;
+}
+
+}  // namespace
+
+LiveProbes::LiveProbes(const Settings& settings, const Quality& quality, std::size_t index, LiveVolume volume,
+                       std::shared_ptr<const Volume> baked)
+    : settings_(settings), quality_(quality), index_(index), volume_(std::move(volume)), published_(std::move(baked)) {}
+
+void LiveProbes::mark_light(const Bounds& region, std::uint32_t stamp, bool buried_may_differ) {
+    volume_.mark_light(region, stamp);
+    if (buried_may_differ) volume_.mark_buried(region, stamp);
+}
+
+void LiveProbes::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
+    for (std::uint32_t probe = 0; probe < volume_.grid().size(); ++probe) {
+        const auto chore = volume_.next_chore(probe);
+        if (!chore) continue;
+        picker.offer({chore == Chore::full_light ? Turn::last : volume_.stamp(probe),
+                      (to_eigen(volume_.grid().position(probe)) - focus).squaredNorm(), receiver, probe});
+    }
+}
+
+StepResult LiveProbes::step(const World& world, const Turn& turn, double seconds) {
+    const auto chore = volume_.next_chore(turn.item);
+    if (!chore || (chore == Chore::full_light && turn.stamp != Turn::last)) return StepResult::done;
+    if (chore >= Chore::rough_light) {
+        step_light(world, turn.item, *chore);
+    } else if (seconds > guard_seconds_) {
+        step_guard(world, turn.item, *chore);
+    } else {
+        return StepResult::needs_time;
+    }
+    return StepResult::busy;
+}
+
+void LiveProbes::step_guard(const World& world, std::uint32_t probe, Chore chore) {
+    const auto start = std::chrono::steady_clock::now();
+    const GuardScope scope(world.space(), volume_.grid());
+    chore == Chore::guard ? volume_.guard(scope, probe) : volume_.find_extras(scope, probe);
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    guard_seconds_ = std::max(spent.count(), guard_seconds_ - guard_seconds_ / 64);
+}
+
+void LiveProbes::step_light(const World& world, std::uint32_t probe, Chore chore) {
+    if (const auto position = volume_.site_position(probe, site_); position && !estimator_) {
+        const std::uint64_t seed = light_probe_seed(settings_, index_, probe);
+        estimator_.emplace(world.tracer(), *position, chore == Chore::rough_light ? Quality{0, rough_paths} : quality_,
+                           site_ == 0 ? seed : mix_seed(seed, site_));
+    }
+    if (estimator_) {
+        if (!estimator_->advance(paths_per_step)) return;
+        const TracedProbe& traced = estimator_->result();
+        if (chore == Chore::full_light || is_news(world.tracer(), traced, volume_.light(probe, site_)))
+            volume_.set_light(probe, site_, traced.sh);
+        estimator_.reset();
+    }
+    if (++site_ < volume_.site_count(probe)) return;
+    site_ = 0;
+    volume_.finish(probe, chore);
+}
+
+void LiveProbes::interrupt() {
+    estimator_.reset();
+    site_ = 0;
+}
+
+void LiveProbes::write(const World& world, BakedLevel& level) {
+    if (volume_.has_news()) published_ = volume_.publish({world.space(), volume_.grid()});
+    level.volumes.push_back(published_);
+}
+
+}  // namespace libprobe::bake

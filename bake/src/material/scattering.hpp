@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "material/bsdf.hpp"
+#include "material/surface.hpp"
+#include "math/sampler.hpp"
+#include "math/sampling.hpp"
+
+namespace libprobe::bake {
+
+// How a point of a surface reflects light toward the path that reached it, in world space. There is one class for each
+// MaterialModel, with the same members.
+
+class DiffuseScattering {
+public:
+    DiffuseScattering(const Geometry& /*geometry*/, const Ray& /*ray*/, const Hit& /*hit*/, const Surface& surface)
+        : albedo_(surface.base_color), normal_(surface.normal) {}
+
+    [[nodiscard]] const Color& albedo() const { return albedo_; }
+    [[nodiscard]] const Vector3& normal() const { return normal_; }
+
+    [[nodiscard]] BsdfValue evaluate(const Vector3& wi) const {
+        const float pdf = std::max(0.0f, normal_.dot(wi)) * (1 / pi);
+        return {albedo_ * pdf, pdf};
+    }
+
+    [[nodiscard]] std::optional<BsdfSample> sample(Sampler& sampler) const {
+        const Vector3 local = sample_cosine(sampler.next_2d());
+        return BsdfSample{Frame(normal_).to_world(local), albedo_, local.z() * (1 / pi)};
+    }
+
+private:
+    Color albedo_;
+    Vector3 normal_;
+};
+
+class PbrScattering {
+public:
+    PbrScattering(const Geometry& geometry, const Ray& ray, const Hit& hit, const Surface& surface)
+        : PbrScattering(ray, surface, read_finish(geometry, ray, hit)) {}
+
+    /// With the 4% that even a black dielectric reflects.
+    [[nodiscard]] const Color& albedo() const { return albedo_; }
+    [[nodiscard]] const Vector3& normal() const { return frame_.z; }
+
+    /// No light passes the triangle's own plane, however the shading normal leans.
+    [[nodiscard]] BsdfValue evaluate(const Vector3& wi) const {
+        return face_normal_.dot(wi) > 0 ? bsdf_.evaluate(wo_, frame_.to_local(wi)) : BsdfValue{};
+    }
+
+    [[nodiscard]] std::optional<BsdfSample> sample(Sampler& sampler) const {
+        const Vector2 u = sampler.next_2d();
+        auto sample = bsdf_.sample(wo_, sampler.next_1d(), u);
+        if (sample) sample->wi = frame_.to_world(sample->wi);
+        return sample && face_normal_.dot(sample->wi) > 0 ? sample : std::nullopt;
+    }
+
+private:
+    PbrScattering(const Ray& ray, const Surface& surface, const Finish& finish)
+        : bsdf_(surface.base_color, finish.metallic, finish.roughness),
+          frame_(finish.normal),
+          wo_(frame_.to_local(-ray.direction)),
+          face_normal_(surface.normal),
+          albedo_(0.04f + 0.96f * surface.base_color) {}
+
+    PbrBsdf bsdf_;
+    Frame frame_;
+    Vector3 wo_, face_normal_;
+    Color albedo_;
+};
+
+}  // namespace libprobe::bake

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "schedule/supervisor.hpp"
+#include "world/world.hpp"
+
+namespace libprobe::bake {
+
+/// The stages of a bake, from a plan to the bytes of its file. On a farm, every machine runs this in step.
+/// The time since `supervisor` was made is reported as that of preparing the world.
+[[nodiscard]] Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan,
+                                 Supervisor& supervisor);
+
+}  // namespace libprobe::bake

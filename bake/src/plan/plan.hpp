@@ -1,0 +1,31 @@
+#pragma once
+
+#include "libprobe/bake/bake.hpp"
+#include "lights/lighting.hpp"
+#include "trace/probe_estimator.hpp"
+
+namespace libprobe::bake {
+
+struct PlannedVolume {
+    std::string name;
+    Grid grid;
+};
+
+/// What a bake will do, as far as that is known without casting a ray.
+struct Plan {
+    std::vector<PlannedVolume> volumes;
+    /// Unset if the baker is to place them.
+    std::optional<std::vector<ReflectionPlacement>> reflection_probes;
+    Lighting lighting;
+    Quality quality;
+    Report report;  ///< With what plan() reports.
+};
+
+/// Throws Error.
+[[nodiscard]] Plan make_plan(const Scene& scene, const Settings& settings);
+
+/// Each probe has random numbers of its own, so that it can be traced anywhere and in any order.
+[[nodiscard]] std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe);
+[[nodiscard]] std::uint64_t reflection_probe_seed(const Settings& settings, std::size_t probe);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,1 @@
+target_sources(libprobe_bake PRIVATE light_probes.cpp)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/baked_level.hpp"
+#include "plan/plan.hpp"
+#include "schedule/supervisor.hpp"
+#include "world/world.hpp"
+
+namespace libprobe::bake {
+
+/// What every receiver of a bake is made from.
+struct BakeContext {
+    const World& world;
+    const Settings& settings;
+    const Plan& plan;
+    /// Whatever runs through it gets threads, the farm, resuming and progress. Each step of a receiver ends with
+    /// finish_step(), which names its time in the report.
+    Supervisor& supervisor;
+};
+
+/// The tasks that gather a receiver's light. Either part may be empty.
+struct Gathering {
+    Stage small;
+    LargeTasks large;
+};
+
+/// Something that takes in a level's light and stores it: light probes, or reflection probes. The pipeline takes all
+/// receivers through each step before the next.
+class Receiver {
+public:
+    virtual ~Receiver() = default;
+
+    /// Decides where light is needed.
+    virtual void place() = 0;
+    /// The pipeline runs the tasks of all receivers together, so that a farm has no idle machine between them.
+    [[nodiscard]] virtual Gathering gather() = 0;
+    /// Turns what was gathered into its stored form.
+    virtual void encode() = 0;
+    /// Adds its parts of the file and of the report.
+    virtual void write(BakedLevel& level, Report& report) = 0;
+};
+
+}  // namespace libprobe::bake

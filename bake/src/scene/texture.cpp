@@ -1,0 +1,101 @@
+#include "scene/texture.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// The texel that holds coordinate `x`, which is in texels.
+std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap) {
+    // The limit keeps the conversion defined, for NaN too; floats that large no longer tell texels apart.
+    const float bounded = x > -1e9f ? std::min(x, 1e9f) : -1e9f;
+    auto i = static_cast<std::int32_t>(bounded);
+    i -= static_cast<float>(i) > bounded ? 1 : 0;
+    const auto n = static_cast<std::int32_t>(size);
+    if (wrap == Wrap::clamp) return std::clamp(i, 0, n - 1);
+    const std::int32_t period = wrap == Wrap::mirror ? 2 * n : n;
+    i %= period;
+    i += i < 0 ? period : 0;
+    return i < n ? i : period - 1 - i;
+}
+
+const Texel& texel_at(const Image& image, const Texture& texture, float x, float y) {
+    return image.texels[std::size_t{wrap_texel(y, image.height, texture.wrap_v)} * image.width +
+                        wrap_texel(x, image.width, texture.wrap_u)];
+}
+
+}  // namespace
+
+const std::array<float, 256> srgb_to_linear = [] {
+    std::array<float, 256> table{};
+    for (int code = 0; code < 256; ++code) {
+        const double x = code / 255.0;
+        table[code] = static_cast<float>(x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4));
+    }
+    return table;
+}();
+
+Eigen::Array4f MeshPoint::interpolate(const std::vector<std::array<float, 4>>& attribute) const {
+    const auto at = [&](int corner) { return Eigen::Array4f(attribute[mesh.triangles[triangle][corner]].data()); };
+    return (1 - u - v) * at(0) + u * at(1) + v * at(2);
+}
+
+Vector3 MeshPoint::interpolate(const std::vector<Vec3>& attribute) const {
+    const auto& [a, b, c] = mesh.triangles[triangle];
+    return to_eigen(attribute[a] * (1 - u - v) + attribute[b] * u + attribute[c] * v);
+}
+
+Vector2 MeshPoint::uv(const Texture& texture) const {
+    const auto& [a, b, c] = mesh.triangles[triangle];
+    return (1 - u - v) * vertex_uv(mesh, texture, a) + u * vertex_uv(mesh, texture, b) +
+           v * vertex_uv(mesh, texture, c);
+}
+
+Vector2 vertex_uv(const Mesh& mesh, const Texture& texture, std::uint32_t vertex) {
+    const auto& uvs = mesh.uvs[texture.uv_set];
+    const auto [u, v] = uvs.empty() ? std::array<float, 2>{} : uvs[vertex];
+    const auto& t = texture.transform;
+    return {t[0] * u + t[1] * v + t[2], t[3] * u + t[4] * v + t[5]};
+}
+
+Texel pick_texel(const Scene& scene, const Texture& texture, const Vector2& uv, const Vector2& choice) {
+    const Image& image = scene.images[texture.image];
+    const float spread = texture.nearest ? 0 : 1;
+    return texel_at(image, texture, uv.x() * image.width + spread * (choice.x() - 0.5f),
+                    uv.y() * image.height + spread * (choice.y() - 0.5f));
+}
+
+Eigen::Array4f filter_texture(const Scene& scene, const Texture& texture, const Vector2& uv, bool srgb) {
+    const Image& image = scene.images[texture.image];
+    const auto read = [&](float x, float y) -> Eigen::Array4f {
+        const Texel& t = texel_at(image, texture, x, y);
+        if (srgb) return {srgb_to_linear[t[0]], srgb_to_linear[t[1]], srgb_to_linear[t[2]], t[3] / 255.0f};
+        return Eigen::Array4f(t[0], t[1], t[2], t[3]) / 255;
+    };
+    const float x = uv.x() * image.width, y = uv.y() * image.height;
+    if (texture.nearest || !std::isfinite(x + y)) return read(x, y);
+
+    const float left = std::floor(x - 0.5f), top = std::floor(y - 0.5f), s = x - 0.5f - left, t = y - 0.5f - top;
+    return (1 - t) * ((1 - s) * read(left, top) + s * read(left + 1, top)) +
+           t * ((1 - s) * read(left, top + 1) + s * read(left + 1, top + 1));
+}
+
+float coverage(const Scene& scene, const MeshPoint& point) {
+    const Material& material = scene.materials[point.mesh.material];
+    if (material.alpha_mode == AlphaMode::opaque) return 1;
+    float alpha = material.alpha;
+    if (const auto& texture = material.base_color_texture)
+        alpha *= filter_texture(scene, *texture, point.uv(*texture), false)[3];
+    if (!point.mesh.colors.empty()) alpha *= point.interpolate(point.mesh.colors)[3];
+    if (material.alpha_mode == AlphaMode::blend) return std::clamp(alpha, 0.0f, 1.0f);
+    // The margin keeps a cutoff of 1 from rejecting opaque texels whose filter weights sum to just under 1.
+    return alpha >= material.alpha_cutoff - 1e-6f ? 1 : 0;
+}
+
+Color emission(const Scene& scene, const MeshPoint& point) {
+    const Material& material = scene.materials[point.mesh.material];
+    Color radiance = to_eigen(material.emission);
+    if (const auto& texture = material.emission_texture)
+        radiance *= filter_texture(scene, *texture, point.uv(*texture), true).head<3>();
+    return radiance;
+}
+
+}  // namespace libprobe::bake

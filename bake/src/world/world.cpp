@@ -1,0 +1,32 @@
+#include "world/world.hpp"
+
+#include "lights/lights.hpp"
+
+namespace libprobe::bake {
+
+World::World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable)
+    : lighting_(std::move(lighting)),
+      lamp_positions_(lighting_.lamp_positions()),
+      geometry_(scene, movable),
+      tracer_(geometry_, lighting_, materials) {}
+
+World::World(const Scene& scene, const Settings& settings)
+    : World(scene, gather_lighting(scene, settings), settings.materials) {}
+
+void World::set_lights(std::span<const Light> lights) {
+    lighting_.set_lights({lights.begin(), lights.end()});
+    lamp_positions_ = lighting_.lamp_positions();
+    tracer_.lights().set_punctual(lighting_.lights);
+}
+
+void World::set_sky(const Sky& sky) {
+    lighting_.sky = sky;
+    tracer_.lights().set_sky(sky);
+}
+
+void World::update_movable(bool emitters_moved) {
+    geometry_.update_movable();
+    if (emitters_moved) tracer_.lights().rebuild_lamps();
+}
+
+}  // namespace libprobe::bake

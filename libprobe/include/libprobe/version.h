@@ -1,0 +1,12 @@
+#ifndef LIBPROBE_VERSION_H
+#define LIBPROBE_VERSION_H
+
+/* The version of these headers, for C and C++. The build reads it from here. */
+#define LIBPROBE_VERSION_MAJOR 0
+#define LIBPROBE_VERSION_MINOR 2
+#define LIBPROBE_VERSION_PATCH 0
+
+/* For comparing: #if LIBPROBE_VERSION_NUMBER >= 200 */
+#define LIBPROBE_VERSION_NUMBER (LIBPROBE_VERSION_MAJOR * 10000 + LIBPROBE_VERSION_MINOR * 100 + LIBPROBE_VERSION_PATCH)
+
+#endif

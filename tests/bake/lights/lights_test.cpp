@@ -1,0 +1,115 @@
+// Each kind of light, against closed forms.
+
+#include <random>
+
+#include "bake/trace/closed_forms.hpp"
+
+using namespace libprobe;
+using namespace libprobe::bake;
+using namespace libprobe::test;
+
+namespace {
+
+/// A sky that is black but for one texel of the row just above the horizon.
+Sky sky_with_one_texel(std::uint32_t column, float radiance) {
+    SkyImage image{256, 128, std::vector<Rgb>(256 * 128)};
+    image.texels[63 * 256 + column] = white * radiance;
+    return {.image = std::make_shared<SkyImage>(std::move(image))};
+}
+
+}  // namespace
+
+TEST_CASE("an empty scene shows the sky") {
+    expect_light({}, {.sky{.color{0.5f, 1, 2}, .intensity = 3}}, {}, uniform_light({1.5f, 3, 6}));
+}
+
+TEST_CASE("a sun of one texel is found, and turns with the sky") {
+    Settings settings{.sky = sky_with_one_texel(160, 1e6f)};
+    settings.sky.rotation = GENERATE(0.0f, 1.0f);
+    const float longitude = (160.5f / 256 - 0.5f) * 2 * pi - settings.sky.rotation, latitude = pi / 256;
+    const Vec3 toward{std::cos(longitude), std::sin(latitude), std::sin(longitude)};
+    const Rgb lux = white * (1e6f * std::sin(pi / 128) * 2 * pi / 256);
+    expect_light({}, settings, {}, light_from(toward, lux), 512);
+
+    Scene scene;
+    add_wide_floor(scene, grey(1));
+    expect_light(scene, settings, {0, 1, 0}, sum_of(light_from(toward, lux), light_from_below(lux * (toward.y / pi))));
+}
+
+TEST_CASE("a baked punctual light reaches the probe by its falloff") {
+    Light light{.mode = LightMode::baked, .color{1, 0.5f, 0.25f}, .intensity = 40, .position{0, 1.2f, 1.6f}};
+    float lux = 40.0f / 4;
+    SECTION("inverse square") {}
+    SECTION("with glTF's window") {
+        light.range = 4;
+        lux *= 1 - 1.0f / 16;
+    }
+    SECTION("linear") {
+        light.range = 5;
+        light.falloff = Falloff::linear;
+        lux = 40 * (1 - 2.0f / 5);
+    }
+    SECTION("within a spot's cones") {
+        light.type = LightType::spot;
+        light.direction = {0, 0, -7};
+        light.inner_cone = 0.2f, light.outer_cone = 0.9f;
+        lux *= std::pow((0.8f - std::cos(0.9f)) / (std::cos(0.2f) - std::cos(0.9f)), 2.0f);
+    }
+    expect_light({}, {.lights = {light}}, {}, light_from({0, 0.6f, 0.8f}, light.color * lux), 256);
+}
+
+TEST_CASE("an indirect light gives a probe none of its direct light, and scene_lights decides for the scene's") {
+    const Scene scene{.lights = {{.intensity = 8, .position{0, 2, 0}}}};
+    CHECK(trace_probe(World(scene, {}).tracer(), Vector3::Zero(), {0, 256}, 0).sh == RadianceSh{});
+    expect_light(scene, {.scene_lights{LightMode::baked, 0.5f}}, {}, light_from({0, 1, 0}, white), 256);
+}
+
+TEST_CASE("a light with a size lights a surface alike, and casts a penumbra") {
+    // Both fill a cone of half angle 30 degrees, with 1 lux. L pi sin^2 = 1, and c1 is the cosine over the cone.
+    Light light{.mode = LightMode::baked, .intensity = 4, .position{0, 2, 0}, .radius = 1};
+    if (GENERATE(false, true))
+        light = {.type = LightType::directional, .mode = LightMode::baked, .angular_diameter = pi / 3};
+    const float solid_angle = 2 * pi * (1 - std::cos(pi / 6));
+    const RadianceSh whole{{white * (sh_y0 * solid_angle * 4 / pi), white * sh_y1}};
+    expect_light({}, {.lights = {light}}, {}, whole);
+
+    Scene half_hidden;
+    add_quads(half_hidden, {face({{0, 0, -9}, {9, 0.5f, 9}}, 1, 1)}, grey(0));
+    RadianceSh half = sum_of({}, whole, 0.5f);
+    half.c[3] = white * (-sh_y1 * 4 / pi * (pi / 6 - std::sin(pi / 3) / 2));  // The integral of x over the half cone.
+    expect_light(half_hidden, {.lights = {light}}, {}, half);
+}
+
+TEST_CASE("a tiny emitter is sampled") {
+    Scene scene;
+    add_quads(scene, {face({{-0.005f, 2, -0.005f}, {0.005f, 3, 0.005f}}, 1, 0)}, grey(0, white * 1e5f));
+    expect_light(scene, {}, {}, light_from({0, 1, 0}, white * (1e5f * 1e-4f / 4)), 256);
+}
+
+TEST_CASE("the light tree picks among hundreds of lamps and emitters without bias") {
+    std::mt19937 random(5);
+    const auto uniform = [&](float low, float high) {
+        return low + (high - low) * static_cast<float>(random() >> 8) * 0x1p-24f;
+    };
+    Scene scene;
+    Settings settings;
+    RadianceSh truth;
+    for (int i = 0; i < 600; ++i) {
+        const Vec3 at{uniform(-9, 9), uniform(2, 9), uniform(-9, 9)}, toward = at * (1 / length(at));
+        float candela = uniform(0, 10);
+        if (i % 3 == 0) {
+            settings.lights.push_back({.mode = LightMode::baked, .intensity = candela, .position = at});
+        } else if (i % 3 == 1) {  // A spot that shines down.
+            settings.lights.push_back(
+                {.type = LightType::spot, .mode = LightMode::baked, .intensity = candela, .position = at});
+            candela *= std::pow(std::max(0.0f, toward.y - std::sqrt(0.5f)) / (1 - std::sqrt(0.5f)), 2.0f);
+        } else {  // A square centimetre that faces up or down.
+            const int side = i % 2;
+            add_quads(scene, {face({{-0.005f, 0, -0.005f}, {0.005f, 0, 0.005f}}, 1, side)},
+                      grey(0, white * (candela * 1e4f)), {.translation = at});
+            candela *= side == 0 ? toward.y : 0;
+        }
+        add_scaled(truth, light_from(toward, white), candela / dot(at, at));
+    }
+    expect_light(scene, settings, {}, truth, 4096);
+}

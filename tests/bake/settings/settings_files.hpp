@@ -1,0 +1,52 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "bake/gltf/gltf_builder.hpp"
+#include "io/images.hpp"
+#include "settings/print.hpp"
+
+namespace libprobe::test {
+
+/// Loads settings from text, in a folder that holds sky.exr.
+class SettingsFiles {
+public:
+    static constexpr std::array<Rgb, 2> sky_texels{{{1, 2, 3}, {1e6f, 0.5f, 0}}};
+
+    SettingsFiles() { folder.write("sky.exr", bytes_of(bake::encode_exr(2, 1, sky_texels))); }
+
+    [[nodiscard]] bake::Settings load(const std::string& text) const {
+        return bake::load_settings(folder.write("bake.json", text));
+    }
+    [[nodiscard]] std::string refusal(const std::string& text) const {
+        return refusal_of([&] { return load(text); });
+    }
+
+    TemporaryFolder folder;
+};
+
+/// Every field, as text that is easy to compare.
+inline std::string describe(const bake::Settings& s) {
+    using bake::to_settings_text;
+    const auto rgb = [](const Rgb& c) { return to_settings_text(Vec3{c.r, c.g, c.b}); };
+    std::string text;
+    for (const bake::VolumePlacement& v : s.volumes) {
+        const auto counts = v.counts.value_or(std::array<std::uint32_t, 3>{});
+        text += fmt::format("volume {} {} {} {} {}x{}x{}\n", v.name, to_settings_text(v.bounds.min),
+                            to_settings_text(v.bounds.max), v.spacing, counts[0], counts[1], counts[2]);
+    }
+    for (const bake::Light& l : s.lights) {
+        text += fmt::format("light {} {} {} {} {} {} {} {} {} {:.4f} {:.4f} {:.4f}\n", int(l.type), int(l.mode),
+                            rgb(l.color), l.intensity, to_settings_text(l.position), to_settings_text(l.direction),
+                            l.range, int(l.falloff), l.radius, l.angular_diameter, l.inner_cone, l.outer_cone);
+    }
+    for (const std::string& pattern : s.exclude_nodes) text += fmt::format("exclude {}\n", pattern);
+    text += s.reflection_probes ? to_settings_text(*s.reflection_probes) : "auto";
+    text += fmt::format(" {} {}\nsky {} {} {} {:.4f}\n", s.auto_reflections.max_count, s.auto_reflections.resolution,
+                        rgb(s.sky.color), s.sky.image != nullptr, s.sky.intensity, s.sky.rotation);
+    return text + fmt::format("{} {} {} {} {} {} {} {} {} {}", s.spacing.value_or(0), int(s.scene_lights.mode),
+                              s.scene_lights.scale, int(s.materials), s.error, s.max_samples, s.samples.value_or(0),
+                              s.seed, int(s.encoding), s.leak_guard);
+}
+
+}  // namespace libprobe::test
