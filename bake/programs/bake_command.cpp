@@ -43,6 +43,8 @@ bake::Settings settings_for(const Options& options) {
     settings.error = options.error.value_or(settings.error);
     settings.max_samples = options.max_samples.value_or(settings.max_samples);
     settings.seed = options.seed.value_or(settings.seed);
+    settings.preview = options.preview;
+    if (options.no_reflections) settings.reflection_probes = bake::no_reflection_probes;
     return settings;
 }
 

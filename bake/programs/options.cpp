@@ -19,9 +19,12 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     auto* cap =
         app.add_option("--max-samples", options.max_samples, "Paths at which a probe stops anyway. Default: 65536")
             ->check(count);
-    app.add_option("--samples", options.samples, "Trace this many paths for every probe instead")
-        ->check(count)
-        ->excludes(error, cap);
+    auto* samples = app.add_option("--samples", options.samples, "Trace this many paths for every probe instead")
+                        ->check(count)
+                        ->excludes(error, cap);
+    app.add_flag("--preview", options.preview, "A rough bake in seconds, with the same probes and leak guard")
+        ->excludes(samples);
+    app.add_flag("--no-reflections", options.no_reflections, "Leave out the reflection probes");
     app.add_option("--seed", options.seed, "Another seed gives other noise. Default: 0")
         ->check(CLI::NonNegativeNumber.description(""));
     app.add_option("--threads", options.threads, "Default: one for each core")

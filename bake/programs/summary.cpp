@@ -87,6 +87,18 @@ std::string verification_rows(const Verified& verified) {
     return text;
 }
 
+std::string solve_rows(const bake::Report& report) {
+    if (report.transport != bake::Transport::shared) return {};
+    std::string text = row(
+        "  its parts",
+        fmt::format("{:.2f}% from the probes' rays; {:.2f}% noise and {:.2f}% bias from a solve of {} cells",
+                    100 * report.gather_error, 100 * report.solve_noise, 100 * report.solve_bias, report.solve_cells));
+    if (report.darkest_lux > 0)
+        text += row("  darkest",
+                    fmt::format("{:.3g} lux: errors in dimmer places are relative to that", report.darkest_lux));
+    return text;
+}
+
 std::string result_rows(const Summary& summary, const Options& options) {
     const bake::Report& report = summary.report;
     std::string probes = fmt::format("{}: {} moved into free space, {} invalid, {} sealed from all light",
@@ -104,11 +116,12 @@ std::string result_rows(const Summary& summary, const Options& options) {
         time += fmt::format(", {} {}", step.stage, format_duration(step.seconds));
 
     std::string text =
-        row("probes", probes) + row("noise", noise) +
+        row("probes", probes) + row("error", noise) + solve_rows(report) +
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) + row("time", time) +
         row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes));
+    if (report.is_preview) text += row("preview", "this is a rough bake. Bake without --preview before you ship it");
     if (summary.verified) text += verification_rows(*summary.verified);
     if (summary.places_reflections && !report.reflection_probes.empty()) {
         text += "\nThe reflection probes were placed here. To edit them, paste this into the settings:\n" +
@@ -152,7 +165,16 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"capped_probes", report.capped_probes},
               {"paths", report.paths},
               {"rays", report.rays},
-              {"error", {{"rms", shortest(report.rms_error)}, {"worst", shortest(report.worst_error)}}},
+              {"error",
+               {{"rms", shortest(report.rms_error)},
+                {"worst", shortest(report.worst_error)},
+                {"gather", shortest(report.gather_error)},
+                {"solve_noise", shortest(report.solve_noise)},
+                {"solve_bias", shortest(report.solve_bias)}}},
+              {"transport", report.transport == bake::Transport::shared ? "shared" : "paths"},
+              {"darkest_lux", shortest(report.darkest_lux)},
+              {"solve", {{"cells", report.solve_cells}, {"rays", report.solve_rays}}},
+              {"preview", report.is_preview},
               {"quantization_error",
                {{"mean", shortest(report.mean_quantization_error)}, {"p95", shortest(report.p95_quantization_error)}}},
               {"seconds", seconds},

@@ -206,12 +206,14 @@ TEST_CASE("each failure to load has its code, and a message") {
 }
 
 TEST_CASE("a path is UTF-8, and a message is cut between characters") {
-    const std::string path = std::filesystem::temp_directory_path() / ("libprobe-зал-" + std::to_string(getpid()));
+    const auto path = (std::filesystem::temp_directory_path() / u8"libprobe-зал-") += std::to_string(getpid());
+    const std::u8string utf8 = path.u8string();
     const std::vector<std::byte> file = small_level();
     std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(file.data()), std::ssize(file));
     libprobe_set* set = nullptr;
     char message[6] = "stale";
-    CHECK(libprobe_load_file(path.c_str(), LIBPROBE_LOAD_NO_REFLECTIONS, &set, message, sizeof message) == LIBPROBE_OK);
+    CHECK(libprobe_load_file(reinterpret_cast<const char*>(utf8.c_str()), LIBPROBE_LOAD_NO_REFLECTIONS, &set, message,
+                             sizeof message) == LIBPROBE_OK);
     std::filesystem::remove(path);
     CHECK((libprobe_volume_count(set) == 1 && libprobe_cubemap_count(set) == 0 && message[0] == '\0'));
     libprobe_free(set);

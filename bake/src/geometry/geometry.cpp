@@ -84,7 +84,7 @@ void alpha_filter(const RTCFilterFunctionNArguments* call) {
     // The chance is a hash of the hit, so that it is the same if the BVH holds the triangle twice.
     std::uint64_t hash = mix_seed(hit->geomID, hit->instID[0]);
     for (const float x : {hit->u, hit->v, ray->tfar}) hash = mix_seed(hash, std::bit_cast<std::uint32_t>(x));
-    if (static_cast<float>(hash >> 40) * 0x1p-24f >= covered) call->valid[0] = 0;
+    if (unit_float(hash) >= covered) call->valid[0] = 0;
 }
 
 Bounds bounds_of(const std::array<Vector3, 3>& c) {
@@ -325,6 +325,9 @@ std::array<Vector3, 3> Geometry::corners(TriangleId id) const {
 const Material& Geometry::material(std::uint32_t instance) const {
     const Scene& scene = embree_->scene;
     return scene.materials[scene.meshes[scene.instances[instance].mesh].material];
+}
+void Geometry::prefetch(TriangleId id) const {
+    __builtin_prefetch(embree_->placements[id.instance].triangles + id.triangle);
 }
 bool Geometry::is_mirrored(std::uint32_t instance) const {
     return embree_->placements[instance].mirrored;

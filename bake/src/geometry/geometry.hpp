@@ -50,6 +50,8 @@ public:
     [[nodiscard]] std::array<Vector3, 3> corners(TriangleId id) const;
 
     [[nodiscard]] Triangle triangle(TriangleId id) const;
+    /// Starts to load what triangle() reads.
+    void prefetch(TriangleId id) const;
     [[nodiscard]] const Material& material(std::uint32_t instance) const;
     [[nodiscard]] bool is_mirrored(std::uint32_t instance) const;
     [[nodiscard]] bool is_glass(std::uint32_t instance) const;

@@ -11,13 +11,6 @@ constexpr std::size_t most_patches = 256, fewest_patch_points = 6;
 // In nats a point. Each probe has to learn which patches it can see, so a cut must earn the patch that it adds.
 constexpr double least_cut_gain = 0.5;
 
-int normal_class(const Vector3& normal) {
-    const Vector3 size = normal.cwiseAbs();
-    // The slight bias keeps a wall at exactly 45 degrees in one class.
-    const int axis = size.y() > 0.99f * std::max(size.x(), size.z()) ? 1 : size.x() > 0.99f * size.z() ? 0 : 2;
-    return 2 * axis + (normal[axis] < 0 ? 1 : 0);
-}
-
 struct PointCluster {
     Bounds box;
     double flux = 0;

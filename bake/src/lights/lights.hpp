@@ -16,6 +16,15 @@ struct LightSet {
     std::shared_ptr<const SkyLight> sky;
     std::shared_ptr<const Lamps> lamps;
 
+    /// Whether sample() has nothing to visit.
+    [[nodiscard]] bool is_empty() const { return suns.empty() && !sky->is_sampled() && lamps->empty(); }
+
+    /// Whether sample() gives other light for other random numbers.
+    [[nodiscard]] bool is_noisy() const {
+        return sky->is_sampled() || !lamps->empty() ||
+               std::ranges::any_of(suns, [](const Light& sun) { return sun.angular_diameter > 0; });
+    }
+
     /// Calls `visit(LightSample)` for each sun, for the sky if it is uneven, and for one of the lamps.
     /// `normal` is that of the receiving surface, or zero for a probe. Draws twice from `sampler` at most.
     template <class Visit>

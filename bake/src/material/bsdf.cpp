@@ -64,4 +64,20 @@ std::optional<BsdfSample> PbrBsdf::sample(const Vector3& wo, float lobe, const V
     return BsdfSample{wi, result.value / result.pdf, result.pdf};
 }
 
+PbrBsdf PbrBsdf::without_base() const {
+    PbrBsdf lobe = *this;
+    lobe.diffuse_ = Color::Zero();
+    return lobe;
+}
+
+float PbrBsdf::specular_albedo(const Vector3& wo) const {
+    const auto table = split_sum(wo.z(), roughness_);
+    return f0_.maxCoeff() * table[0] + table[1];
+}
+
+Color PbrBsdf::evaluate_base(const Vector3& wo, const Vector3& wi) const {
+    if (!(wo.z() > 0 && wi.z() > 0)) return Color::Zero();
+    return diffuse_ * (std::min(view(wo).base_share, base_share(split_sum(wi.z(), roughness_), wi.z())) * wi.z() / pi);
+}
+
 }  // namespace libprobe::bake

@@ -36,6 +36,12 @@ public:
     /// `lobe` and `u` are uniform in [0, 1). Nothing if the light is absorbed.
     [[nodiscard]] std::optional<BsdfSample> sample(const Vector3& wo, float lobe, const Vector2& u) const;
 
+    /// The specular lobe alone, and roughly the share of light that it reflects toward `wo`.
+    [[nodiscard]] PbrBsdf without_base() const;
+    [[nodiscard]] float specular_albedo(const Vector3& wo) const;
+    /// f * cos of the rest.
+    [[nodiscard]] Color evaluate_base(const Vector3& wo, const Vector3& wi) const;
+
 private:
     /// What depends on wo alone.
     struct View {

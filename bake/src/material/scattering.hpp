@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "material/bsdf.hpp"
 #include "material/surface.hpp"
@@ -30,6 +31,9 @@ public:
         return BsdfSample{Frame(normal_).to_world(local), albedo_, local.z() * (1 / pi)};
     }
 
+    /// Takes out the part that reflects all directions alike, and returns its albedo. albedo() is then what is left.
+    Color take_matte(Sampler& /*sampler*/) { return std::exchange(albedo_, Color::Zero()); }
+
 private:
     Color albedo_;
     Vector3 normal_;
@@ -54,6 +58,15 @@ public:
         auto sample = bsdf_.sample(wo_, sampler.next_1d(), u);
         if (sample) sample->wi = frame_.to_world(sample->wi);
         return sample && face_normal_.dot(sample->wi) > 0 ? sample : std::nullopt;
+    }
+
+    /// The base, whose albedo under even light is estimated from one direction.
+    Color take_matte(Sampler& sampler) {
+        const Vector3 local = sample_cosine(sampler.next_2d());
+        const Color base = bsdf_.evaluate_base(wo_, frame_.to_local(Frame(face_normal_).to_world(local)));
+        bsdf_ = bsdf_.without_base();
+        albedo_ = Color::Constant(bsdf_.specular_albedo(wo_));
+        return base * (pi / local.z());
     }
 
 private:

@@ -12,6 +12,10 @@ MeshPoint mesh_point(const Scene& scene, const Hit& hit) {
     return {scene.meshes[scene.instances[hit.id.instance].mesh], hit.id.triangle, hit.u, hit.v};
 }
 
+Vector2 base_color_uv(const Triangle& triangle, const Hit& hit) {
+    return (1 - hit.u - hit.v) * triangle.uvs[0] + hit.u * triangle.uvs[1] + hit.v * triangle.uvs[2];
+}
+
 Vector2 texel_choice(const Hit& hit) {
     const std::uint64_t hash =
         mix_seed(std::bit_cast<std::uint32_t>(hit.u), std::bit_cast<std::uint32_t>(hit.distance));
@@ -82,8 +86,7 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
         a + (hit.u * e1 + hit.v * e2 + pull * inward + std::min(4 * triangle.tolerance, hit.distance / 2) * backward);
 
     if (const auto& texture = material.base_color_texture) {
-        const Vector2 uv = (1 - hit.u - hit.v) * triangle.uvs[0] + hit.u * triangle.uvs[1] + hit.v * triangle.uvs[2];
-        surface.base_color *= srgb_color(pick_texel(scene, *texture, uv, texel_choice(hit)));
+        surface.base_color *= srgb_color(pick_texel(scene, *texture, base_color_uv(triangle, hit), texel_choice(hit)));
     }
     if (!point.mesh.colors.empty()) surface.base_color *= point.interpolate(point.mesh.colors).head<3>().max(0).min(1);
     if (material.emission != Rgb{} && (front || material.double_sided)) surface.emission = emission(scene, point);
@@ -91,6 +94,12 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
         surface.transmission *= filter_texture(scene, *texture, point.uv(*texture), false)[0];
     }
     return surface;
+}
+
+[[gnu::flatten]] void prefetch_surface(const Geometry& geometry, const Hit& hit) {
+    if (const auto& texture = geometry.material(hit.id.instance).base_color_texture)
+        __builtin_prefetch(
+            &pick_texel(geometry.scene(), *texture, base_color_uv(geometry.triangle(hit.id), hit), texel_choice(hit)));
 }
 
 Finish read_finish(const Geometry& geometry, const Ray& ray, const Hit& hit) {

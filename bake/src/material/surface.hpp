@@ -27,6 +27,9 @@ struct Finish {
 /// The base colour is one texel of the filter's four, picked by a hash of the hit: unbiased, as a path is linear in it.
 [[nodiscard]] Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit);
 
+/// Starts to load the texel that read_surface() will read.
+void prefetch_surface(const Geometry& geometry, const Hit& hit);
+
 [[nodiscard]] Finish read_finish(const Geometry& geometry, const Ray& ray, const Hit& hit);
 
 /// The share of light that travels the whole ray, tinted by any glass on the way.

@@ -17,37 +17,53 @@ Receivers receivers_of(const BakeContext& context) {
     return receivers;
 }
 
+std::vector<Viewpoint> place_all(const Receivers& receivers) {
+    std::vector<Viewpoint> viewpoints;
+    for (const auto& receiver : receivers) std::ranges::copy(receiver->place(), std::back_inserter(viewpoints));
+    return viewpoints;
+}
+
+/// Null for Transport::paths.
+std::unique_ptr<SharedLight> solve_for(std::span<const Viewpoint> viewpoints, const BakeContext& bake, Report& report) {
+    if (bake.plan.transport == Transport::paths || viewpoints.empty()) return nullptr;
+    auto shared = std::make_unique<SharedLight>(bake.world.tracer(), viewpoints,
+                                                SolveQuality{bake.plan.quality.error, bake.plan.quality.max_samples,
+                                                             bake.settings.darkest_lux, solve_seed(bake.settings)});
+    shared->solve().run(bake.supervisor);
+    report.darkest_lux = shared->darkest_lux();
+    report.solve_cells = shared->cells();
+    report.solve_rays = shared->rays();
+    bake.supervisor.finish_step("solve");
+    return shared;
+}
+
 /// Large tasks wait for a stage of small ones, which then keeps busy the machines that finish first.
-/// Returns how many small tasks of the first receiver the checkpoint had.
-std::size_t gather_all(const Receivers& receivers, Supervisor& supervisor) {
+void gather_all(const Receivers& receivers, const SharedLight* shared, Supervisor& supervisor) {
     std::vector<Stage> small;
     std::vector<LargeTasks> large;
     for (const auto& receiver : receivers) {
-        Gathering gathering = receiver->gather();
+        Gathering gathering = receiver->gather(shared);
         if (gathering.small.tasks > 0) small.push_back(std::move(gathering.small));
         if (gathering.large.tasks > 0) large.push_back(std::move(gathering.large));
     }
     small.resize(std::max(small.size(), large.size()), {.name = "gathering"});
     large.resize(small.size());
-    std::size_t resumed = 0;
-    for (std::size_t i = 0; i < small.size(); ++i) {
-        supervisor.run_together(small[i], large[i]);
-        if (i == 0) resumed = supervisor.resumed_tasks();
-    }
+    for (std::size_t i = 0; i < small.size(); ++i) supervisor.run_together(small[i], large[i]);
     supervisor.finish_step("trace");
-    return resumed;
 }
 
 }  // namespace
 
 Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
     supervisor.finish_step("prepare");
-    const Receivers receivers = receivers_of({world, settings, plan, supervisor});
+    const BakeContext context{world, settings, plan, supervisor};
+    const Receivers receivers = receivers_of(context);
     Report report = plan.report;
-    BakedLevel level;
+    BakedLevel level{.is_preview = settings.preview};
 
-    for (const auto& receiver : receivers) receiver->place();
-    report.resumed_probes = gather_all(receivers, supervisor);
+    std::unique_ptr<SharedLight> shared = solve_for(place_all(receivers), context, report);
+    gather_all(receivers, shared.get(), supervisor);
+    shared.reset();
     for (const auto& receiver : receivers) receiver->encode();
     for (const auto& receiver : receivers) receiver->write(level, report);
 

@@ -59,6 +59,19 @@ Bounds measure_scene(const Scene& scene, Report& report) {
     return bounds;
 }
 
+/// A preview keeps every probe and the leak guard, so that it can stand in for the bake.
+void roughen(const Settings& settings, Plan& plan) {
+    constexpr float error = 0.1f;
+    constexpr std::uint32_t max_samples = 4096, resolution = 64;
+    plan.transport = Transport::shared;
+    plan.quality = {std::max(error, settings.error), std::min(max_samples, settings.max_samples)};
+    plan.reflection_error = plan.quality.error;
+    plan.auto_reflections.resolution = std::min(plan.auto_reflections.resolution, resolution);
+    if (!plan.reflection_probes) return;
+    for (ReflectionPlacement& probe : *plan.reflection_probes)
+        probe.resolution = std::min(probe.resolution, resolution);
+}
+
 }  // namespace
 
 Plan make_plan(const Scene& scene, const Settings& settings) {
@@ -79,8 +92,14 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
 
     plan.reflection_probes = settings.reflection_probes;
     if (!plan.reflection_probes && !scene.reflection_probes.empty()) plan.reflection_probes = scene.reflection_probes;
-    if (plan.reflection_probes) plan.report.reflection_probes = *plan.reflection_probes;
+    plan.auto_reflections = settings.auto_reflections;
+    plan.reflection_error = settings.error;
+    plan.transport = settings.samples ? Transport::paths : settings.transport;
     plan.quality = settings.samples ? Quality{0, *settings.samples} : Quality{settings.error, settings.max_samples};
+    if (settings.preview) roughen(settings, plan);
+    if (plan.reflection_probes) plan.report.reflection_probes = *plan.reflection_probes;
+    plan.report.transport = plan.transport;
+    plan.report.is_preview = settings.preview;
     plan.lighting = gather_lighting(scene, settings);
     if (plan.lighting.is_default_daylight) {
         plan.report.warnings.emplace_back(
@@ -96,6 +115,10 @@ Report plan(const Scene& scene, const Settings& settings) {
 
 std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe) {
     return mix_seed(mix_seed(mix_seed(settings.seed, 0), volume), probe);
+}
+
+std::uint64_t solve_seed(const Settings& settings) {
+    return mix_seed(settings.seed, 2);
 }
 
 std::uint64_t reflection_probe_seed(const Settings& settings, std::size_t probe) {

@@ -16,8 +16,11 @@ struct Plan {
     std::vector<PlannedVolume> volumes;
     /// Unset if the baker is to place them.
     std::optional<std::vector<ReflectionPlacement>> reflection_probes;
+    AutoReflections auto_reflections;
     Lighting lighting;
-    Quality quality;
+    Transport transport = Transport::paths;
+    Quality quality;  ///< Of light probes.
+    float reflection_error = 0;
     Report report;  ///< With what plan() reports.
 };
 
@@ -26,6 +29,7 @@ struct Plan {
 
 /// Each probe has random numbers of its own, so that it can be traced anywhere and in any order.
 [[nodiscard]] std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe);
+[[nodiscard]] std::uint64_t solve_seed(const Settings& settings);
 [[nodiscard]] std::uint64_t reflection_probe_seed(const Settings& settings, std::size_t probe);
 
 }  // namespace libprobe::bake

@@ -1,7 +1,10 @@
 #include "probes/light_probes.hpp"
 
+#include <numeric>
+
 #include "encode/encode.hpp"
 #include "guard/guard.hpp"
+#include "probes/error_tally.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -10,46 +13,53 @@ struct ProbeAddress {
     std::uint32_t volume, site;
 };
 
-/// The sites to trace, in an order that scatters them over the level. Neighbours cost alike and distant probes differ
-/// a hundredfold, so only then does the pace so far tell the time left.
-std::vector<ProbeAddress> scattered_sites(const std::vector<ProbeLayout>& layouts) {
-    std::vector<ProbeAddress> sites;
-    for (std::uint32_t volume = 0; volume < layouts.size(); ++volume) {
-        for (std::uint32_t site = 0; site < layouts[volume].sites.size(); ++site) {
-            if (layouts[volume].sites[site].kind == SiteKind::traced) sites.push_back({volume, site});
-        }
-    }
-    for (std::size_t i = sites.size(); i > 1; --i) std::swap(sites[i - 1], sites[mix_seed(0, i) % i]);
-    return sites;
+/// An order of `count` tasks that scatters them over the level. Neighbours cost alike and distant probes differ a
+/// hundredfold, so only then does the pace so far tell the time left.
+std::vector<std::uint32_t> scattered_order(std::size_t count) {
+    std::vector<std::uint32_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    for (std::size_t i = count; i > 1; --i) std::swap(order[i - 1], order[mix_seed(0, i) % i]);
+    return order;
 }
 
 class LightProbes final : public Receiver {
 public:
     explicit LightProbes(const BakeContext& context) : bake_(context) {}
 
-    void place() override {
+    std::vector<Viewpoint> place() override {
         for (const PlannedVolume& volume : bake_.plan.volumes) {
             layouts_.push_back(bake_.settings.leak_guard
                                    ? lay_out_probes(bake_.world.space(), volume.grid, bake_.supervisor)
                                    : lattice_layout(volume.grid));
         }
-        sites_ = scattered_sites(layouts_);
+        std::vector<Viewpoint> viewpoints;
+        for (std::uint32_t volume = 0; volume < layouts_.size(); ++volume) {
+            for (std::uint32_t site = 0; site < layouts_[volume].sites.size(); ++site) {
+                if (layouts_[volume].sites[site].kind != SiteKind::traced) continue;
+                sites_.push_back({volume, site});
+                viewpoints.push_back({position_of(sites_.back())});
+            }
+        }
         bake_.supervisor.finish_step("guard");
+        return viewpoints;
     }
 
-    Gathering gather() override {
+    Gathering gather(const SharedLight* shared) override {
         for (const ProbeLayout& layout : layouts_) light_.emplace_back(layout.sites.size());
-        const auto run = [this](std::size_t task) {
-            const auto [volume, site] = sites_[task];
-            return to_bytes(trace_probe(bake_.world.tracer(), to_eigen(layouts_[volume].sites[site].position),
-                                        bake_.plan.quality, light_probe_seed(bake_.settings, volume, site)));
-        };
+        shared_ = shared;
+        if (shared != nullptr) form_groups();
+        order_ = scattered_order((sites_.size() + group_size_ - 1) / group_size_);
+        tallies_.resize(order_.size());
+        const auto run = [this](std::size_t task) { return items_to_bytes(gather_group(group_of(task))); };
         const auto accept = [this](std::size_t task, std::span<const std::byte> result) {
-            const auto probe = from_bytes<TracedProbe>(result);
-            light_[sites_[task].volume][sites_[task].site] = probe.sh;
-            tally_.add(probe, bake_.plan.quality);
+            const std::vector<GatheredProbe> probes = bytes_to_items<GatheredProbe>(result);
+            const std::span<const ProbeAddress> group = group_of(task);
+            for (std::size_t i = 0; i < group.size(); ++i) light_[group[i].volume][group[i].site] = probes[i].traced.sh;
+            tallies_[task] =
+                ErrorTally(probes, shared_ != nullptr ? shared_->gather_quality().error : bake_.plan.quality.error);
         };
-        return {.small{"tracing probes", sites_.size(), run, accept}};
+        const auto note_resumed = [this](std::size_t task) { resumed_ += group_of(task).size(); };
+        return {.small{"tracing probes", order_.size(), run, accept, note_resumed}};
     }
 
     void encode() override {
@@ -72,33 +82,58 @@ public:
             report.p95_quantization_error = std::max(report.p95_quantization_error, encoded.quantization.p95);
         }
         if (measured > 0) report.mean_quantization_error = static_cast<float>(summed_error / measured);
-        report.paths = tally_.paths;
-        report.rays = tally_.rays;
-        report.capped_probes = tally_.capped;
-        report.worst_error = tally_.worst_error;
-        if (!sites_.empty()) report.rms_error = static_cast<float>(std::sqrt(tally_.squared_errors / sites_.size()));
+        report.resumed_probes = resumed_;
+        ErrorTally total;
+        for (const ErrorTally& tally : tallies_) total.add(tally);
+        total.write(report);
     }
 
 private:
-    struct Tally {
-        std::uint64_t paths = 0, rays = 0, capped = 0;
-        float worst_error = 0;
-        double squared_errors = 0;
+    [[nodiscard]] Vec3 position_of(ProbeAddress probe) const {
+        return layouts_[probe.volume].sites[probe.site].position;
+    }
 
-        void add(const TracedProbe& probe, const Quality& quality) {
-            paths += probe.paths;
-            rays += probe.rays;
-            capped += quality.error > 0 && probe.error > quality.error ? 1 : 0;
-            worst_error = std::max(worst_error, probe.error);
-            squared_errors += probe.error * probe.error;
-        }
-    };
+    void form_groups() {
+        std::vector<Vec3> positions;
+        for (const ProbeAddress site : sites_) positions.push_back(position_of(site));
+        std::vector<ProbeAddress> grouped;
+        for (const std::uint32_t i : group_nearby(positions, probes_per_group)) grouped.push_back(sites_[i]);
+        sites_ = std::move(grouped);
+        group_size_ = probes_per_group;
+    }
+
+    [[nodiscard]] std::span<const ProbeAddress> group_of(std::size_t task) const {
+        const std::size_t first = order_[task] * group_size_;
+        return std::span(sites_).subspan(first, std::min(group_size_, sites_.size() - first));
+    }
+
+    [[nodiscard]] std::vector<GatheredProbe> gather_group(std::span<const ProbeAddress> group) const {
+        const auto seed_of = [&](ProbeAddress probe) {
+            return light_probe_seed(bake_.settings, probe.volume, probe.site);
+        };
+        if (shared_ == nullptr)
+            return {{trace_probe(bake_.world.tracer(), to_eigen(position_of(group[0])), bake_.plan.quality,
+                                 seed_of(group[0]))}};
+        std::vector<ProbeGather> probes;
+        probes.reserve(group.size());
+        for (const ProbeAddress probe : group)
+            probes.emplace_back(shared_->surfaces(), to_eigen(position_of(probe)), shared_->gather_quality(),
+                                seed_of(probe));
+        gather_together(probes);
+        std::vector<GatheredProbe> results(probes.size());
+        std::ranges::transform(probes, results.begin(), &ProbeGather::result);
+        return results;
+    }
 
     BakeContext bake_;
     std::vector<ProbeLayout> layouts_;
-    std::vector<ProbeAddress> sites_;
+    const SharedLight* shared_ = nullptr;
+    std::vector<ProbeAddress> sites_;  ///< Those to trace. A task takes a run of them.
+    std::size_t group_size_ = 1;
+    std::vector<std::uint32_t> order_;
     std::vector<std::vector<RadianceSh>> light_;  ///< At each site of each volume.
-    Tally tally_;
+    std::vector<ErrorTally> tallies_;  ///< For each task, so that no sum depends on the order in which they finish.
+    std::uint64_t resumed_ = 0;
     std::vector<EncodedVolume> volumes_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/baked_level.hpp"
 #include "plan/plan.hpp"
 #include "schedule/supervisor.hpp"
+#include "solve/shared_light.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::bake {
@@ -29,10 +30,11 @@ class Receiver {
 public:
     virtual ~Receiver() = default;
 
-    /// Decides where light is needed.
-    virtual void place() = 0;
+    /// Decides where light is needed, and returns those places for the solve.
+    [[nodiscard]] virtual std::vector<Viewpoint> place() = 0;
     /// The pipeline runs the tasks of all receivers together, so that a farm has no idle machine between them.
-    [[nodiscard]] virtual Gathering gather() = 0;
+    /// `shared` outlives them, and is null for Transport::paths.
+    [[nodiscard]] virtual Gathering gather(const SharedLight* shared) = 0;
     /// Turns what was gathered into its stored form.
     virtual void encode() = 0;
     /// Adds its parts of the file and of the report.

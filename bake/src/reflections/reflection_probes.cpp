@@ -33,21 +33,24 @@ class ReflectionProbes final : public Receiver {
 public:
     explicit ReflectionProbes(const BakeContext& context) : bake_(context) {}
 
-    void place() override {
+    std::vector<Viewpoint> place() override {
         placements_ =
             bake_.plan.reflection_probes
                 ? *bake_.plan.reflection_probes
-                : place_reflection_probes(bake_.world.tracer(), bake_.settings.auto_reflections, bake_.supervisor);
+                : place_reflection_probes(bake_.world.tracer(), bake_.plan.auto_reflections, bake_.supervisor);
         bake_.supervisor.finish_step("reflections");
+        std::vector<Viewpoint> viewpoints;
+        for (const ReflectionPlacement& probe : placements_) viewpoints.push_back(viewpoint_of(probe));
+        return viewpoints;
     }
 
-    Gathering gather() override {
+    Gathering gather(const SharedLight* /*shared*/) override {
         baked_.resize(placements_.size());
         const auto run = [this](std::size_t i, Scheduler& machine) {
             bake_.supervisor.finish_step("trace");
             const BakedReflection baked =
                 bake_reflection_probe(bake_.world.tracer(), placements_[i], reflection_probe_seed(bake_.settings, i),
-                                      bake_.settings.error, machine);
+                                      bake_.plan.reflection_error, machine);
             bake_.supervisor.finish_step("reflections");
             return reflection_to_bytes(baked);
         };

@@ -7,7 +7,7 @@
 
 #include "core/reflection_probe.hpp"
 #include "schedule/stages.hpp"
-#include "trace/tracer.hpp"
+#include "solve/shared_light.hpp"
 
 namespace libprobe::bake {
 
@@ -15,6 +15,11 @@ namespace libprobe::bake {
 [[nodiscard]] std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer,
                                                                        const AutoReflections& settings,
                                                                        Scheduler& scheduler);
+
+/// A cubemap looks closely at all that is around it, and so counts for many light probes.
+[[nodiscard]] inline Viewpoint viewpoint_of(const ReflectionPlacement& probe) {
+    return {probe.position, static_cast<float>(std::clamp(probe.resolution, 64U, 256U))};
+}
 
 struct BakedReflection {
     std::shared_ptr<const ReflectionProbe> probe;

@@ -12,7 +12,7 @@ std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap) {
     const auto n = static_cast<std::int32_t>(size);
     if (wrap == Wrap::clamp) return std::clamp(i, 0, n - 1);
     const std::int32_t period = wrap == Wrap::mirror ? 2 * n : n;
-    i %= period;
+    i = (period & (period - 1)) == 0 ? i & (period - 1) : i % period;  // Most sizes need no division.
     i += i < 0 ? period : 0;
     return i < n ? i : period - 1 - i;
 }
@@ -56,7 +56,7 @@ Vector2 vertex_uv(const Mesh& mesh, const Texture& texture, std::uint32_t vertex
     return {t[0] * u + t[1] * v + t[2], t[3] * u + t[4] * v + t[5]};
 }
 
-Texel pick_texel(const Scene& scene, const Texture& texture, const Vector2& uv, const Vector2& choice) {
+const Texel& pick_texel(const Scene& scene, const Texture& texture, const Vector2& uv, const Vector2& choice) {
     const Image& image = scene.images[texture.image];
     const float spread = texture.nearest ? 0 : 1;
     return texel_at(image, texture, uv.x() * image.width + spread * (choice.x() - 0.5f),

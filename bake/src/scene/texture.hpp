@@ -34,7 +34,8 @@ struct MeshPoint {
 
 /// One of the four texels of the bilinear filter, picked by `choice` in [0, 1)^2 with its weight as the probability.
 /// The expectation is the filtered value, for a quarter of the memory traffic.
-[[nodiscard]] Texel pick_texel(const Scene& scene, const Texture& texture, const Vector2& uv, const Vector2& choice);
+[[nodiscard]] const Texel& pick_texel(const Scene& scene, const Texture& texture, const Vector2& uv,
+                                      const Vector2& choice);
 
 /// Filtered RGBA, from 0 to 1. `srgb` decodes RGB first.
 [[nodiscard]] Eigen::Array4f filter_texture(const Scene& scene, const Texture& texture, const Vector2& uv, bool srgb);

@@ -99,10 +99,11 @@ private:
     }
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
-                     error, max_samples, samples, seed, encoding, leak_guard] = settings;
+                     error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview] =
+            settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
-                leak_guard);
+                leak_guard, transport, darkest_lux, preview);
     }
 
     Fingerprint hash_ = 0;

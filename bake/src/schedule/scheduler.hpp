@@ -56,6 +56,8 @@ struct Stage {
     /// Called from any thread, in any order.
     std::function<Bytes(std::size_t task)> run;
     Accept accept;
+    /// If set, it is told of each task whose result came from a checkpoint.
+    std::function<void(std::size_t task)> note_resumed;
 };
 
 class Scheduler;
@@ -105,7 +107,16 @@ Stage fill_stage(std::string name, std::vector<Item>& items, std::size_t count, 
     return {std::move(name), (count + batch - 1) / batch, run, accept};
 }
 
-/// Runs such a stage, and returns the vector.
+/// A stage that sets `lists[i]` to the vector `function(i)`, for each i below `count`.
+template <class Item, class Function>
+Stage list_stage(std::string name, std::vector<std::vector<Item>>& lists, std::size_t count, Function function) {
+    lists.assign(count, {});
+    return {
+        std::move(name), count, [=](std::size_t task) { return items_to_bytes(function(task)); },
+        [&lists](std::size_t task, std::span<const std::byte> result) { lists[task] = bytes_to_items<Item>(result); }};
+}
+
+/// Runs a fill_stage(), and returns the vector.
 template <class Function>
 auto map_items(Scheduler& scheduler, std::string name, std::size_t count, std::size_t batch, const Function& function) {
     std::vector<std::invoke_result_t<Function, std::size_t>> items;

@@ -16,6 +16,9 @@ class Stages {
 public:
     struct promise_type;
 
+    /// Yielded within long serial work: a place where a live baker may stop for this frame.
+    static Stage pause() { return {}; }
+
     Stages(Stages&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
     Stages& operator=(Stages&& other) noexcept {
         std::swap(handle_, other.handle_);
@@ -29,7 +32,9 @@ public:
     [[nodiscard]] const Stage* next();
 
     void run(Scheduler& scheduler) {
-        while (const Stage* stage = next()) scheduler.run(*stage);
+        while (const Stage* stage = next()) {
+            if (stage->tasks > 0) scheduler.run(*stage);
+        }
     }
 
 private:

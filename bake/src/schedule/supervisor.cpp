@@ -39,11 +39,14 @@ Supervisor::Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
 void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     const auto start = Clock::now();
     const std::uint32_t number = next_stage_++, large_number = next_stage_++;
-    const std::vector<std::size_t> left = replay(number, stage.tasks, stage.accept),
+    const auto accept_saved = [&](std::size_t task, std::span<const std::byte> result) {
+        stage.accept(task, result);
+        if (stage.note_resumed) stage.note_resumed(task);
+    };
+    const std::vector<std::size_t> left = replay(number, stage.tasks, accept_saved),
                                    large_left = replay(large_number, large.tasks, large.accept);
-    resumed_tasks_ = stage.tasks - left.size();
 
-    Progress progress{stage.name, resumed_tasks_, stage.tasks};
+    Progress progress{stage.name, stage.tasks - left.size(), stage.tasks};
     report(progress);
     std::atomic<bool> is_in_large_task = false;  // Then that is what the user is shown.
     const auto run_small = [&](std::size_t i) { return stage.run(left[i]); };

@@ -26,8 +26,6 @@ public:
     [[nodiscard]] const std::vector<StageTime>& seconds() const { return seconds_; }
     /// Spent outside any stage, and so on one thread of every machine.
     [[nodiscard]] double serial_seconds() const;
-    /// Small tasks of the latest stage that came from the checkpoint.
-    [[nodiscard]] std::size_t resumed_tasks() const { return resumed_tasks_; }
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -47,7 +45,6 @@ private:
     /// For the two above: other machines' results come in while this one reports on a large task.
     std::mutex mutex_;
     std::uint32_t next_stage_ = 0;
-    std::size_t resumed_tasks_ = 0;
     Clock::time_point step_start_ = Clock::now();
     std::chrono::duration<double> in_stages_{};
     std::vector<StageTime> seconds_;

@@ -56,6 +56,9 @@ void read_value(const JsonField& field, Encoding& value) {
 void read_value(const JsonField& field, MaterialModel& value) {
     value = static_cast<MaterialModel>(field.choice({"diffuse", "pbr"}));
 }
+void read_value(const JsonField& field, Transport& value) {
+    value = static_cast<Transport>(field.choice({"shared", "paths"}));
+}
 
 void read_value(const JsonField& field, VolumePlacement& volume);
 void read_value(const JsonField& field, ReflectionPlacement& probe);
@@ -178,7 +181,7 @@ Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
 Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
     root.allow_keys({"volumes", "spacing", "reflection_probes", "auto_reflections", "sky", "lights", "scene_lights",
                      "materials", "exclude_nodes", "error", "max_samples", "samples", "seed", "encoding", "leak_guard",
-                     "$schema"});
+                     "transport", "darkest_lux", "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
 
@@ -203,6 +206,12 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
     read_key(root, "seed", settings.seed);
     read_key(root, "encoding", settings.encoding);
     read_key(root, "leak_guard", settings.leak_guard);
+    read_key(root, "transport", settings.transport);
+    read_key(root, "darkest_lux", settings.darkest_lux);
+    if (settings.samples && root.find("transport") && settings.transport == Transport::shared)
+        fail(
+            "samples means independent paths, but transport is \"shared\". Remove one, or give an error in place of "
+            "samples.");
     if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, folder);
     return settings;
 }

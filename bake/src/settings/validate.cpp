@@ -222,6 +222,7 @@ void validate(const Settings& settings) {
     if (!(settings.error > 0 && settings.error < 1)) {
         fail("error = {}, but it must be between 0 and 1: 0.03 means 3%", settings.error);
     }
+    if (settings.darkest_lux) check_between({"", "darkest_lux"}, *settings.darkest_lux, 0, limits::brightness);
     check_count({"", "max_samples"}, settings.max_samples, 1, limits::samples);
     if (settings.samples) check_count({"", "samples"}, *settings.samples, 1, limits::samples);
 }

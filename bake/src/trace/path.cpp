@@ -1,27 +1,10 @@
 #include "trace/path.hpp"
 
-#include "material/scattering.hpp"
-
 namespace libprobe::bake {
 namespace {
 
-constexpr float uniform_density = 1 / (4 * pi);
-
-// Each vertex has its own block of a sampler's dimensions; the first block belongs to the caller.
-constexpr std::uint32_t dimensions_per_vertex = 16;
-
 // What a path is worth once it has reached a bright patch, however small its weight there.
 constexpr float importance_at_patch = 0.5f;
-
-/// Where a ray left from: all that MIS needs to know of the other ways to reach what it hits.
-struct Departure {
-    Vector3 position = Vector3::Zero();
-    Vector3 normal = Vector3::Zero();  ///< Zero for a probe or a camera.
-    const LightSet* lights = nullptr;  ///< Those that were sampled from there. Null if the ray brings no direct light.
-    float density = 0;                 ///< Of the ray's direction, per steradian.
-    float survival = 1;                ///< The chance that the ray was cast at all.
-    float aiming = 0;                  ///< The importance with which extra rays went to the patches; 0 if none did.
-};
 
 struct PathState {
     Color throughput = Color::Ones();
@@ -33,20 +16,11 @@ struct PathState {
     bool aims = false;
 };
 
-/// Russian roulette keeps paths at about equal importance. Where nothing absorbs, as in a sealed white room, that
-/// would never end them, so the chance of reaching depth n also falls as 1 / n^2: slowly enough for the variance to
-/// stay finite wherever any light is lost at all, and fast enough for the mean length to be finite where none is.
-float survival_chance(float importance, std::uint32_t depth) {
-    constexpr float importance_kept = 0.2f;
-    constexpr std::uint32_t long_path = 24;
-    return std::min(importance / importance_kept, depth < long_path ? 1 : 1 - 2.0f / static_cast<float>(depth));
-}
-
 Color total_light(const CameraSample& sample) {
     return sample.emitted + sample.direct + sample.indirect;
 }
 
-/// In the functions that sample light, `response(direction)` is the BsdfValue of the receiver, and
+/// In sample_patches(), `response(direction)` is the BsdfValue of the receiver, and
 /// `sink(direction, light)` takes each estimate of what it reflects.
 template <class Scattering>
 class PathTracer {
@@ -56,26 +30,6 @@ public:
     CameraSample trace(const Ray& ray, const Departure& from, const PathState& state, Sampler& sampler,
                        Bounces bounces) {
         return walk(ray, cast(ray), from, state, sampler, bounces);
-    }
-
-    /// Next-event estimation. `worth` turns reflected light into the units of PathContext::faint.
-    template <class Response, class Sink>
-    void sample_lights(const Departure& from, float worth, Sampler& sampler, const Response& response,
-                       const Sink& sink) {
-        from.lights->sample(from.position, from.normal, sampler, [&](const LightSample& sample) {
-            const BsdfValue received = response(sample.direction);
-            Color light = received.value * sample.light;
-            if (sample.density < infinity) light *= mis_weight(sample.density, received.pdf);
-            const float size = worth * light.maxCoeff();
-            if (!(size > 0)) return;
-            if (size < context_.faint) {
-                if (sampler.next_1d() * context_.faint >= size) return;
-                light *= context_.faint / size;
-            }
-            ++context_.rays;
-            sink(sample.direction,
-                 light * transmittance(geometry_, {from.position, sample.direction, sample.distance}));
-        });
     }
 
     /// Extra rays for the reflected light of the bright patches. One counts only if it lands in the very patch that it
@@ -128,23 +82,6 @@ private:
         if (!patch) return 1;
         const float own = from.survival * from.density;
         return own / (own + context_.guide->rate(*patch, ray.origin, ray.direction, from.aiming, from.density).traced);
-    }
-
-    // What a ray takes of the light that it runs into, the light samples bringing the rest.
-
-    [[nodiscard]] static Color light_of_sky(const Ray& ray, const Departure& from) {
-        if (from.lights == nullptr) return Color::Zero();
-        const auto sky = from.lights->sky->look(ray.direction);
-        return sky.radiance * mis_weight(from.density, sky.density);
-    }
-
-    [[nodiscard]] static Color light_of_emitter(const Surface& surface, const Ray& ray, const Hit& hit,
-                                                const Departure& from) {
-        if (from.lights == nullptr || !(surface.emission.maxCoeff() > 0)) return Color::Zero();
-        if (from.density == infinity) return surface.emission;
-        const float distance = (surface.position - from.position).norm();
-        return surface.emission * mis_weight(from.density, from.lights->lamps->density(from.position, from.normal,
-                                                                                       ray.direction, distance, hit));
     }
 
     /// Follows a path from its first hit to its end. It estimates the rendering equation (Kajiya 1986), unrolled over
@@ -203,8 +140,8 @@ private:
             const auto add_to = [&](Color& sum) {
                 return [&](const Vector3& /*wi*/, const Color& light) { sum += path.throughput * light; };
             };
-            sample_lights(from, path.importance * path.promise * path.throughput.maxCoeff(), sampler, response,
-                          add_to(is_first ? result.direct : result.indirect));
+            sample_lights(context_, from, path.importance * path.promise * path.throughput.maxCoeff(), sampler,
+                          response, add_to(is_first ? result.direct : result.indirect));
             if (bounces == Bounces::none) return result;
 
             sampler.seek(dimensions_per_vertex * (path.depth + 2) - 4);
@@ -238,7 +175,7 @@ Departure leaving_probe(const PathContext& context, const Vector3& position) {
             &context.tracer.lights().for_probes,
             uniform_density,
             1,
-            context.guide->is_active() ? 1.0f : 0.0f};
+            context.guide != nullptr && context.guide->is_active() ? 1.0f : 0.0f};
 }
 
 BsdfValue probe_response(const Vector3& /*direction*/) {
@@ -262,9 +199,8 @@ float add_probe_path(PathContext& context, const Ray& ray, float weight, Sampler
 }
 
 void add_probe_light_sample(PathContext& context, const Vector3& position, Sampler& sampler, ShSum& sum) {
-    PathTracer<DiffuseScattering>(context).sample_lights(
-        leaving_probe(context, position), uniform_density, sampler, probe_response,
-        [&](const Vector3& w, const Color& light) { sum.add(w, light); });
+    sample_lights(context, leaving_probe(context, position), uniform_density, sampler, probe_response,
+                  [&](const Vector3& w, const Color& light) { sum.add(w, light); });
 }
 
 CameraSample trace_camera_path(PathContext& context, const Ray& ray, Sampler& sampler, Bounces bounces) {

@@ -1,19 +1,8 @@
 #pragma once
 
-#include "guiding/patch_guide.hpp"
-#include "lights/lights.hpp"
-#include "trace/tracer.hpp"
+#include "trace/vertex.hpp"
 
 namespace libprobe::bake {
-
-/// What the paths of one probe, or one camera ray, share.
-struct PathContext {
-    const Tracer& tracer;
-    PatchGuide* guide = nullptr;
-    /// Radiance that is small beside the noise of one path, in cd/m^2. Shadow rays for less are cast only now and then.
-    float faint = 0;
-    std::uint64_t rays = 0;
-};
 
 /// A sum of samples of radiance SH: a row for each coefficient, a column for each channel.
 struct ShSum {

@@ -4,6 +4,7 @@
 
 #include "core/baked_level.hpp"
 #include "core/volume.hpp"
+#include "math/sampling.hpp"
 #include "space/survey.hpp"
 
 namespace libprobe::bake {
@@ -33,13 +34,6 @@ std::vector<std::uint32_t> displaced_corners(const Volume& volume, std::span<con
         }
     }
     return {probes.begin(), probes.end()};
-}
-
-float percentile(std::vector<float> values, float share) {
-    if (values.empty()) return 0;
-    const auto chosen = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size()));
-    std::nth_element(values.begin(), chosen, values.end());
-    return *chosen;
 }
 
 float mean_lux(const RadianceSh& sh) {

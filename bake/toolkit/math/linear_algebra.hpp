@@ -53,6 +53,14 @@ inline Transform to_transform(const Affine& affine) {
     return {column(0), column(1), column(2), column(3)};
 }
 
+/// Which of the six axis directions a normal is nearest to.
+inline int normal_class(const Vector3& normal) {
+    const Vector3 size = normal.cwiseAbs();
+    // The slight bias keeps a wall at exactly 45 degrees in one class.
+    const int axis = size.y() > 0.99f * std::max(size.x(), size.z()) ? 1 : size.x() > 0.99f * size.z() ? 0 : 2;
+    return 2 * axis + (normal[axis] < 0 ? 1 : 0);
+}
+
 /// An orthonormal basis around a unit vector (Duff et al., "Building an Orthonormal Basis, Revisited", 2017).
 struct Frame {
     Vector3 x, y, z;

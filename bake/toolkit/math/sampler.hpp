@@ -18,6 +18,11 @@ constexpr std::uint64_t mix_seed(std::uint64_t seed, std::uint64_t value) {
     return x ^ (x >> 31);
 }
 
+/// In [0, 1), from the top bits of a hash.
+constexpr float unit_float(std::uint64_t hash) {
+    return static_cast<float>(hash >> 40) * 0x1p-24f;
+}
+
 /// The random numbers of one path. Paths with one `sequence` and indices 0 to 2^k - 1 are stratified together in each
 /// pair of numbers; different sequences are independent.
 class Sampler {

@@ -3,6 +3,7 @@
 // Maps from the unit square to directions and triangles, and the weights that combine such samples.
 
 #include <span>
+#include <vector>
 
 #include "math/linear_algebra.hpp"
 
@@ -54,6 +55,14 @@ inline Vector3 sample_sphere(const Vector2& u) {
             std::copysign(ring * (c.x() + c.y()), z)};
 }
 
+/// The inverse of sample_sphere().
+inline Vector2 sphere_to_square(const Vector3& direction) {
+    const float r = std::sqrt(std::max(0.0f, 1 - std::abs(direction.y()))), sum = direction.y() > 0 ? r : 2 - r;
+    const float difference = r * (std::atan2(std::abs(direction.z()), std::abs(direction.x())) * (4 / pi) - 1);
+    return {0.5f + std::copysign(sum - difference, direction.x()) / 4,
+            0.5f + std::copysign(sum + difference, direction.z()) / 4};
+}
+
 /// The weights of a triangle's second and third corners, uniform in area (Heitz 2019).
 inline Vector2 sample_triangle(const Vector2& u) {
     return u.y() > u.x() ? Vector2(u.x() / 2, u.y() - u.x() / 2) : Vector2(u.x() - u.y() / 2, u.y() / 2);
@@ -74,6 +83,14 @@ inline double accumulate_cdf(std::span<float> weights) {
     for (const float weight : weights) total += weight;
     for (float& weight : weights) weight = total > 0 ? static_cast<float>((sum += weight) / total) : 1;
     return total;
+}
+
+/// The value that `share` of `values` lie below; 0 if there are none.
+inline float percentile(std::vector<float> values, float share) {
+    if (values.empty()) return 0;
+    const auto chosen = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size()));
+    std::nth_element(values.begin(), chosen, values.end());
+    return *chosen;
 }
 
 /// Veach's power heuristic: the weight of a sample drawn with density `own` > 0, that `other` could have drawn too.

@@ -15,6 +15,7 @@ struct ReflectionProbe;  // core/reflection_probe.hpp
 struct BakedLevel {
     std::vector<std::shared_ptr<const Volume>> volumes;
     std::vector<std::shared_ptr<const ReflectionProbe>> reflection_probes;
+    bool is_preview = false;
 };
 
 }  // namespace libprobe

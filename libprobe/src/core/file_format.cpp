@@ -13,6 +13,7 @@ namespace {
 constexpr ChunkType volume_chunk{'V', 'O', 'L', 'M'};
 constexpr ChunkType leak_chunk{'L', 'E', 'A', 'K'};  // Belongs to the last volume before it.
 constexpr ChunkType reflection_chunk{'R', 'E', 'F', 'L'};
+constexpr ChunkType preview_chunk{'P', 'R', 'E', 'V'};  // Empty: that it is there says all.
 
 LoadError unknown_required_chunk(ChunkType type) {
     std::replace_if(
@@ -52,6 +53,7 @@ std::vector<std::byte> write_probe_file(const BakedLevel& level) {
     for (const auto& probe : level.reflection_probes) {
         file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(*probe, out); });
     }
+    if (level.is_preview) file.add(preview_chunk, false, [](ByteWriter& /*out*/) {});
     return file.finish();
 }
 
@@ -77,6 +79,8 @@ Result<BakedLevel> read_probe_file(std::span<const std::byte> bytes, const FileP
             auto probe = read_reflection_probe(in);
             if (!probe) return corrupt_file("a reflection probe is malformed");
             level.reflection_probes.push_back(std::move(probe));
+        } else if (chunk.type == preview_chunk) {
+            level.is_preview = true;
         } else if (chunk.required) {
             return unknown_required_chunk(chunk.type);
         }

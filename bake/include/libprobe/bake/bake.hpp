@@ -52,11 +52,18 @@ struct Report {
     std::uint64_t capped_probes = 0;    ///< Stopped by `max_samples`, short of `error`.
     std::uint64_t paths = 0, rays = 0;  ///< For light probes.
 
-    float rms_error = 0, worst_error = 0;                           ///< Estimated noise, over the traced probes.
+    float rms_error = 0, worst_error = 0;                           ///< Estimated, over the traced probes.
     float mean_quantization_error = 0, p95_quantization_error = 0;  ///< Measured against the floats.
 
     std::vector<StageTime> seconds;
     std::vector<std::string> warnings;
+
+    Transport transport = Transport::paths;  ///< As used.
+    bool is_preview = false;
+    /// The parts of `rms_error`, whose squares add up to its own: the probes' rays, and the shared solve.
+    float gather_error = 0, solve_noise = 0, solve_bias = 0;
+    float darkest_lux = 0;  ///< Errors are relative to this, where the light is less.
+    std::uint64_t solve_cells = 0, solve_rays = 0;
 };
 
 struct Baked {

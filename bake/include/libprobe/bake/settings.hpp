@@ -21,6 +21,11 @@ enum class MaterialModel {
     pbr,      ///< glTF's metallic-roughness model, with vertex normals and normal maps.
 };
 
+enum class Transport {
+    shared,  ///< The light on the level's surfaces is solved once, and all probes gather from it.
+    paths,   ///< Each probe traces whole paths of its own: slower, and free of any bias.
+};
+
 /// Applies to the lights in Scene::lights.
 struct SceneLights {
     LightMode mode = LightMode::indirect;
@@ -62,6 +67,14 @@ struct Settings {
 
     Encoding encoding = Encoding::packed32;
     bool leak_guard = true;  ///< false: each probe as traced on its lattice point, and plain trilinear queries.
+
+    Transport transport = Transport::shared;  ///< `samples` implies Transport::paths.
+    /// For Transport::shared: light below this many lux is held to `error` times this, and not times itself.
+    /// Unset: a thousandth of the light in the level's bright places.
+    std::optional<float> darkest_lux;
+    /// A quick, rough bake that says so in its file. It raises `error`, lowers `max_samples` and the size of cubemaps,
+    /// and sets aside `samples` and `transport`.
+    bool preview = false;
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

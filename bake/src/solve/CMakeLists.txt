@@ -1,0 +1,9 @@
+target_sources(libprobe_bake PRIVATE
+  cell_map.cpp
+  cell_reader.cpp
+  cell_sampler.cpp
+  cell_solver.cpp
+  probe_gather.cpp
+  shared_light.cpp
+  walks.cpp
+)
