@@ -58,7 +58,7 @@ struct Comparison {
 
 /// Against fresh paths through some of the texels. The noise of those paths is known, and is taken out of the error.
 Comparison compare_with_paths(const Tracer& tracer, const ReflectionProbe& probe) {
-    constexpr int texels = 512, paths = 1024;
+    constexpr int texels = 4096, paths = 128;
     const CubeGrid grid = probe.grid(0);
     std::vector<double> baked, means, variances;
     const double start = cpu_seconds();
@@ -105,17 +105,33 @@ void run(const std::vector<std::string>& arguments) {
         placements = place_reflection_probes(tracer, settings.auto_reflections, scheduler);
         fmt::print("Placed in {:.2f} s:\n{}\n", scheduler.tracing, to_settings_text(placements));
     }
-    fmt::print("probe  size  trace s  filter s  step ms: 99%  longest   error    bias  plain s  speed-up\n");
+    // For the cubemaps alone. In a bake, the light probes have paid for most of it.
+    std::vector<Viewpoint> viewpoints(placements.size());
+    std::ranges::transform(placements, viewpoints.begin(), viewpoint_of);
+    SharedLight shared(tracer, viewpoints, {settings.error, settings.max_samples, settings.darkest_lux, settings.seed});
+    TimingScheduler solving;
+    shared.solve().run(solving);
+
+    fmt::print("probe  size  transport  trace s  filter s  step ms: 99%  longest   error    bias  plain s\n");
+    std::array<double, 2> totals{};
     for (std::size_t i = 0; i < placements.size(); ++i) {
-        TimingScheduler scheduler;
-        const auto probe = bake_reflection_probe(tracer, placements[i], settings.seed, settings.error, scheduler).probe;
-        const Comparison plain = compare_with_paths(tracer, *probe);
-        fmt::print("{:5} {:5} {:8.2f} {:9.2f} {:13.2f} {:8.2f} {:6.1f}% {:+6.1f}% {:8.0f} {:8.0f}x\n", i,
-                   probe->resolution, scheduler.tracing, scheduler.filtering, 1e3 * scheduler.step_quantile(0.99),
-                   1e3 * scheduler.step_quantile(1), 100 * plain.error, 100 * plain.bias, plain.plain_seconds,
-                   plain.plain_seconds / (scheduler.tracing + scheduler.filtering));
-        if (arguments.size() > 2) save(fmt::format("{}{}.png", arguments[2], i), draw_probe(*probe));
+        for (const bool is_shared : {false, true}) {
+            const char* transport = is_shared ? "shared" : "paths";
+            TimingScheduler scheduler;
+            const auto probe = bake_reflection_probe(tracer, placements[i], settings.seed, settings.error, scheduler,
+                                                     is_shared ? std::optional(shared.surfaces()) : std::nullopt)
+                                   .probe;
+            totals[is_shared ? 1 : 0] += scheduler.tracing + scheduler.filtering;
+            const Comparison plain = compare_with_paths(tracer, *probe);
+            fmt::print("{:5} {:5} {:>10} {:8.2f} {:9.2f} {:13.2f} {:8.2f} {:6.1f}% {:+6.1f}% {:8.0f}\n", i,
+                       probe->resolution, transport, scheduler.tracing, scheduler.filtering,
+                       1e3 * scheduler.step_quantile(0.99), 1e3 * scheduler.step_quantile(1), 100 * plain.error,
+                       100 * plain.bias, plain.plain_seconds);
+            if (arguments.size() > 2) save(fmt::format("{}{}-{}.png", arguments[2], i, transport), draw_probe(*probe));
+        }
     }
+    fmt::print("paths {:.1f} s, shared {:.1f} s: {:.1f}x; {:.1f}x with a solve of their own, {:.1f} s\n", totals[0],
+               totals[1], totals[0] / totals[1], totals[0] / (totals[1] + solving.tracing), solving.tracing);
 }
 
 }  // namespace

@@ -139,9 +139,12 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
             fmt::print(R"({{"position": {}, "resolution": {}{}}})", json(probe.position), probe.resolution,
                        probe.box ? R"(, "box": )" + json(*probe.box) : "");
         });
-        fmt::print("}}\n");
+        fmt::print(R"(, "preview": {}}})"
+                   "\n",
+                   probes.is_preview());
         return;
     }
+    if (probes.is_preview()) fmt::print("This is a preview: a rough bake, not for shipping.\n");
     for (std::size_t i = 0; i < probes.volume_count(); ++i) print_volume_text(probes, i, list_probes);
     for (std::size_t i = 0; i < reflections.size(); ++i) {
         const auto probe = reflections.probe(i);

@@ -73,6 +73,10 @@ std::size_t ProbeSet::influences(const Vec3& position, std::span<Influence> out)
     return count;
 }
 
+bool ProbeSet::is_preview() const noexcept {
+    return level_->is_preview;
+}
+
 std::size_t ProbeSet::volume_count() const noexcept {
     return level_->volumes.size();
 }

@@ -32,11 +32,12 @@ void LightWorker::bake_twice(const std::stop_token& stop) try {
         };
         publish(bake_light(level_->scene, settings, {.threads = threads_, .on_progress = on_progress}, log));
     };
+    constexpr std::uint32_t few_samples = 128;  // As quick as a preview.
     bake::Settings rough = level_->settings;
-    rough.samples = 128;
+    rough.preview = true;
     rough.reflection_probes = bake::no_reflection_probes;
     rough.encoding = bake::Encoding::float32;
-    if (!level_->settings.samples || level_->settings.samples > rough.samples) {
+    if (!level_->settings.samples || level_->settings.samples > few_samples) {
         run("Preview", rough, [](const std::string&) {});
     }
     run("Baking", level_->settings, [this](const std::string& message) { tell(message); });

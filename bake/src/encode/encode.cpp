@@ -67,7 +67,7 @@ EncodedVolume pack_volume(const Volume& floats, Scheduler& scheduler) {
 
 EncodedVolume encode_volume(std::string name, const ProbeLayout& layout, std::vector<RadianceSh> traced,
                             Encoding encoding, Scheduler& scheduler) {
-    fill_untraced(layout, traced);
+    fill_untraced(layout, traced).run();
     const auto floats = std::make_shared<const Volume>(Volume{std::move(name), layout, {.floats = std::move(traced)}});
     EncodedVolume result = encoding == Encoding::packed32 ? pack_volume(*floats, scheduler) : EncodedVolume{floats};
     result.moved_probes = layout.leak ? layout.leak->moved.size() : 0;

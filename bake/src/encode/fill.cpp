@@ -21,10 +21,13 @@ void for_each_face_neighbour(const Grid& grid, std::uint32_t probe, const Visit&
 
 }  // namespace
 
-void fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
+Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
+    constexpr std::uint32_t probes_per_pause = 2048;
+    std::uint32_t visited = 0;
     std::vector<FillState> states(layout.sites.size(), FillState::filled);
     std::vector<std::uint32_t> candidates, layer;
     for (std::uint32_t i = 0; i < layout.sites.size(); ++i) {
+        if (++visited % probes_per_pause == 0) co_yield Stages::pause();
         if (layout.sites[i].kind != SiteKind::traced) probes[i] = {};
         if (layout.sites[i].kind != SiteKind::buried) continue;
         states[i] = FillState::empty;
@@ -33,6 +36,7 @@ void fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
     while (!candidates.empty()) {
         layer.clear();
         for (const std::uint32_t probe : candidates) {
+            if (++visited % probes_per_pause == 0) co_yield Stages::pause();
             RadianceSh sum;
             float count = 0;
             for_each_face_neighbour(layout.grid, probe, [&](std::uint32_t neighbour) {
@@ -47,6 +51,7 @@ void fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
         candidates.clear();
         for (const std::uint32_t probe : layer) states[probe] = FillState::filled;
         for (const std::uint32_t probe : layer) {
+            if (++visited % probes_per_pause == 0) co_yield Stages::pause();
             for_each_face_neighbour(layout.grid, probe, [&](std::uint32_t neighbour) {
                 if (states[neighbour] != FillState::empty) return;
                 states[neighbour] = FillState::queued;

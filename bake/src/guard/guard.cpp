@@ -42,23 +42,14 @@ std::uint8_t cell_flags(const Lattice& cells, std::uint32_t first, std::span<con
     return LeakData::guarded | (any_extra ? LeakData::has_extras : 0);
 }
 
-/// Returns whether any cell is guarded.
-bool flag_cells(const Grid& grid, std::span<const GuardedProbe> lattice, std::span<const GuardedExtras> extras,
-                LeakData& leak) {
-    const Lattice cells(grid);
-    const auto cell_count = [&](int axis) { return std::max(1u, grid.counts[axis] - 1); };
-    std::uint8_t all_flags = 0;
-    for (std::uint32_t z = 0; z < cell_count(2); ++z) {
-        for (std::uint32_t y = 0; y < cell_count(1); ++y) {
-            for (std::uint32_t x = 0; x < cell_count(0); ++x) {
-                const std::uint32_t first = lattice_index(grid, {x, y, z});
-                const std::uint8_t flags = cell_flags(cells, first, lattice, extras);
-                leak.slots[first] |= flags;
-                all_flags |= flags;
-            }
-        }
+/// Of the cell whose corner 0 is `probe`; none if there is no such cell.
+std::uint8_t flags_at(const ProbeLayout& layout, std::uint32_t probe, std::span<const GuardedProbe> lattice,
+                      std::span<const GuardedExtras> extras) {
+    const LatticeCoordinates at = lattice_coordinates(layout.grid, probe);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (at[axis] >= std::max(1u, layout.grid.counts[axis] - 1)) return 0;
     }
-    return all_flags != 0;
+    return cell_flags(layout.lattice, probe, lattice, extras);
 }
 
 }  // namespace
@@ -76,28 +67,35 @@ GuardedProbe guard_probe(const GuardScope& scope, std::uint32_t probe) {
             clipped_cells(reach, reach_sharpness(scope))};
 }
 
-ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
-                            std::span<const GuardedExtras> extras) {
-    ProbeLayout layout = lattice_layout(scope.grid);
-    LeakData leak{.sharpness = reach_sharpness(scope), .slots = std::vector<std::uint8_t>(lattice.size())};
-    bool any_buried = false;
+Stages assemble_layout(GuardScope scope, std::span<const GuardedProbe> lattice, std::span<const GuardedExtras> extras,
+                       ProbeLayout& layout) {
+    constexpr std::uint32_t probes_per_pause = 512;
+    layout = ProbeLayout{{scope.grid}};
+    LeakData leak;
+    leak.sharpness = reach_sharpness(scope);
+    leak.slots.resize(lattice.size());
+    std::vector<Site> extra_sites;
+    layout.sites.reserve(lattice.size() + lattice.size() / 4);
+    bool is_needed = false;
     for (std::uint32_t i = 0; i < lattice.size(); ++i) {
+        if (i % probes_per_pause == 0) co_yield Stages::pause();
         if (i % LeakData::block_size == 0) assign_window(lattice, i, leak);
-        layout.sites[i].kind = lattice[i].kind;
-        any_buried |= lattice[i].kind == SiteKind::buried;
+        const std::uint8_t flags = flags_at(layout, i, lattice, extras);
+        leak.slots[i] |= flags;
+        is_needed |= flags != 0 || lattice[i].kind == SiteKind::buried;
+        layout.sites.push_back({scope.grid.position(i), lattice[i].kind, i});
         if (lattice[i].steps != Displacement{}.steps) {
             leak.moved.push_back({i, lattice[i].steps});
             layout.sites[i].position = leak.moved.back().position(scope.grid);
         }
         for (const GuardedProbe& extra : std::span(extras[i].probes).first(extras[i].count)) {
             leak.extras.push_back({{i, extra.steps}, extra.reach});
-            layout.sites.push_back({leak.extras.back().place.position(scope.grid), extra.kind, i});
+            extra_sites.push_back({leak.extras.back().place.position(scope.grid), extra.kind, i});
         }
     }
-    if (flag_cells(scope.grid, lattice, extras, leak) || any_buried || !leak.moved.empty() || !leak.extras.empty()) {
+    layout.sites.insert(layout.sites.end(), extra_sites.begin(), extra_sites.end());
+    if (is_needed || !leak.moved.empty() || !leak.extras.empty())
         layout.leak = std::make_shared<const LeakData>(std::move(leak));
-    }
-    return layout;
 }
 
 ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler) {
@@ -107,7 +105,8 @@ ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& sche
     const auto extras = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
         return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
     });
-    ProbeLayout layout = assemble_layout(scope, lattice, extras);
+    ProbeLayout layout;
+    assemble_layout(scope, lattice, extras, layout).run();
     mark_unlit_sites(scope, layout, scheduler);
     return layout;
 }

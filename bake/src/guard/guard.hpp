@@ -8,7 +8,7 @@
 
 #include "core/volume_layout.hpp"
 #include "guard/scope.hpp"
-#include "schedule/scheduler.hpp"
+#include "schedule/stages.hpp"
 
 namespace libprobe::bake {
 
@@ -56,9 +56,9 @@ struct GuardedExtras {
 [[nodiscard]] GuardedExtras find_extra_probes(const GuardScope& scope, std::span<const GuardedProbe> lattice,
                                               std::uint32_t probe);
 
-/// Casts no rays.
-[[nodiscard]] ProbeLayout assemble_layout(const GuardScope& scope, std::span<const GuardedProbe> lattice,
-                                          std::span<const GuardedExtras> extras);
+/// Casts no rays, and only pauses.
+[[nodiscard]] Stages assemble_layout(GuardScope scope, std::span<const GuardedProbe> lattice,
+                                     std::span<const GuardedExtras> extras, ProbeLayout& layout);
 
 /// Marks the sites of each large sealed space in which a long search finds no light. It only saves paths, and depends
 /// on the whole of each space, so a baker whose doors open does without it.

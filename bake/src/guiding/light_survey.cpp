@@ -33,14 +33,14 @@ void follow_photon(const Geometry& geometry, const Photon& photon, Sampler& samp
 
 }  // namespace
 
-std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights) {
+std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights, std::uint32_t photons,
+                                   std::uint32_t first, std::uint32_t last) {
     std::vector<LitPoint> points;
     if (geometry.bounds().isEmpty()) return points;
 
     // Each kind of source gets as many photons however weak it is, since a candle is all the light of its own room.
-    constexpr std::uint32_t photons = 1 << 14;
     const auto send = [&](std::uint64_t kind, const auto& emit) {
-        for (std::uint32_t i = 0; i < photons; ++i) {
+        for (std::uint32_t i = first; i < last; ++i) {
             Sampler sampler(kind, i);
             const Vector2 u = sampler.next_2d(), w = sampler.next_2d();
             Photon photon = emit(sampler.next_1d(), u, w);

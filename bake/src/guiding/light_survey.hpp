@@ -15,6 +15,8 @@ struct LitPoint {
 
 /// A rough picture of where the light of a scene goes, from photons traced from its sources.
 /// It only steers paths, so its noise and its shortcuts cost time but never accuracy.
-[[nodiscard]] std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights);
+/// Each kind of source sends `photons`, of which this follows those from `first` to before `last`.
+[[nodiscard]] std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights,
+                                                 std::uint32_t photons, std::uint32_t first, std::uint32_t last);
 
 }  // namespace libprobe::bake

@@ -3,5 +3,6 @@ target_sources(libprobe_bake PRIVATE
   live_probes.cpp
   live_reflections.cpp
   live_scene.cpp
+  live_solve.cpp
   live_volume.cpp
 )

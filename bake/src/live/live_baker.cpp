@@ -5,6 +5,7 @@
 #include "live/live_probes.hpp"
 #include "live/live_reflections.hpp"
 #include "live/live_scene.hpp"
+#include "live/live_solve.hpp"
 #include "schedule/thread_scheduler.hpp"
 
 namespace libprobe::bake {
@@ -34,14 +35,23 @@ LiveReceivers live_receivers(const LiveScene& level, const Plan& plan, const Sna
     return receivers;
 }
 
+std::vector<Grid> grids_of(const Plan& plan, const Snapshot& start) {
+    if (!start) return plan.report.grids;
+    std::vector<Grid> grids;
+    for (const auto& volume : start->volumes) grids.push_back(volume->layout.grid);
+    return grids;
+}
+
 }  // namespace
 
 class LiveBaker::State {
 public:
     State(const Plan& plan, Scene scene, Settings settings, const LiveOptions& options)
         : level(std::move(scene), std::move(settings), plan.lighting, options.movable_nodes),
-          receivers_(live_receivers(level, plan, options.start)) {
-        publish();
+          solve(level, plan, grids_of(plan, options.start)),
+          receivers_(live_receivers(level, plan, options.start)),
+          is_preview_(plan.report.is_preview || (options.start && options.start->is_preview)) {
+        publish().run();
     }
 
     /// Before anything changes: the turn under way stays stale, and starts again later.
@@ -69,19 +79,23 @@ public:
         if ((focus - focus_).squaredNorm() > 1) turns_.clear();
         if (turns_.empty()) focus_ = focus;
 
-        // Publishing copies the volumes that changed. Where that is slow it waits until it is a small share of the
-        // work, and comes first, so that the steps after it can still stop in time.
+        // Publishing copies the volumes that changed. Where that is quick, it ends each update. Otherwise it waits
+        // until it is a small share of the work, and takes as many updates as it needs.
         const bool is_cheap = 8 * publishing_time_ < budget;
-        if (has_news() && !is_cheap && (stale_count() == 0 || unpublished_work_ > 4 * publishing_time_)) publish();
-        const auto stop = deadline - (is_cheap ? publishing_time_ : LiveClock::duration{});
+        const bool is_due = !is_cheap && has_news() && (stale_count() == 0 || unpublished_work_ > 4 * publishing_time_);
+        if (publishing_ || is_due) {
+            publish_until(deadline);
+            return is_settled();
+        }
+        const auto stop = deadline - (is_cheap ? 2 * publishing_time_ : LiveClock::duration{});
         for (bool is_first = true; stale_count() > 0; is_first = false) {
             const std::chrono::duration<double> left = stop - LiveClock::now();
             if (!is_first && left.count() <= 0) break;
             if (!step(is_first ? infinity : left.count())) break;
         }
         unpublished_work_ += LiveClock::now() - start;
-        if (has_news() && is_cheap) publish();
-        return stale_count() == 0 && !has_news();
+        if (has_news() && is_cheap) publish_until(deadline + publishing_time_ + budget / 8);
+        return is_settled();
     }
 
     [[nodiscard]] std::size_t stale_count() const {
@@ -96,6 +110,7 @@ public:
     }
 
     LiveScene level;
+    LiveSolve solve;
 
 private:
     /// Returns false, having done nothing, if the next step needs more than `seconds`.
@@ -106,39 +121,58 @@ private:
             turns_ = picker.take();
             return true;
         }
+        // Rough light waits for neither of these, since the next change may come before they end.
+        constexpr std::uint32_t steps_per_measure = 16;
+        const bool is_full = !current_ && turns_.back().stamp == Turn::last;
+        if ((is_full || ++steps_ % steps_per_measure == 0) && solve.step_brightness()) return true;
+        if (is_full && solve.step_solve(stale_count())) return true;
         if (!current_) {
             current_ = turns_.back();
             turns_.pop_back();
         }
-        const StepResult result = receivers_[current_->receiver]->step(level.world(), *current_, seconds);
+        const StepResult result =
+            receivers_[current_->receiver]->step(level.world(), solve.shared(), *current_, seconds);
         if (result == StepResult::done) current_.reset();
         return result != StepResult::needs_time;
     }
 
     [[nodiscard]] bool has_news() const { return std::ranges::any_of(receivers_, &LiveReceiver::has_news); }
 
-    void publish() {
+    [[nodiscard]] bool is_settled() const { return !publishing_ && stale_count() == 0 && !has_news(); }
+
+    Stages publish() {
+        const auto baked = std::make_shared<BakedLevel>();
+        baked->is_preview = is_preview_;
+        for (const auto& receiver : receivers_) co_yield receiver->write(level.world(), *baked);
+        Snapshot next = baked;
+        const std::scoped_lock lock(snapshot_mutex_);
+        snapshot_.swap(next);  // The old one is freed after the lock.
+    }
+
+    void publish_until(LiveClock::time_point deadline) {
         const auto start = LiveClock::now();
-        BakedLevel baked;
-        for (const auto& receiver : receivers_) receiver->write(level.world(), baked);
-        Snapshot next = std::make_shared<const BakedLevel>(std::move(baked));
-        {
-            const std::scoped_lock lock(snapshot_mutex_);
-            snapshot_.swap(next);  // The old one is freed outside the lock.
-        }
+        if (!publishing_) publishing_.emplace(publish());
+        bool is_busy = publishing_->step();
+        while (is_busy && LiveClock::now() < deadline) is_busy = publishing_->step();
+        publishing_so_far_ += LiveClock::now() - start;
+        if (is_busy) return;
+        publishing_.reset();
+        publishing_time_ = std::exchange(publishing_so_far_, {});
         unpublished_work_ = {};
-        publishing_time_ = LiveClock::now() - start;
     }
 
     LiveReceivers receivers_;
-    std::uint32_t stamp_ = 0;
+    std::uint32_t stamp_ = 0, steps_ = 0;
     bool buried_may_differ_ = false;
 
     Vector3 focus_ = Vector3::Zero();
     std::optional<Turn> current_;
     std::vector<Turn> turns_;  ///< The next is at the back.
 
-    LiveClock::duration publishing_time_{}, unpublished_work_{};
+    std::optional<StageStepper> publishing_;
+    /// Of the last publishing that ended, of the one under way, and of the work since.
+    LiveClock::duration publishing_time_{}, publishing_so_far_{}, unpublished_work_{};
+    bool is_preview_;
     mutable std::mutex snapshot_mutex_;  ///< Held only to copy or swap the pointer.
     Snapshot snapshot_;
 };
@@ -159,17 +193,20 @@ void LiveBaker::set_lights(std::span<const Light> lights) {
     const auto lamps = state_->level.world().space().lamps;
     const std::vector<Vec3> before(lamps.begin(), lamps.end());
     state_->level.set_lights(lights);
+    state_->solve.note_change(false);
     if (!std::ranges::equal(before, state_->level.world().space().lamps)) state_->note_moved_lamps();
 }
 
 void LiveBaker::set_sky(const Sky& sky) {
     state_->interrupt();
     state_->level.set_sky(sky);
+    state_->solve.note_change(false);
 }
 
 void LiveBaker::move_node(std::string_view name, const Transform& transform) {
     state_->interrupt();
     for (const Bounds& region : state_->level.move_node(name, transform)) state_->mark_geometry(region);
+    state_->solve.note_change(true);
 }
 
 void LiveBaker::mark_stale(const Box& region) {

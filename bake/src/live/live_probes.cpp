@@ -7,7 +7,8 @@
 namespace libprobe::bake {
 namespace {
 
-constexpr std::uint32_t rough_paths = 256, paths_per_step = 16;
+constexpr std::uint32_t rough_paths = 256, paths_per_step = 16, rays_per_step = 64;
+constexpr std::uint32_t most_gather_growth = 16;
 
 /// A rough result is shown only if it proves the old light wrong. Otherwise a door would set the whole level
 /// flickering.
@@ -16,6 +17,12 @@ bool is_news(const Tracer& tracer, const TracedProbe& rough, const RadianceSh& o
     const float radiance = sh_y0 * mean(to_eigen(rough.sh.c[0])), old_radiance = sh_y0 * mean(to_eigen(old.c[0]));
     const float unseen = 2 * tracer.bright_radiance() / rough_paths;  // What so few paths may have missed altogether.
     return probe_error(rough.sh, old) * old_radiance > 2 * rough.error * radiance + unseen;
+}
+
+/// A live solve's cells were made for any light, and are too coarse for a probe that takes its light through a slit.
+/// Such a probe needs many rays, or sees the solve's halves disagree, and is then traced with whole paths.
+bool is_reliable(const GatheredProbe& probe, float own_error, float whole_error) {
+    return probe.traced.error <= own_error && probe.solve_noise + probe.solve_bias <= whole_error * whole_error;
 }
 
 }  // namespace
@@ -30,19 +37,14 @@ void LiveProbes::mark_light(const Bounds& region, std::uint32_t stamp, bool buri
 }
 
 void LiveProbes::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
-    for (std::uint32_t probe = 0; probe < volume_.grid().size(); ++probe) {
-        const auto chore = volume_.next_chore(probe);
-        if (!chore) continue;
-        picker.offer({chore == Chore::full_light ? Turn::last : volume_.stamp(probe),
-                      (to_eigen(volume_.grid().position(probe)) - focus).squaredNorm(), receiver, probe});
-    }
+    volume_.offer_turns(receiver, focus, picker);
 }
 
-StepResult LiveProbes::step(const World& world, const Turn& turn, double seconds) {
+StepResult LiveProbes::step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) {
     const auto chore = volume_.next_chore(turn.item);
     if (!chore || (chore == Chore::full_light && turn.stamp != Turn::last)) return StepResult::done;
     if (chore >= Chore::rough_light) {
-        step_light(world, turn.item, *chore);
+        step_light(world, shared, turn.item, *chore);
     } else if (seconds > guard_seconds_) {
         step_guard(world, turn.item, *chore);
     } else {
@@ -59,13 +61,24 @@ void LiveProbes::step_guard(const World& world, std::uint32_t probe, Chore chore
     guard_seconds_ = std::max(spent.count(), guard_seconds_ - guard_seconds_ / 64);
 }
 
-void LiveProbes::step_light(const World& world, std::uint32_t probe, Chore chore) {
-    if (const auto position = volume_.site_position(probe, site_); position && !estimator_) {
-        const std::uint64_t seed = light_probe_seed(settings_, index_, probe);
-        estimator_.emplace(world.tracer(), *position, chore == Chore::rough_light ? Quality{0, rough_paths} : quality_,
-                           site_ == 0 ? seed : mix_seed(seed, site_));
-    }
-    if (estimator_) {
+void LiveProbes::step_light(const World& world, const SharedLight* shared, std::uint32_t probe, Chore chore) {
+    const auto position = volume_.site_position(probe, site_);
+    const std::uint64_t first_seed = light_probe_seed(settings_, index_, probe),
+                        seed = site_ == 0 ? first_seed : mix_seed(first_seed, site_);
+    if (position && shared != nullptr && chore == Chore::full_light && !estimator_) {
+        if (!gather_) start_gather(*shared, *position, seed);
+        if (!gather_->advance(rays_per_step) || gather_->start_round({&*gather_, 1})) return;
+        const GatheredProbe gathered = gather_->result();
+        gather_.reset();
+        if (!is_reliable(gathered, shared->gather_quality().error, quality_.error)) {
+            estimator_.emplace(world.tracer(), *position, quality_, seed);
+            return;
+        }
+        volume_.set_light(probe, site_, gathered.traced.sh);
+    } else if (position) {
+        if (!estimator_)
+            estimator_.emplace(world.tracer(), *position,
+                               chore == Chore::rough_light ? Quality{0, rough_paths} : quality_, seed);
         if (!estimator_->advance(paths_per_step)) return;
         const TracedProbe& traced = estimator_->result();
         if (chore == Chore::full_light || is_news(world.tracer(), traced, volume_.light(probe, site_)))
@@ -77,13 +90,21 @@ void LiveProbes::step_light(const World& world, std::uint32_t probe, Chore chore
     volume_.finish(probe, chore);
 }
 
+void LiveProbes::start_gather(const SharedLight& shared, const Vector3& position, std::uint64_t seed) {
+    GatherQuality quality = shared.gather_quality();
+    quality.max_rays = std::min(quality.max_rays, most_gather_growth * quality.first_rays);
+    gather_.emplace(shared.surfaces(), position, quality, seed);
+    gather_->start_round({});
+}
+
 void LiveProbes::interrupt() {
     estimator_.reset();
+    gather_.reset();
     site_ = 0;
 }
 
-void LiveProbes::write(const World& world, BakedLevel& level) {
-    if (volume_.has_news()) published_ = volume_.publish({world.space(), volume_.grid()});
+Stages LiveProbes::write(const World& world, BakedLevel& level) {
+    if (volume_.has_news()) co_yield volume_.publish(GuardScope(world.space(), volume_.grid()), published_);
     level.volumes.push_back(published_);
 }
 

@@ -18,16 +18,17 @@ public:
     [[nodiscard]] std::size_t stale_count() const override { return volume_.stale_count(); }
 
     void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) override;
-    StepResult step(const World& world, const Turn& turn, double seconds) override;
+    StepResult step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) override;
     void interrupt() override;
 
     [[nodiscard]] bool has_news() const override { return volume_.has_news(); }
-    void write(const World& world, BakedLevel& level) override;
+    Stages write(const World& world, BakedLevel& level) override;
 
 private:
     void step_guard(const World& world, std::uint32_t probe, Chore chore);
     /// Traces a probe, and then its extra probes.
-    void step_light(const World& world, std::uint32_t probe, Chore chore);
+    void step_light(const World& world, const SharedLight* shared, std::uint32_t probe, Chore chore);
+    void start_gather(const SharedLight& shared, const Vector3& position, std::uint64_t seed);
 
     const Settings& settings_;
     Quality quality_;
@@ -36,6 +37,7 @@ private:
     std::shared_ptr<const Volume> published_;
 
     std::uint32_t site_ = 0;  ///< Of the probe that is being traced.
+    std::optional<ProbeGather> gather_;
     std::optional<ProbeEstimator> estimator_;
     double guard_seconds_ = 0;  ///< The longest of the recent steps of leak data.
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/baked_level.hpp"
+#include "solve/shared_light.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::bake {
@@ -73,13 +74,14 @@ public:
     /// `receiver` is its own number.
     virtual void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) = 0;
     /// A fraction of a millisecond of work on one of them. `seconds` are left of the budget.
-    virtual StepResult step(const World& world, const Turn& turn, double seconds) = 0;
+    /// `shared` is null unless it is up to date.
+    virtual StepResult step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) = 0;
     /// Before anything changes: the turn under way stays stale, and starts again later.
     virtual void interrupt() = 0;
 
     [[nodiscard]] virtual bool has_news() const = 0;
-    /// Appends its parts as they are now.
-    virtual void write(const World& world, BakedLevel& level) = 0;
+    /// Appends its parts as they are now. It only pauses, and step() is not called until its end.
+    [[nodiscard]] virtual Stages write(const World& world, BakedLevel& level) = 0;
 };
 
 }  // namespace libprobe::bake

@@ -28,10 +28,10 @@ void LiveReflections::offer_turns(std::uint32_t receiver, const Vector3& focus, 
     }
 }
 
-StepResult LiveReflections::step(const World& world, const Turn& turn, double /*seconds*/) {
+StepResult LiveReflections::step(const World& world, const SharedLight* shared, const Turn& turn, double /*seconds*/) {
     if (!bake_) {
         bake_.emplace(world.tracer(), placements_[turn.item], reflection_probe_seed(settings_, turn.item),
-                      settings_.error);
+                      settings_.error, shared != nullptr ? std::optional(shared->surfaces()) : std::nullopt);
         stages_.emplace(bake_->stages());
     }
     if (stages_->step()) return StepResult::busy;
@@ -47,11 +47,12 @@ void LiveReflections::interrupt() {
     bake_.reset();
 }
 
-void LiveReflections::write(const World& /*world*/, BakedLevel& level) {
+Stages LiveReflections::write(const World& /*world*/, BakedLevel& level) {
     for (const auto& probe : probes_) {
         if (probe) level.reflection_probes.push_back(probe);
     }
     has_news_ = false;
+    co_return;
 }
 
 }  // namespace libprobe::bake

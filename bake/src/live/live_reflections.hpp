@@ -17,11 +17,11 @@ public:
     [[nodiscard]] std::size_t stale_count() const override { return std::ranges::count(is_stale_, true); }
 
     void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) override;
-    StepResult step(const World& world, const Turn& turn, double seconds) override;
+    StepResult step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) override;
     void interrupt() override;
 
     [[nodiscard]] bool has_news() const override { return has_news_; }
-    void write(const World& world, BakedLevel& level) override;
+    Stages write(const World& world, BakedLevel& level) override;
 
 private:
     const Settings& settings_;

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] const World& world() const { return *world_; }
 
+    [[nodiscard]] Stages measure_brightness() { return world_->measure_brightness(); }
+
     void set_lights(std::span<const Light> lights);
     void set_sky(const Sky& sky);
     /// Returns the boxes around the node before and after.

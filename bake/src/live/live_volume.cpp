@@ -54,12 +54,15 @@ LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard)
       light_(grid.size()),
       chores_(grid.size()),
       stamps_(grid.size()),
+      blocks_((grid.size() + Block::size - 1) / Block::size),
       has_news_(true) {
+    for (std::uint32_t i = 0; i < grid.size(); ++i) blocks_[i / Block::size].bounds.extend(to_eigen(grid.position(i)));
     mark_geometry(to_eigen(grid.bounds), 0);
 }
 
 LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.name, baked.layout.grid, leak_guard) {
     std::ranges::fill(chores_, 0);
+    for (Block& block : blocks_) block = {block.bounds};
     stale_count_ = 0;
     has_news_ = false;
     for (std::uint32_t i = 0; i < grid_.size(); ++i) light_[i] = baked.light[i];
@@ -82,9 +85,11 @@ LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.
 }
 
 void LiveVolume::add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp) {
-    stale_count_ += chores_[probe] == 0 ? 1 : 0;
+    Block& block = blocks_[probe / Block::size];
+    if (chores_[probe] == 0) ++stale_count_, ++block.stale_count;
     if ((chores_[probe] & ~chore_bit(Chore::full_light)) == 0) stamps_[probe] = stamp;
     chores_[probe] |= chore_bit(chore);
+    block.earliest = std::min(block.earliest, stamps_[probe]);
 }
 
 void LiveVolume::add_light_chores(std::uint32_t probe, std::uint32_t stamp) {
@@ -117,9 +122,32 @@ std::optional<Chore> LiveVolume::next_chore(std::uint32_t probe) const {
     return static_cast<Chore>(std::countr_zero(chores_[probe]));
 }
 
+void LiveVolume::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
+    std::vector<Turn> best_cases;
+    for (std::uint32_t i = 0; i < blocks_.size(); ++i) {
+        if (blocks_[i].stale_count > 0)
+            best_cases.push_back(
+                {blocks_[i].earliest, blocks_[i].bounds.squaredExteriorDistance(focus), receiver, i * Block::size});
+    }
+    const auto is_later = [](const Turn& a, const Turn& b) { return b < a; };
+    std::ranges::make_heap(best_cases, is_later);
+    for (; !best_cases.empty() && picker.wants(best_cases.front()); best_cases.pop_back()) {
+        const std::uint32_t first = best_cases.front().item;
+        std::ranges::pop_heap(best_cases, is_later);
+        Block& block = blocks_[first / Block::size];
+        block.earliest = Turn::last;
+        for (std::uint32_t probe = first; probe < std::min<std::size_t>(first + Block::size, grid_.size()); ++probe) {
+            if (chores_[probe] == 0) continue;
+            const std::uint32_t stamp = next_chore(probe) == Chore::full_light ? Turn::last : stamps_[probe];
+            block.earliest = std::min(block.earliest, stamp);
+            picker.offer({stamp, (to_eigen(grid_.position(probe)) - focus).squaredNorm(), receiver, probe});
+        }
+    }
+}
+
 void LiveVolume::finish(std::uint32_t probe, Chore chore) {
     chores_[probe] &= ~chore_bit(chore);
-    stale_count_ -= chores_[probe] == 0 ? 1 : 0;
+    if (chores_[probe] == 0) --stale_count_, --blocks_[probe / Block::size].stale_count;
 }
 
 void LiveVolume::guard(const GuardScope& scope, std::uint32_t probe) {
@@ -163,19 +191,29 @@ void LiveVolume::set_light(std::uint32_t probe, std::uint32_t site, const Radian
     has_news_ = true;
 }
 
-std::shared_ptr<const Volume> LiveVolume::publish(const GuardScope& scope) {
-    if (!layout_) layout_ = assemble_layout(scope, lattice_, extras_);
-    std::vector<RadianceSh> light;
+Stages LiveVolume::publish(GuardScope scope, std::shared_ptr<const Volume>& published) {
+    constexpr std::size_t probes_per_pause = 2048;
+    if (!layout_) co_yield assemble_layout(scope, lattice_, extras_, layout_.emplace());
+    const auto volume = std::make_shared<Volume>();
+    volume->name = name_;
+    volume->layout = *layout_;
+    std::vector<RadianceSh>& light = volume->light.floats;
     light.reserve(layout_->sites.size());
-    light = light_;
+    while (light.size() < light_.size()) {
+        const auto next =
+            std::span(light_).subspan(light.size(), std::min(probes_per_pause, light_.size() - light.size()));
+        light.insert(light.end(), next.begin(), next.end());
+        co_yield Stages::pause();
+    }
     for (std::uint32_t i = grid_.size(), site = 0; i < layout_->sites.size(); ++i) {
         const std::uint32_t probe = layout_->sites[i].probe;
         site = i > grid_.size() && layout_->sites[i - 1].probe == probe ? site + 1 : 1;
         light.push_back(light_slot(probe, site));
+        if (i % probes_per_pause == 0) co_yield Stages::pause();
     }
-    fill_untraced(*layout_, light);
+    co_yield fill_untraced(*layout_, light);
     has_news_ = false;
-    return std::make_shared<const Volume>(Volume{name_, *layout_, {.floats = std::move(light)}});
+    published = volume;
 }
 
 }  // namespace libprobe::bake

@@ -4,6 +4,7 @@
 
 #include "core/volume.hpp"
 #include "guard/guard.hpp"
+#include "live/live_receiver.hpp"
 
 namespace libprobe::bake {
 
@@ -28,7 +29,8 @@ public:
     void mark_buried(const Bounds& region, std::uint32_t stamp);
 
     [[nodiscard]] std::optional<Chore> next_chore(std::uint32_t probe) const;
-    [[nodiscard]] std::uint32_t stamp(std::uint32_t probe) const { return stamps_[probe]; }
+    /// `receiver` is for Turn::receiver.
+    void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker);
     [[nodiscard]] std::size_t stale_count() const { return stale_count_; }
     void finish(std::uint32_t probe, Chore chore);
 
@@ -44,9 +46,18 @@ public:
     void set_light(std::uint32_t probe, std::uint32_t site, const RadianceSh& light);
 
     [[nodiscard]] bool has_news() const { return has_news_; }
-    [[nodiscard]] std::shared_ptr<const Volume> publish(const GuardScope& scope);
+    /// It only pauses. Until its end, probes may be marked but no chore done.
+    [[nodiscard]] Stages publish(GuardScope scope, std::shared_ptr<const Volume>& published);
 
 private:
+    /// A run of probes. Few blocks can hold the next turns, and so most need not be looked into.
+    struct Block {
+        static constexpr std::uint32_t size = 256;
+        Bounds bounds;
+        std::uint32_t stale_count = 0;
+        std::uint32_t earliest = Turn::last;  ///< No turn of its probes has an earlier stamp.
+    };
+
     void add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp);
     void add_light_chores(std::uint32_t probe, std::uint32_t stamp);
     RadianceSh& light_slot(std::uint32_t probe, std::uint32_t site);
@@ -61,6 +72,7 @@ private:
 
     std::vector<std::uint8_t> chores_;  ///< A bit for each Chore.
     std::vector<std::uint32_t> stamps_;
+    std::vector<Block> blocks_;
     std::size_t stale_count_ = 0;
 
     std::optional<ProbeLayout> layout_;  ///< Unset while `lattice_` or `extras_` is newer.

@@ -1,5 +1,7 @@
 #include "probes/light_probes.hpp"
 
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "encode/encode.hpp"
@@ -86,6 +88,13 @@ public:
         ErrorTally total;
         for (const ErrorTally& tally : tallies_) total.add(tally);
         total.write(report);
+        if (const float error = std::hypot(report.solve_noise, report.solve_bias);
+            error > bake_.plan.quality.error && !report.is_preview) {
+            report.warnings.push_back(
+                fmt::format("the shared solve stopped at an error of {:.2g}%, over the {:.2g}% that was asked for. "
+                            "Raise max_samples or darkest_lux, or set \"transport\": \"paths\".",
+                            100 * error, 100 * bake_.plan.quality.error));
+        }
     }
 
 private:

@@ -1,5 +1,6 @@
 target_sources(libprobe_bake PRIVATE
   capture.cpp
+  coarse_lighting.cpp
   denoise.cpp
   placement.cpp
   prefilter.cpp

@@ -2,12 +2,15 @@
 
 #include <numeric>
 
+#include "solve/camera_gather.hpp"
+
 namespace libprobe::bake {
 namespace {
 
 // A task stays under about a third of a millisecond.
 constexpr std::uint32_t views_per_task = 256, paths_per_task = 64;
 constexpr std::uint32_t max_view_rounds = 10;
+constexpr std::uint32_t gathers_per_view = 4;
 
 /// Paths for each texel of a default cubemap at the default error. A very noisy tile may take four times as many.
 constexpr float default_path_limit = 4;
@@ -55,17 +58,19 @@ bool is_edge_between(const ViewSums& a, const ViewSums& b) {
 
 }  // namespace
 
-CubeCapture::CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error)
+CubeCapture::CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error,
+                         const CaptureLight& light)
     : tracer_(tracer),
       position_(to_eigen(position)),
       grid_(grid),
       seed_(seed),
       error_(error),
+      light_(light),
       max_paths_(path_limit(grid.size, error)) {}
 
 Stages CubeCapture::stages() {
     co_yield trace_all_views();
-    co_yield trace_all_paths();
+    if (light_.coarse == nullptr) co_yield trace_all_paths();
 }
 
 Stages CubeCapture::trace_all_views() {
@@ -84,7 +89,8 @@ Stages CubeCapture::trace_all_paths() {
                         [this](std::size_t i) { return trace_paths(grid_.texel(i)); });
     co_yield measure_flux();
     if (flux_ == 0) co_return;  // A path through every texel has found no light, so the room is sealed.
-    for (most_paths_ = 1; most_paths_ + paths_this_round() <= 4 * max_paths_; most_paths_ += paths_this_round()) {
+    for (most_paths_ = paths_this_round(); most_paths_ + paths_this_round() <= 4 * max_paths_;
+         most_paths_ += paths_this_round()) {
         co_yield survey(&CubeCapture::texels_needing_paths, paths_per_task / paths_this_round());
         if (!collect_jobs()) break;
         co_yield refine(paths_, &CubeCapture::trace_paths);
@@ -97,11 +103,12 @@ CubeTexel CubeCapture::texel_of(std::size_t tile, int slot) const {
 }
 
 std::uint32_t CubeCapture::views_this_round() const {
-    return std::min(4u << 2 * round_, views_per_task);
+    const std::uint32_t first = std::max(4, 2 * light_.scale);
+    return std::min(first << 2 * round_, views_per_task);
 }
 
 std::uint32_t CubeCapture::paths_this_round() const {
-    return std::clamp(most_paths_, 1u, paths_per_task);
+    return std::clamp(most_paths_, light_.scale > 1 ? gathers_per_view : 1, paths_per_task);
 }
 
 /// A face shares one sequence, in Morton order, so that every square of texels is stratified as a whole and its errors
@@ -109,7 +116,7 @@ std::uint32_t CubeCapture::paths_this_round() const {
 template <class Visit>
 void CubeCapture::trace_texel(const CubeTexel& texel, std::uint32_t samples, Bounces bounces,
                               const Visit& visit) const {
-    const std::uint64_t round = bounces == Bounces::none ? round_ : max_view_rounds + most_paths_;
+    const std::uint64_t round = bounces != Bounces::all ? round_ : max_view_rounds + most_paths_;
     const std::uint64_t sequence = mix_seed(mix_seed(seed_, round), texel.face);
     const std::uint32_t first = morton_code(texel.x, texel.y) * samples;
     for (std::uint32_t i = 0; i < samples; ++i) {
@@ -122,16 +129,21 @@ void CubeCapture::trace_texel(const CubeTexel& texel, std::uint32_t samples, Bou
 
 ViewSums CubeCapture::trace_views(const CubeTexel& texel) const {
     ViewSums sums;
-    trace_texel(texel, views_this_round(), Bounces::none, [&](const Ray& ray, const CameraSample& sample) {
-        ViewSums one{light_sample(sample.direct, sample.surface), captured(sample.emitted)};
-        one.peak = channel_sum(one.emitted + one.direct.reflected);
-        if (sample.surface.distance < infinity) {
-            one.normal = to_vec3(sample.surface.normal);
-            one.offset = to_vec3(ray.direction * sample.surface.distance);
-            one.hits = 1;
-        }
-        sums.add(one);
-    });
+    const bool is_lit_already = light_.coarse != nullptr && !light_.coarse->is_uneven(texel);
+    const Color known = is_lit_already ? to_eigen(light_.coarse->direct(texel)) : Color::Zero();
+    trace_texel(texel, views_this_round(), is_lit_already ? Bounces::unlit : Bounces::none,
+                [&](const Ray& ray, const CameraSample& sample) {
+                    ViewSums one{
+                        light_sample(is_lit_already ? sample.surface.albedo * known : sample.direct, sample.surface),
+                        captured(sample.emitted)};
+                    one.peak = channel_sum(one.emitted + one.direct.reflected);
+                    if (sample.surface.distance < infinity) {
+                        one.normal = to_vec3(sample.surface.normal);
+                        one.offset = to_vec3(ray.direction * sample.surface.distance);
+                        one.hits = 1;
+                    }
+                    sums.add(one);
+                });
     if (round_ == 0 && sums.hits < sums.direct.samples) sums.peak = std::max(sums.peak, scout_sky(texel));
     return sums;
 }
@@ -153,9 +165,25 @@ float CubeCapture::scout_sky(const CubeTexel& texel) const {
 LightSums CubeCapture::trace_paths(const CubeTexel& texel) const {
     LightSums sums;
     if (!views_[grid_.index(texel)].direct.met_surface()) return sums;
+    if (light_.shared) return gather_paths(texel);
     trace_texel(texel, paths_this_round(), Bounces::all, [&](const Ray&, const CameraSample& sample) {
         sums.add(light_sample(sample.indirect, sample.surface));
     });
+    return sums;
+}
+
+LightSums CubeCapture::gather_paths(const CubeTexel& texel) const {
+    const std::uint64_t sequence = mix_seed(mix_seed(seed_, max_view_rounds + most_paths_), texel.face);
+    const std::uint32_t count = paths_this_round(), step = std::min(count, gathers_per_view),
+                        first = morton_code(texel.x, texel.y) * count;
+    LightSums sums;
+    for (std::uint32_t i = first; i < first + count; i += step) {
+        const Vector2 u = Sampler(sequence + 1, i / step).next_2d();
+        std::array<CameraSample, gathers_per_view> samples;
+        gather_camera_ray(*light_.shared, {position_, to_eigen(grid_.direction(texel, u.x(), u.y()))}, sequence, i,
+                          std::span(samples).first(step));
+        for (std::uint32_t k = 0; k < step; ++k) sums.add(light_sample(samples[k].indirect, samples[k].surface));
+    }
     return sums;
 }
 
@@ -185,8 +213,9 @@ bool CubeCapture::needs_views(const CubeTexel& texel) const {
     };
     const ViewSums &left = neighbour(-1, 0), &right = neighbour(1, 0), &up = neighbour(0, -1), &down = neighbour(0, 1);
     // An edge lies across the texel, or something thinner than a texel within it.
-    if (round_ == 1 && (is_edge_between(left, right) || is_edge_between(up, down) || is_edge_between(own, right) ||
-                        is_edge_between(own, down))) {
+    if (round_ == 1 && light_.scale == 1 &&
+        (is_edge_between(left, right) || is_edge_between(up, down) || is_edge_between(own, right) ||
+         is_edge_between(own, down))) {
         return true;
     }
 
@@ -224,7 +253,9 @@ CubeCapture::TexelMask CubeCapture::texels_needing_paths(std::size_t tile) const
     if (!indirect.met_surface()) return surfaces;
     const float noise = std::sqrt(indirect.variance()) * albedo, total = seen + indirect.lighting() * albedo;
     // Past the limit, only a tile that would stay blotchy goes on.
-    const float target = most_paths_ < max_paths_ ? error_ / 2 : 6 * error_;
+    // A coarse tile is wider than the filter, and so has to be more exact.
+    const float target =
+        (most_paths_ < max_paths_ ? error_ / 2 : 6 * error_) / (light_.scale > 1 ? 2 * light_.scale : 1);
     return noise < target * total ? TexelMask() : surfaces;
 }
 

@@ -2,25 +2,37 @@
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/cubemap.hpp"
+#include "reflections/coarse_lighting.hpp"
 #include "reflections/stage_names.hpp"
 #include "reflections/texel_sums.hpp"
 #include "schedule/stages.hpp"
-#include "trace/tracer.hpp"
+#include "solve/cell_reader.hpp"
 
 namespace libprobe::bake {
 
 /// The most radiance that one sample may carry, in cd/m^2, so that its square fits a float. The sun has 2e9.
 inline constexpr float max_captured_radiance = 1e14f;
 
+/// Where a capture's light comes from. With none of it, from whole paths.
+struct CaptureLight {
+    std::optional<SurfaceLight> shared;
+    /// Above 1, the capture is for the CoarseLighting of a cubemap so many times its size, and takes more samples.
+    int scale = 1;
+    /// The light that such a capture found. This one then adds only what is sharp.
+    const CoarseLighting* coarse = nullptr;
+};
+
 /// Traces a cubemap, spending samples where they show. First come rounds of views, for emission, direct light and
 /// textures; then rounds of whole paths, for indirect light. Before each further round a survey picks its texels.
 class CubeCapture {
 public:
     /// `grid.size` is a multiple of 16.
-    CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error);
+    CubeCapture(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error,
+                const CaptureLight& light = {});
 
     [[nodiscard]] Stages stages();
 
@@ -49,6 +61,7 @@ private:
     void trace_texel(const CubeTexel& texel, std::uint32_t samples, Bounces bounces, const Visit& visit) const;
     [[nodiscard]] ViewSums trace_views(const CubeTexel& texel) const;
     [[nodiscard]] LightSums trace_paths(const CubeTexel& texel) const;
+    [[nodiscard]] LightSums gather_paths(const CubeTexel& texel) const;
     [[nodiscard]] float scout_sky(const CubeTexel& texel) const;
 
     [[nodiscard]] bool needs_views(const CubeTexel& texel) const;
@@ -68,6 +81,7 @@ private:
     CubeGrid grid_;
     std::uint64_t seed_;
     float error_;
+    CaptureLight light_;
     std::uint32_t max_paths_;  ///< For each texel.
 
     std::uint32_t round_ = 0, most_paths_ = 0;

@@ -10,20 +10,21 @@ constexpr float unknown_variance = 1e30f;
 
 }  // namespace
 
-CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths)
-    : grid_(grid), views_(views), paths_(paths) {
+CubeDenoiser::CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths,
+                           int scale, const CoarseLighting* coarse)
+    : grid_(grid), views_(views), paths_(paths), coarse_(coarse) {
     // The widest pass has the same angle at every size, since a larger cubemap takes fewer paths for each texel.
     const int indirect_passes = std::countr_zero(static_cast<unsigned>(grid.size)) - 1;
-    layers_ = {Layer{.passes = indirect_passes - 2, .wide_stride = 8, .tolerance = 2.5f},
-               Layer{.passes = indirect_passes, .wide_stride = 16, .tolerance = 3.2f}};
+    layers_ = {Layer{.passes = indirect_passes - 2, .wide_stride = 8 / scale, .tolerance = 2.5f},
+               Layer{.passes = indirect_passes - (scale > 1 ? 1 : 0),
+                     .wide_stride = 16 / scale,
+                     .tolerance = scale > 1 ? 2.5f : 3.2f}};
+    if (coarse != nullptr) layers_ = {Layer{.passes = 2, .wide_stride = 8, .tolerance = 2.5f}};
 }
 
 Stages CubeDenoiser::stages() {
-    co_yield fill_stage(reflection_filter_stage, guides_, grid_.texels(), 2048, [this](std::size_t index) {
-        const ViewSums& view = views_[index];
-        const float size = length(view.normal);
-        return size > 0 ? Guide{view.normal * (1 / size), view.offset * (1 / view.hits)} : Guide{};
-    });
+    co_yield fill_stage(reflection_filter_stage, guides_, grid_.texels(), 2048,
+                        [this](std::size_t index) { return TexelSurface::of(views_[index]); });
     std::vector<Signal> next;
     for (std::size_t i = 0; i < layers_.size(); ++i) {
         co_yield fill_stage(reflection_filter_stage, layers_[i].signals, grid_.texels(), 2048,
@@ -45,26 +46,17 @@ CubeDenoiser::Signal CubeDenoiser::first_signal(std::size_t layer, std::size_t i
     return {sums.reflected * share, lighting, sums.albedo * share, sums.variance() + doubt};
 }
 
-inline float CubeDenoiser::Guide::likeness(const Guide& other) const {
-    float facing = (1 + dot(normal, other.normal)) / 2;
-    facing *= facing, facing *= facing, facing *= facing;
-
-    // The squared sine of the angle by which the two points miss each other's plane halves the weight at 13 degrees.
-    const Vec3 apart = other.offset - offset;
-    const float rise = std::min(std::abs(dot(apart, normal)), std::abs(dot(apart, other.normal)));
-    const float tilt = 20 * rise * rise / (dot(apart, apart) + 1e-30f);
-    return facing / (1 + tilt * tilt);
-}
-
 /// Every weight is symmetric in the two texels. One that is not lets a bright outlier take in its neighbours while they
 /// refuse it, and the picture darkens.
 CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::size_t index) const {
-    const Guide& guide = guides_[index];
+    const TexelSurface& guide = guides_[index];
     const Signal& own = layer.signals[index];
     if (guide.normal == Vec3{}) return own;
 
     constexpr std::array spline{1.0f, 4.0f, 6.0f, 4.0f, 1.0f};
     const CubeTexel centre = grid_.texel(index);
+    if (coarse_ != nullptr && (!coarse_->is_uneven(centre) || own.variance < 1e-4f * own.lighting * own.lighting))
+        return own;
     // A variance from a few samples is itself uncertain, so the first pass is more lenient.
     const float tolerance = layer.tolerance * layer.tolerance * (stride > 1 ? 1 : 4);
     const bool is_narrow = stride < layer.wide_stride;
@@ -102,16 +94,17 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
             std::min(correlation * variance / (total * total), unknown_variance)};
 }
 
+std::optional<Rgb> CubeDenoiser::lighting(std::size_t layer, std::size_t index) const {
+    const auto& [reflected, level, albedo, variance] = layers_[layer].signals[index];
+    if (!(albedo.r > 0 && albedo.g > 0 && albedo.b > 0)) return std::nullopt;
+    return Rgb{reflected.r / albedo.r, reflected.g / albedo.g, reflected.b / albedo.b};
+}
+
 Rgb CubeDenoiser::radiance(std::size_t index) const {
-    Rgb lighting;
-    for (const Layer& layer : layers_) {
-        const auto& [reflected, level, albedo, variance] = layer.signals[index];
-        if (albedo.r > 0 && albedo.g > 0 && albedo.b > 0) {
-            lighting = lighting + Rgb{reflected.r / albedo.r, reflected.g / albedo.g, reflected.b / albedo.b};
-        }
-    }
+    const Rgb indirect =
+        coarse_ != nullptr ? coarse_->indirect(grid_.texel(index), guides_[index]) : lighting(1, index).value_or(Rgb{});
     const ViewSums& view = views_[index];
-    return view.mean(view.emitted + view.direct.albedo * lighting);
+    return view.mean(view.emitted + view.direct.albedo * (lighting(0, index).value_or(Rgb{}) + indirect));
 }
 
 }  // namespace libprobe::bake

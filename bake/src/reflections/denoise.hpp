@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
+#include <optional>
 #include <vector>
 
 #include "core/cubemap.hpp"
+#include "reflections/coarse_lighting.hpp"
 #include "reflections/stage_names.hpp"
 #include "reflections/texel_sums.hpp"
 #include "schedule/stages.hpp"
@@ -16,21 +17,19 @@ namespace libprobe::bake {
 class CubeDenoiser {
 public:
     /// Keeps references to the sums, which need be complete only when the stages start.
-    CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths);
+    /// `scale` and `coarse` are as in CaptureLight. With `coarse` there are no paths, and only the direct light of its
+    /// uneven texels is smoothed.
+    CubeDenoiser(CubeGrid grid, const std::vector<ViewSums>& views, const std::vector<LightSums>& paths, int scale = 1,
+                 const CoarseLighting* coarse = nullptr);
 
     [[nodiscard]] Stages stages();
 
     /// Of one texel, once the stages have run.
     [[nodiscard]] Rgb radiance(std::size_t index) const;
+    /// Over the albedo: layer 0 is direct, and 1 indirect. Nothing for the sky.
+    [[nodiscard]] std::optional<Rgb> lighting(std::size_t layer, std::size_t index) const;
 
 private:
-    struct Guide {
-        Vec3 normal, offset;  ///< The normal is zero for the sky.
-
-        /// 1 on one plane, falling to 0 across an edge.
-        [[nodiscard]] float likeness(const Guide& other) const;
-    };
-
     /// Reflected light and albedo are smoothed alike, and their ratio is the lighting. That weighs each channel of each
     /// texel by how much it knows: a red texel says nothing of the green light that falls on it.
     struct Signal {
@@ -53,8 +52,9 @@ private:
     CubeGrid grid_;
     const std::vector<ViewSums>& views_;
     const std::vector<LightSums>& paths_;
-    std::vector<Guide> guides_;
-    std::array<Layer, 2> layers_;  ///< Direct, then indirect.
+    std::vector<TexelSurface> guides_;
+    const CoarseLighting* coarse_;
+    std::vector<Layer> layers_;  ///< Direct, then indirect.
 };
 
 }  // namespace libprobe::bake

@@ -13,12 +13,34 @@ struct DepthNode {
     std::uint32_t is_back_face = 0;
 };
 
+struct CoarsePass {
+    CoarsePass(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed, float error,
+               const CaptureLight& light)
+        : capture(tracer, position, grid, seed, error, light),
+          denoiser(grid, capture.views(), capture.paths(), light.scale),
+          lighting(grid, light.scale) {}
+
+    CubeCapture capture;
+    CubeDenoiser denoiser;
+    CoarseLighting lighting;
+};
+
 namespace {
 
 /// Smaller cubemaps are traced at this size and averaged down, since their own texels are too wide to find a lamp in.
 constexpr int min_traced_size = 64;
 
 static_assert(max_storage_scale * rgb9e5_max < max_captured_radiance, "so that a clamped sample is reported");
+
+/// Null where all is traced at the full size: with whole paths, in a small cubemap, and for glossy surfaces, whose
+/// light is as sharp as any texture.
+std::unique_ptr<CoarsePass> coarse_pass(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed,
+                                        float error, const std::optional<SurfaceLight>& shared) {
+    const int scale = std::min(4, grid.size / min_traced_size);
+    if (!shared || scale == 1 || tracer.materials() == MaterialModel::pbr) return nullptr;
+    return std::make_unique<CoarsePass>(tracer, position, CubeGrid{grid.size / scale}, seed, error,
+                                        CaptureLight{shared, scale});
+}
 
 std::vector<float> chain_roughnesses(int levels) {
     std::vector<float> roughnesses;
@@ -42,19 +64,26 @@ DepthNode trace_depth_node(const Geometry& geometry, const Vec3& position, std::
 
 class ReflectionBake::Steps {
 public:
-    Steps(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error)
+    Steps(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error,
+          const std::optional<SurfaceLight>& shared)
         : geometry_(tracer.geometry()),
           probe_{.position = placement.position,
                  .box = placement.box,
                  .resolution = std::max(placement.resolution, min_reflection_resolution)},
           traced_{std::max(probe_.grid(0).size, min_traced_size)},
-          capture_(tracer, placement.position, traced_, seed, error),
-          denoiser_(traced_, capture_.views(), capture_.paths()),
+          coarse_(coarse_pass(tracer, placement.position, traced_, mix_seed(seed, 0), error, shared)),
+          capture_(tracer, placement.position, traced_, seed, error, {shared, 1, coarse_lighting()}),
+          denoiser_(traced_, capture_.views(), capture_.paths(), 1, coarse_lighting()),
           prefilter_(probe_.grid(0), mirror_, chain_roughnesses(probe_.levels())) {}
 
     Stages stages() {
         co_yield fill_stage(reflection_trace_stage, depths_, ReflectionProbe::depth_values, 256,
                             [this](std::size_t i) { return trace_depth_node(geometry_, probe_.position, i); });
+        if (coarse_) {
+            co_yield coarse_->capture.stages();
+            co_yield coarse_->denoiser.stages();
+            co_yield coarse_->lighting.stages(coarse_->capture.views(), coarse_->denoiser);
+        }
         co_yield capture_.stages();
         co_yield denoiser_.stages();
         co_yield fill_stage(reflection_filter_stage, mirror_, probe_.grid(0).texels(), 512,
@@ -72,6 +101,8 @@ public:
     }
 
 private:
+    [[nodiscard]] const CoarseLighting* coarse_lighting() const { return coarse_ ? &coarse_->lighting : nullptr; }
+
     [[nodiscard]] Rgb mirror_texel(std::size_t index) const {
         const auto [face, x, y] = probe_.grid(0).texel(index);
         const int across = traced_.size / probe_.grid(0).size;
@@ -117,14 +148,15 @@ private:
     CubeGrid traced_;
     std::vector<DepthNode> depths_;
     std::vector<Rgb> mirror_;
+    std::unique_ptr<CoarsePass> coarse_;
     CubeCapture capture_;
     CubeDenoiser denoiser_;
     CubePrefilter prefilter_;
 };
 
 ReflectionBake::ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
-                               float error)
-    : steps_(std::make_unique<Steps>(tracer, placement, seed, error)) {}
+                               float error, const std::optional<SurfaceLight>& shared)
+    : steps_(std::make_unique<Steps>(tracer, placement, seed, error, shared)) {}
 
 ReflectionBake::~ReflectionBake() = default;
 
@@ -137,8 +169,8 @@ BakedReflection ReflectionBake::take() {
 }
 
 BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
-                                      float error, Scheduler& scheduler) {
-    ReflectionBake bake(tracer, placement, seed, error);
+                                      float error, Scheduler& scheduler, const std::optional<SurfaceLight>& shared) {
+    ReflectionBake bake(tracer, placement, seed, error, shared);
     bake.stages().run(scheduler);
     return bake.take();
 }

@@ -44,13 +44,14 @@ public:
         return viewpoints;
     }
 
-    Gathering gather(const SharedLight* /*shared*/) override {
+    Gathering gather(const SharedLight* shared) override {
         baked_.resize(placements_.size());
-        const auto run = [this](std::size_t i, Scheduler& machine) {
+        const auto run = [this, shared](std::size_t i, Scheduler& machine) {
             bake_.supervisor.finish_step("trace");
             const BakedReflection baked =
                 bake_reflection_probe(bake_.world.tracer(), placements_[i], reflection_probe_seed(bake_.settings, i),
-                                      bake_.plan.reflection_error, machine);
+                                      bake_.plan.reflection_error, machine,
+                                      shared != nullptr ? std::optional(shared->surfaces()) : std::nullopt);
             bake_.supervisor.finish_step("reflections");
             return reflection_to_bytes(baked);
         };

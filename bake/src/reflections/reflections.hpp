@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,9 @@ struct BakedReflection {
 class ReflectionBake {
 public:
     /// Keeps a reference to `tracer`. `placement` has been validated. `error` is Settings::error.
-    ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error);
+    /// Bounced light comes from `shared`, or else from whole paths.
+    ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error,
+                   const std::optional<SurfaceLight>& shared = {});
     ~ReflectionBake();
 
     /// Once. They keep a reference to this object.
@@ -47,6 +50,7 @@ private:
 
 /// Runs a ReflectionBake to its end.
 [[nodiscard]] BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement,
-                                                    std::uint64_t seed, float error, Scheduler& scheduler);
+                                                    std::uint64_t seed, float error, Scheduler& scheduler,
+                                                    const std::optional<SurfaceLight>& shared = {});
 
 }  // namespace libprobe::bake

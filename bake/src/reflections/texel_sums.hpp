@@ -4,6 +4,7 @@
 // a filter can smooth their ratio, the lighting, and leave textures sharp.
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/vector_math.hpp"
 
@@ -57,6 +58,29 @@ struct ViewSums {
 
     /// The mean per ray of one of the sums.
     [[nodiscard]] Rgb mean(const Rgb& sum) const { return sum * (1 / direct.samples); }
+};
+
+/// The surface that a texel shows.
+struct TexelSurface {
+    Vec3 normal, offset;  ///< The normal is zero for the sky.
+
+    [[nodiscard]] static TexelSurface of(const ViewSums& view) {
+        const float size = length(view.normal);
+        return size > 0 ? TexelSurface{view.normal * (1 / size), view.offset * (1 / view.hits)} : TexelSurface{};
+    }
+
+    /// 1 on one plane, falling to 0 across an edge.
+    [[nodiscard]] float likeness(const TexelSurface& other) const {
+        float facing = (1 + dot(normal, other.normal)) / 2;
+        facing *= facing, facing *= facing, facing *= facing;
+
+        // The squared sine of the angle by which the two points miss each other's plane halves the weight at 13
+        // degrees.
+        const Vec3 apart = other.offset - offset;
+        const float rise = std::min(std::abs(dot(apart, normal)), std::abs(dot(apart, other.normal)));
+        const float tilt = 20 * rise * rise / (dot(apart, apart) + 1e-30f);
+        return facing / (1 + tilt * tilt);
+    }
 };
 
 }  // namespace libprobe::bake

@@ -31,6 +31,12 @@ public:
     /// Null at the end. The stage lives until the next call.
     [[nodiscard]] const Stage* next();
 
+    /// For a row that only pauses.
+    void run() {
+        while (next() != nullptr) {
+        }
+    }
+
     void run(Scheduler& scheduler) {
         while (const Stage* stage = next()) {
             if (stage->tasks > 0) scheduler.run(*stage);

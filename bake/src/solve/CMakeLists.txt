@@ -1,4 +1,5 @@
 target_sources(libprobe_bake PRIVATE
+  camera_gather.cpp
   cell_map.cpp
   cell_reader.cpp
   cell_sampler.cpp

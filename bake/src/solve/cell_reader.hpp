@@ -107,6 +107,15 @@ public:
         return exact + cached;
     }
 
+    /// One ray by itself, where a RayBundle does not fit.
+    [[nodiscard]] Arrival cast(const Ray& ray) const {
+        Arrival arrival{ray, geometry_.intersect(ray, Surfaces::all)};
+        if (const auto& hit = arrival.hit)
+            arrival.cells = surfaces_.map.candidates(
+                arrival.point(), hit->normal.dot(ray.direction) < 0 ? hit->normal : Vector3(-hit->normal));
+        return arrival;
+    }
+
     /// The cell of a surface that was met from `distance` away.
     [[nodiscard]] std::optional<std::uint32_t> cell_at(const Surface& surface, float distance,
                                                        CellMap::Range candidates) {

@@ -113,7 +113,7 @@ Stages SharedLight::relight(bool has_geometry_moved) {
     audit_ = {.noise = solve_share * quality_.error * quality_.error};
     if (has_geometry_moved) co_yield map_->make_cells(tracer_.geometry());
     co_yield start_solver();
-    for (int round = 0; round < 4; ++round) co_yield solver_->refine(2);
+    for (int round = 0; round < 6; ++round) co_yield solver_->refine(1);
     co_yield choose_darkest();
 }
 
@@ -225,10 +225,6 @@ Stages SharedLight::audit() {
     }
     audit_.noise = std::max(0.0f, audit_.noise);
     audit_.bias = std::max(0.0f, audit_.bias);
-    if (getenv("V"))
-        fprintf(stderr, "[%.1f] spots %zu passes %u noise %.2f bias %.2f rays %.0f\n", clock() / 1e6,
-                map_->spot_count(), solver_->passes(), 100 * std::sqrt(audit_.noise), 100 * std::sqrt(audit_.bias),
-                audit_.rays);
 }
 
 /// Up to half of what the receivers will cast, past which rays are better spent on them. A small bake may spend more,

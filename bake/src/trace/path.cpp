@@ -131,6 +131,7 @@ private:
             const Scattering scattering(geometry_, ray, *hit, surface);
             if (is_first)
                 result.surface = {scattering.albedo(), scattering.normal(), (surface.position - from.position).norm()};
+            if (bounces == Bounces::unlit) return result;
             const float importance = path.importance * (path.throughput * scattering.albedo()).maxCoeff();
             if (!(importance > 0)) return result;
             from = {surface.above(), surface.normal, &context_.tracer.lights().for_surfaces, 0,

@@ -4,11 +4,18 @@
 #include "trace/path.hpp"
 
 namespace libprobe::bake {
+namespace {
+
+constexpr std::uint32_t survey_photons = 1 << 14;
+
+}  // namespace
 
 Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials)
     : geometry_(geometry),
       lights_(std::make_unique<Lights>(geometry, lighting)),
-      patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces))),
+      patches_(std::make_unique<BrightPatches>(
+          survey_light(geometry, lights_->for_surfaces, survey_photons, 0, survey_photons))),
+      lit_radiance_(patches_->typical_radiance()),
       materials_(materials) {
     if (materials == MaterialModel::pbr)
         (void)split_sum_table();  // Its first use is slow, and must not fall in a frame.
@@ -22,7 +29,19 @@ CameraSample Tracer::trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces 
 }
 
 float Tracer::bright_radiance() const {
-    return std::max(patches_->typical_radiance(), lights_->for_surfaces.sky->mean_radiance());
+    return std::max(lit_radiance_, lights_->for_surfaces.sky->mean_radiance());
+}
+
+Stages Tracer::measure_brightness() {
+    // Enough for one figure, and few enough that sorting them into patches fits a frame.
+    constexpr std::uint32_t photons = 256, photons_per_pause = 16;
+    std::vector<LitPoint> points;
+    for (std::uint32_t first = 0; first < photons; first += photons_per_pause) {
+        std::ranges::copy(survey_light(geometry_, lights_->for_surfaces, photons, first, first + photons_per_pause),
+                          std::back_inserter(points));
+        co_yield Stages::pause();
+    }
+    lit_radiance_ = BrightPatches(std::move(points)).typical_radiance();
 }
 
 const Sky& Tracer::sky() const {

@@ -3,6 +3,7 @@
 #include "geometry/geometry.hpp"
 #include "libprobe/bake/settings.hpp"
 #include "math/sampler.hpp"
+#include "schedule/stages.hpp"
 
 namespace libprobe::bake {
 
@@ -26,7 +27,8 @@ struct CameraSample {
 
 enum class Bounces {
     all,
-    none,  ///< Stops after CameraSample::direct.
+    none,   ///< Stops after CameraSample::direct.
+    unlit,  ///< Stops before it, with the emission and the surface.
 };
 
 /// The unbiased path tracer. Any thread may use it.
@@ -46,6 +48,8 @@ public:
 
     /// What a path brings that finds a lit surface or the sky, roughly, in cd/m^2.
     [[nodiscard]] float bright_radiance() const;
+    /// Brings that up to date after the lights have changed. It only pauses, and they may change again meanwhile.
+    [[nodiscard]] Stages measure_brightness();
 
     [[nodiscard]] const Geometry& geometry() const { return geometry_; }
     [[nodiscard]] const Lights& lights() const { return *lights_; }
@@ -58,6 +62,7 @@ private:
     const Geometry& geometry_;
     std::unique_ptr<Lights> lights_;
     std::unique_ptr<BrightPatches> patches_;
+    float lit_radiance_;
     MaterialModel materials_;
 };
 

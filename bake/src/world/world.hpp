@@ -30,6 +30,8 @@ public:
     void set_sky(const Sky& sky);
     /// Reads the transforms of the movable instances from the scene again.
     void update_movable(bool emitters_moved);
+    /// Follows any of those, in time: see Tracer::measure_brightness().
+    [[nodiscard]] Stages measure_brightness() { return tracer_.measure_brightness(); }
 
 private:
     Lighting lighting_;

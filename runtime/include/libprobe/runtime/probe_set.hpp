@@ -71,6 +71,9 @@ public:
     [[nodiscard]] VolumeInfo volume(std::size_t index) const noexcept;
     [[nodiscard]] ProbeInfo probe(std::size_t volume, std::size_t index) const noexcept;
 
+    /// Whether it is a rough bake, made with `--preview`.
+    [[nodiscard]] bool is_preview() const noexcept;
+
     [[nodiscard]] const Snapshot& snapshot() const noexcept { return level_; }
 
 private:
