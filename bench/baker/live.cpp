@@ -19,7 +19,7 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
     const Vec3 focus = (bounds.min + bounds.max) * 0.5f;
 
     // Lights turn and a door slides for the first frames. The rest take in the refresh, reflection probes included.
-    constexpr std::size_t changing_frames = 500, most_frames = 10'000;
+    constexpr std::size_t changing_frames = 500, most_frames = 20'000;
     std::vector<double> frames;
     for (bool is_settled = false; !is_settled && frames.size() < most_frames;) {
         const auto start = std::chrono::steady_clock::now();

@@ -69,7 +69,6 @@ void measure_scaling(const std::string& what, std::uint32_t count) {
         scene.instances.push_back({mesh});
     } else if (what == "probes") {
         settings.spacing = std::cbrt(20.0f * 4 * 20 / count);
-        settings.samples = 16;  // Few, so that any other cost that grows shows.
     } else if (what == "triangles") {
         scene.meshes.push_back(carpet(count, 20));
         scene.instances.push_back({mesh});

@@ -23,11 +23,14 @@ libprobe_test(trace
   SOURCES
     geometry/geometry_test.cpp
     geometry/host_threads_test.cpp
+    guiding/sphere_guide_test.cpp
     lights/lights_test.cpp
     math/sampling_test.cpp
     trace/error_target_test.cpp
     trace/transport_test.cpp
   LIBRARIES libprobe_bake_internals TBB::tbb test_support)
+
+libprobe_test(solve SOURCES solve/solve_test.cpp LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
 libprobe_test(guard
   SOURCES encode/encode_test.cpp guard/leaks_test.cpp guard/placement_test.cpp space/standing_test.cpp verify/verify_test.cpp
@@ -56,7 +59,7 @@ libprobe_test(export
 add_dependencies(test-export probe-export)
 
 libprobe_test(programs SOURCES programs/probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)
-add_dependencies(test-programs probe-bake)
+add_dependencies(test-programs probe-bake probe-query)
 
 if(LIBPROBE_MPI)
   libprobe_test(farm SOURCES programs/farm_test.cpp LIBRARIES test_support)

@@ -15,8 +15,8 @@ Photon photon_from_afar(const Bounds& scene, const LightSample& source, const Ve
     return {scene.center() + frame.to_world(offset), -source.direction, source.light * (4 * reach.x() * reach.y())};
 }
 
-void follow_photon(const Geometry& geometry, const Photon& photon, Sampler& sampler, std::vector<LitPoint>& points) {
-    constexpr int most_bounces = 8;
+void follow_photon(const Geometry& geometry, const Photon& photon, int most_bounces, Sampler& sampler,
+                   std::vector<LitPoint>& points) {
     Ray ray{photon.origin, photon.direction};
     float flux = mean(photon.flux);
     for (int bounce = 0; bounce < most_bounces && flux > 0; ++bounce) {
@@ -33,19 +33,18 @@ void follow_photon(const Geometry& geometry, const Photon& photon, Sampler& samp
 
 }  // namespace
 
-std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights, std::uint32_t photons,
-                                   std::uint32_t first, std::uint32_t last) {
+std::vector<LitPoint> survey_light(const Geometry& geometry, const LightSet& lights, const PhotonBatch& batch) {
     std::vector<LitPoint> points;
     if (geometry.bounds().isEmpty()) return points;
 
     // Each kind of source gets as many photons however weak it is, since a candle is all the light of its own room.
     const auto send = [&](std::uint64_t kind, const auto& emit) {
-        for (std::uint32_t i = first; i < last; ++i) {
+        for (std::uint32_t i = batch.first; i < batch.last; ++i) {
             Sampler sampler(kind, i);
             const Vector2 u = sampler.next_2d(), w = sampler.next_2d();
             Photon photon = emit(sampler.next_1d(), u, w);
-            photon.flux /= photons;
-            follow_photon(geometry, photon, sampler, points);
+            photon.flux /= batch.total;
+            follow_photon(geometry, photon, batch.most_bounces, sampler, points);
         }
     };
     if (lights.lamps->flux() > 0) {

@@ -55,7 +55,7 @@ CubeDenoiser::Signal CubeDenoiser::smooth(const Layer& layer, int stride, std::s
 
     constexpr std::array spline{1.0f, 4.0f, 6.0f, 4.0f, 1.0f};
     const CubeTexel centre = grid_.texel(index);
-    if (coarse_ != nullptr && (!coarse_->is_uneven(centre) || own.variance < 1e-4f * own.lighting * own.lighting))
+    if (coarse_ != nullptr && (!coarse_->is_uneven(centre) || own.variance <= 1e-4f * own.lighting * own.lighting))
         return own;
     // A variance from a few samples is itself uncertain, so the first pass is more lenient.
     const float tolerance = layer.tolerance * layer.tolerance * (stride > 1 ? 1 : 4);

@@ -4,6 +4,7 @@ target_sources(libprobe_bake PRIVATE
   cell_reader.cpp
   cell_sampler.cpp
   cell_solver.cpp
+  glimpses.cpp
   probe_gather.cpp
   shared_light.cpp
   walks.cpp

@@ -18,7 +18,10 @@ struct SolvedLight {
 enum LightPart : std::uint8_t { whole_light, indirect_light };
 
 /// By LightPart. The direct light is what light samples bring.
-struct alignas(64) CellLight : std::array<SolvedLight, 2> {};
+struct alignas(64) CellLight : std::array<SolvedLight, 2> {
+    /// Lux of direct light that a ray might find here, although the spots may all lie in shadow.
+    float possible_direct = 0;
+};
 
 /// A level's light on its surfaces, frozen for reading. It only refers to its parts.
 struct SurfaceLight {
@@ -142,10 +145,7 @@ private:
     /// A cell's direct light may end at a shadow's edge. Where it is much more than the reader's own, a mean across
     /// that edge would swamp the reader, and so the ray takes a light sample at the very point.
     [[nodiscard]] bool outshines_reader(std::uint32_t cell) const {
-        if (surfaces_.light.empty()) return false;
-        const CellLight& light = surfaces_.light[cell];
-        return mean(to_eigen(light[whole_light].irradiance) - to_eigen(light[indirect_light].irradiance)) >
-               outshining * mean(expected_);
+        return !surfaces_.light.empty() && surfaces_.light[cell].possible_direct > outshining * mean(expected_);
     }
 
     /// Whether the only cell of a leaf may be read with no ray to its anchor. Every spot there saw the anchor, so a

@@ -2,13 +2,14 @@
 
 #include "core/bytes.hpp"
 #include "core/rgb9e5.hpp"
+#include "solve/glimpses.hpp"
 
 namespace libprobe::bake {
 namespace {
 
 /// A ray is a find if it brings this many times the mean radiance. A find's weight is its share of the cell's light.
 constexpr float notable_radiance = 2;
-/// The share of rays that is guided when finds bring all the light. The rest look for what is not yet found.
+/// The share of rays that is guided when finds bring half the light or more. The rest look for what is not yet found.
 constexpr float most_guided = 0.5f;
 
 /// Samples the two halves of one cell.
@@ -61,9 +62,9 @@ private:
         float total = 0;
         for (const Find& find : finds) total += find.weight;
         guided_passes_ =
-            static_cast<std::uint32_t>(static_cast<float>(passes_.rays) * most_guided * std::min(1.0f, total));
+            static_cast<std::uint32_t>(static_cast<float>(passes_.rays) * most_guided * std::min(1.0f, 2 * total));
         if (guided_passes_ == 0) return;
-        const int level = guided_passes_ >= 4 ? 5 : 4;  // Finer bins would cost more than the few rays that use them.
+        const int level = guided_passes_ >= 2 ? 5 : 4;  // Finer bins would cost more than the few rays that use them.
         guide_ = SphereGuide(level);
         const Vector3 middle = to_eigen(spots_[0][0]->position + spots_[1].back()->position) / 2;
         for (const Find& find : finds) {
@@ -161,6 +162,26 @@ private:
     Color exact_, cached_;
 };
 
+/// From one cell of a region, another in each round.
+void add_glimpses(const SurfaceLight& surfaces, CellMap::Range cells, std::uint64_t seed, std::vector<Find>& finds,
+                  std::uint64_t& rays) {
+    Color irradiance = Color::Zero();
+    for (std::uint32_t i = cells.first; i < cells.last; ++i)
+        irradiance +=
+            to_eigen(surfaces.light[i][indirect_light].irradiance) / static_cast<float>(cells.last - cells.first);
+    CellReader reader(surfaces, 0);
+    reader.expect(irradiance);
+    seed = mix_seed(seed, cells.first);
+    const Cell& cell = surfaces.map.cells()[cells.first + seed % (cells.last - cells.first)];
+    const Departure from{to_eigen(cell.anchor), to_eigen(cell.normal), &surfaces.tracer.lights().for_surfaces, 1 / pi};
+    const float radiance = mean(irradiance) / pi;
+    for (const Glimpse& glimpse : glimpse_patches(reader, from, radiance, seed)) {
+        const float light = 2 * glimpse.share * glimpse.radiance;
+        finds.push_back({to_vec3(glimpse.point), light / std::max(radiance, light)});
+    }
+    rays += reader.context.rays;
+}
+
 }  // namespace
 
 Bytes RegionSample::to_bytes() const {
@@ -182,7 +203,11 @@ RegionSample RegionSample::from_bytes(std::span<const std::byte> bytes) {
 RegionSample sample_cells(const SurfaceLight& surfaces, const HalfLights& light, CellMap::Range cells,
                           const RegionPlan& plan) {
     RegionSample sample;
-    for (std::uint32_t i = cells.first; i < cells.last; ++i) CellSampler(surfaces, light, i, plan, sample).run();
+    std::vector<Find> finds(plan.finds.begin(), plan.finds.end());
+    if (!surfaces.light.empty() && cells.first < cells.last)
+        add_glimpses(surfaces, cells, plan.seed, finds, sample.rays);
+    for (std::uint32_t i = cells.first; i < cells.last; ++i)
+        CellSampler(surfaces, light, i, {plan.passes, plan.seed, finds}, sample).run();
     for (Find& find : sample.finds) find.weight /= static_cast<float>(sample.halves.size());
     thin_out(sample.finds, finds_per_region, unit_float(mix_seed(plan.seed, cells.first)));
     return sample;

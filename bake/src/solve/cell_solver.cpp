@@ -1,6 +1,7 @@
 #include "solve/cell_solver.hpp"
 
 #include "core/rgb9e5.hpp"
+#include "guiding/light_survey.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -24,14 +25,57 @@ Stages CellSolver::start() {
         equations_.resize(std::min(equations_.size() + cells_per_pause, map_.cells().size()));
         co_yield Stages::pause();
     }
+    co_yield send_photons();
     // This round cannot tell which direct light is too bright to be read from a cell, so the next takes its place.
     co_yield run_round({1, 1}, 0);
+}
+
+/// A narrow beam, or the sun through a small hole, may fall between the spots of a cell. Photons find it.
+Stages CellSolver::send_photons() {
+    struct Landing {
+        std::uint32_t cell;
+        float lux;
+    };
+    constexpr std::uint32_t per_task = 64, fewest_tasks = 256;
+    const auto tasks = std::max<std::uint32_t>(fewest_tasks, map_.cells().size() / per_task);
+    LightSet sampled = tracer_.lights().for_surfaces;
+    if (!sampled.sky->is_sampled()) sampled.sky = std::make_shared<SkyLight>(Sky());
+    std::vector<std::vector<Landing>> landings;
+    co_yield list_stage(solve_stage, landings, sampled.is_empty() ? 0 : tasks, [&](std::size_t task) {
+        const auto first = static_cast<std::uint32_t>(task * per_task);
+        std::vector<Landing> found;
+        for (const LitPoint& point :
+             survey_light(tracer_.geometry(), sampled, {tasks * per_task, first, first + per_task, 1})) {
+            const CellMap::Range near = map_.candidates(point.position, point.normal);
+            for (std::uint32_t i = near.first; i < near.last; ++i) {
+                const Cell& cell = map_.cells()[i];
+                if ((to_eigen(cell.anchor) - point.position).norm() < cell.radius)
+                    found.push_back({i, point.flux / (cell.radius * cell.radius)});
+            }
+        }
+        return found;
+    });
+    photon_lux_.assign(map_.cells().size(), 0);
+    for (const std::vector<Landing>& some : landings) {
+        for (const auto& [cell, lux] : some) photon_lux_[cell] += lux;
+    }
+}
+
+/// The edge of a patch of sun that one cell of a family holds may run on into any of the others.
+void CellSolver::note_possible_direct(CellMap::Range cells) {
+    for (std::uint32_t i = cells.first; i < cells.last; ++i) {
+        float& shared = light_[map_.cells()[i].leader].possible_direct;
+        shared =
+            std::max({shared, photon_lux_[i], mean(to_eigen(equations_[i][0].direct + equations_[i][1].direct)) / 2});
+    }
+    for (std::uint32_t i = cells.first; i < cells.last; ++i)
+        light_[i].possible_direct = light_[map_.cells()[i].leader].possible_direct;
 }
 
 Stages CellSolver::refine(std::uint32_t passes) {
     seed_ = mix_seed(seed_, 0);
     // Later rounds are better guided and read a better solution, and so weigh more for each ray.
-    const float weight = static_cast<float>(passes) * std::sqrt(static_cast<float>(passes_ + passes));
+    const float weight = static_cast<float>(passes) * static_cast<float>(passes_ + passes);
     co_yield run_round({passes, tracer_.lights().for_surfaces.is_noisy() ? passes : 0}, weight);
 }
 
@@ -50,9 +94,18 @@ Stages CellSolver::run_round(Passes passes, float weight) {
     };
     co_yield std::move(stage);
 
-    halves_[whole_light].resize(equations_.size());
-    co_yield sweep(halves_[whole_light], false);
-    co_yield take_off_direct(halves_[whole_light], halves_[indirect_light]);
+    for (HalfLight& part : halves_) part.resize(equations_.size());
+    for (std::size_t i = 0; i < equations_.size(); ++i) {
+        for (int half = 0; half < 2; ++half) {
+            halves_[indirect_light][i][half] = equations_[i][half].bounced;
+            halves_[whole_light][i][half] = equations_[i][half].bounced + equations_[i][half].direct;
+        }
+        if (i % cells_per_pause == 0) co_yield Stages::pause();
+    }
+    if (light_.empty()) {
+        co_yield sweep(halves_[indirect_light], false, halves_[whole_light]);
+        co_yield take_off_direct(halves_[whole_light], halves_[indirect_light]);
+    }
     light_.reserve(equations_.size());
     light_.clear();
     for (std::size_t i = 0; i < equations_.size(); ++i) {
@@ -63,6 +116,10 @@ Stages CellSolver::run_round(Passes passes, float weight) {
         }
         if (i % cells_per_pause == 0) co_yield Stages::pause();
     }
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+        note_possible_direct(map_.region(i));
+        if (i % regions_per_pause == 0) co_yield Stages::pause();
+    }
 }
 
 Stages CellSolver::take_off_direct(const HalfLight& whole, HalfLight& indirect) const {
@@ -71,8 +128,7 @@ Stages CellSolver::take_off_direct(const HalfLight& whole, HalfLight& indirect) 
         indirect.resize(std::max<std::size_t>(indirect.size(), last));
         for (std::uint32_t cell = first; cell < last; ++cell) {
             for (int half = 0; half < 2; ++half)
-                indirect[cell][half] =
-                    to_rgb((to_eigen(whole[cell][half]) - to_eigen(equations_[cell][half].direct)).max(0));
+                indirect[cell][half] = to_rgb(to_eigen(whole[cell][half]) - to_eigen(equations_[cell][half].direct));
         }
         if (i % regions_per_pause == 0) co_yield Stages::pause();
     }
@@ -86,19 +142,12 @@ void CellSolver::absorb(std::size_t index, RegionSample sample, float ray_share,
     for (std::size_t i = 0; i < sample.halves.size(); ++i) {
         const HalfSample& half = sample.halves[i];
         Equation& equation = equations_[map_.region(index).first + i / 2][i % 2];
-        Color constant = to_eigen(half.exact), gain = Color::Ones();
         if (is_first) {
             equation.first_link = links;
             equation.last_link = links += half.links;
-        } else {
-            const Color linked = linked_light(region, equation, halves_[whole_light], static_cast<int>(i % 2)),
-                        read = to_eigen(half.cached);
-            gain = (read < linked).select(read / linked, 1);
-            constant += (read - linked).max(0);
         }
         equation.direct = blended(equation.direct, to_eigen(half.direct), light_share);
-        equation.constant = blended(equation.constant, constant, ray_share);
-        equation.gain = blended(equation.gain, gain, ray_share);
+        equation.bounced = blended(equation.bounced, to_eigen(half.exact + half.cached), ray_share);
     }
     rays_ += sample.rays;
 
@@ -134,7 +183,7 @@ void CellSolver::share_among_families(CellMap::Range cells, HalfLight& light) co
 
 /// Gauss-Seidel. The changes shrink by a steady ratio q, so those still to come add up to q / (1 - q) of the last.
 /// Each is relative to its own cell, lest a bright courtyard end the sweeps of a dim hall.
-Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
+Stages CellSolver::sweep(const HalfLight& constant, bool is_coarse, HalfLight& light) {
     constexpr double tolerance = 1e-3;
     HalfLight before;
     double last_change = infinity;
@@ -146,9 +195,9 @@ Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
             for (std::uint32_t cell = first; cell < last; ++cell) {
                 for (int half = 0; half < 2; ++half) {
                     const Equation& equation = equations_[cell][half];
-                    const Color linked = to_eigen(equation.gain) * linked_light(regions_[i], equation, light, half);
+                    const Color linked = linked_light(regions_[i], equation, light, half);
                     light[cell][half] =
-                        equation.constant + to_rgb(linked.min(1e30f)) + (is_coarse ? Rgb{} : equation.direct);
+                        constant[cell][half] + to_rgb(linked.min(1e30f)) + (is_coarse ? Rgb{} : equation.direct);
                 }
             }
             if (is_coarse) {
@@ -162,7 +211,7 @@ Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
             for (std::uint32_t cell = first; cell < last; ++cell) {
                 const Color now = to_eigen(light[cell][0] + light[cell][1]);
                 moved += (now - to_eigen(before[cell - first][0] + before[cell - first][1])).abs().sum();
-                total += now.sum();
+                total += now.abs().sum();
             }
             if (total > 0) change = std::max(change, moved / total);
             if (i % regions_per_pause == 0) co_yield Stages::pause();
@@ -177,7 +226,16 @@ Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
 /// its width. So cells of twice the width add three times the bias that is there (Richardson extrapolation).
 Stages CellSolver::measure_bias() {
     HalfLights coarse{halves_[whole_light]};
-    co_yield sweep(coarse[whole_light], true);
+    // What makes the links give today's solution, so that only the coarser cells change it.
+    HalfLight constant = halves_[indirect_light];
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+        for (std::uint32_t cell = map_.region(i).first; cell < map_.region(i).last; ++cell) {
+            for (int half = 0; half < 2; ++half)
+                constant[cell][half] = constant[cell][half] + to_rgb(-linked_light(regions_[i], equations_[cell][half],
+                                                                                   halves_[whole_light], half));
+        }
+    }
+    co_yield sweep(constant, true, coarse[whole_light]);
     co_yield take_off_direct(coarse[whole_light], coarse[indirect_light]);
     HalfLight shared = coarse[whole_light];
     for (std::size_t i = 0; i < regions_.size(); ++i) share_among_families(map_.region(i), shared);

@@ -4,14 +4,11 @@
 
 namespace libprobe::bake {
 
-/// Finds the irradiance of every cell, as the solution of
+/// Finds the irradiance E of every cell.
 ///
-///     E = direct + constant + gain (A E).
-///
-/// The first round of rays gives the links A, with a gain of 1. Later rounds store no links, so memory does not grow
-/// with them. They read the last solution E0 and find the light r, which is then written as constant + gain (A E0),
-/// with the gain as near 1 as a constant of at least 0 allows. So the rays decide how much light a cell gets, and the
-/// few links only how it follows a change in the others: a defect correction, which needs no round for each bounce.
+/// The first round of rays gives links A, and E = direct + exact + A E is solved for all bounces at once. Later rounds
+/// store no links, so memory does not grow with them. Their rays read the solution so far, and E becomes the mean of
+/// what those rounds found. Each is unbiased if what it reads is, and shrinks the first one's error by the albedo.
 class CellSolver {
 public:
     /// Keeps references to both. The map has its cells.
@@ -32,7 +29,7 @@ public:
 private:
     /// Means over the rounds.
     struct Equation {
-        Rgb direct, constant, gain;
+        Rgb direct, bounced;                          ///< After the first round, `bounced` lacks what its links bring.
         std::uint32_t first_link = 0, last_link = 0;  ///< Within its region's.
     };
 
@@ -41,13 +38,15 @@ private:
         std::vector<Find> finds;
     };
 
+    [[nodiscard]] Stages send_photons();
+    void note_possible_direct(CellMap::Range cells);
     [[nodiscard]] Stages run_round(Passes passes, float weight);
     void absorb(std::size_t index, RegionSample sample, float ray_share, float light_share);
     [[nodiscard]] Color linked_light(const Region& region, const Equation& equation, const HalfLight& light,
                                      int half) const;
-    /// With `is_coarse`, cells that have one leader share their indirect light. Bright direct light is sampled anew by
-    /// those whom it could swamp, so its blur does not spread.
-    [[nodiscard]] Stages sweep(HalfLight& light, bool is_coarse);
+    /// Solves light = direct + constant + A light. With `is_coarse`, cells that have one leader share their indirect
+    /// light. Bright direct light is sampled anew by those whom it could swamp, so its blur does not spread.
+    [[nodiscard]] Stages sweep(const HalfLight& constant, bool is_coarse, HalfLight& light);
     [[nodiscard]] Stages take_off_direct(const HalfLight& whole, HalfLight& indirect) const;
     void share_among_families(CellMap::Range cells, HalfLight& light) const;
 
@@ -56,6 +55,7 @@ private:
     std::uint64_t seed_;
     std::vector<Region> regions_;
     std::vector<std::array<Equation, 2>> equations_;
+    std::vector<float> photon_lux_;  ///< For each cell.
     HalfLights halves_;
     std::vector<CellLight> light_;
     std::uint32_t passes_ = 0;

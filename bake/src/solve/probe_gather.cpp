@@ -85,17 +85,28 @@ double ProbeGather::rays_wanted(std::span<const ProbeGather> neighbours) const {
 }
 
 SphereGuide ProbeGather::make_guide(std::uint32_t rays, std::span<const ProbeGather> neighbours) const {
-    const double scale = radiance_scale();
-    SphereGuide guide(level_for(1 / static_cast<float>(rays)));
+    const double scale = radiance_scale() > 0 && rays_.samples > 0 ? radiance_scale() : glanced_radiance_;
+    int level = level_for(1 / static_cast<float>(rays));
+    for (const Glimpse& glimpse : glimpses_)
+        level = std::max(level, std::min(shared_find_level, level_for(glimpse.share)));
+    SphereGuide guide(level);
     const auto toward = [&](const Vector3& point) { return (point - position_).stableNormalized(); };
     double total = 0;
+    // The probe's own edges soon know better.
+    const double glimpse_say = static_cast<double>(quality_.first_rays) / (quality_.first_rays + rays_.samples);
+    for (const Glimpse& glimpse : glimpses_) {
+        const auto weight =
+            static_cast<float>(std::min(1e12, glimpse_say * glimpse.share * std::pow(glimpse.radiance / scale, 2)));
+        guide.add(toward(glimpse.point), level_for(glimpse.share), weight);
+        total += weight;
+    }
     for (const Edge& edge : edges_) {
         const auto weight = static_cast<float>(
             std::min(1e12, edge.share * std::pow(edge.contrast / scale, 2) * edge.round_weight / rays_.weight));
         guide.add(toward(edge.point), level_for(2 * edge.share), weight);
         total += weight;
     }
-    if (rays >= least_rays_to_share) {
+    if (!neighbours.empty() && (rays >= least_rays_to_share || edges_.empty())) {
         float closeness_sum = 0;
         for (const ProbeGather& other : neighbours) closeness_sum += closeness(other);
         for (const ProbeGather& other : neighbours) {
@@ -125,7 +136,14 @@ void ProbeGather::glance() {
     }
     std::ranges::sort(seen, {},
                       [](const Color& radiance) { return radiance.sum() < infinity ? radiance.sum() : infinity; });
-    reader_.expect(pi * seen[seen.size() * 3 / 4]);
+    const Color typical = seen[seen.size() * 3 / 4];
+    reader_.expect(pi * typical);
+
+    const float usual = std::max(mean(typical), quality_.darkest_lux / pi);
+    glimpses_ = glimpse_patches(
+        reader_, {position_, Vector3::Zero(), &surfaces_.tracer.lights().for_probes, uniform_density}, usual, seed_);
+    glanced_radiance_ = usual;
+    for (const Glimpse& glimpse : glimpses_) glanced_radiance_ += glimpse.share * glimpse.radiance;
 }
 
 bool ProbeGather::start_round(std::span<const ProbeGather> neighbours) {
@@ -138,6 +156,7 @@ bool ProbeGather::start_round(std::span<const ProbeGather> neighbours) {
         guide_ = make_guide(rays, neighbours);
     } else {
         glance();
+        if (!glimpses_.empty()) guide_ = make_guide(rays, {});
     }
     round_rays_ = std::clamp(rays, 1U, std::max(1U, quality_.max_rays - rays_.samples));
     // Fixed before the round, as a weight from its own spread would favour the rounds that missed light. Variance falls
@@ -202,11 +221,22 @@ void ProbeGather::add_ray(const Arrival& arrival, float weight) {
         next_ray_ > 0 && contrast > notable_contrast_) {
         // At the depth of the nearer surface, which hides the other: there the neighbours see the same edge.
         const Sample& brighter = sample.radiance > last_[0].radiance ? sample : last_[0];
-        edges_.push_back({position_ + brighter.direction * std::min(sample.distance, last_[0].distance),
-                          brighter.weight / static_cast<float>(round_rays_), contrast,
-                          static_cast<float>(round_weight_)});
+        add_edge({position_ + brighter.direction * std::min(sample.distance, last_[0].distance),
+                  brighter.weight / static_cast<float>(round_rays_), contrast, static_cast<float>(round_weight_)});
     }
     last_ = {sample, last_[0]};
+}
+
+/// Past a limit only every second edge is kept, and then every fourth, so that memory does not grow with the rays.
+void ProbeGather::add_edge(Edge edge) {
+    constexpr std::size_t most_edges = 1 << 14;
+    if (++edges_met_ % edge_stride_ != 0) return;
+    edge.round_weight *= static_cast<float>(edge_stride_);
+    edges_.push_back(edge);
+    if (edges_.size() < most_edges) return;
+    for (std::size_t i = 0; i < most_edges / 2; ++i) (edges_[i] = edges_[2 * i]).round_weight *= 2;
+    edges_.resize(most_edges / 2);
+    edge_stride_ *= 2;
 }
 
 /// The lights that the probe sees directly. Four scrambles of one sequence tell the variance.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guiding/sphere_guide.hpp"
-#include "solve/cell_reader.hpp"
+#include "solve/glimpses.hpp"
 #include "trace/path.hpp"
 #include "trace/probe_estimator.hpp"
 
@@ -67,6 +67,7 @@ private:
 
     void glance();
     void add_ray(const Arrival& arrival, float weight);
+    void add_edge(Edge edge);
     void finish_round();
     void sample_lights_once(std::uint32_t count);
     [[nodiscard]] double rays_wanted(std::span<const ProbeGather> neighbours) const;
@@ -90,7 +91,10 @@ private:
     Estimate rays_, lights_;
     /// SH of the cells' noise and of both measures of bias, from the even rays and from the odd ones.
     std::array<Eigen::Matrix<double, 4, 3>, 2> doubts_;
+    std::vector<Glimpse> glimpses_;
+    float glanced_radiance_ = 0;  ///< A guess at the mean, from before the first round.
     std::vector<Edge> edges_;
+    std::uint32_t edges_met_ = 0, edge_stride_ = 1;
     std::vector<Find> finds_;  ///< A few of the edges, for the neighbours.
     float peak_ = 0;           ///< The most radiance that a ray has brought.
 };

@@ -13,8 +13,7 @@ constexpr std::uint32_t survey_photons = 1 << 14;
 Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials)
     : geometry_(geometry),
       lights_(std::make_unique<Lights>(geometry, lighting)),
-      patches_(std::make_unique<BrightPatches>(
-          survey_light(geometry, lights_->for_surfaces, survey_photons, 0, survey_photons))),
+      patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces, {survey_photons}))),
       lit_radiance_(patches_->typical_radiance()),
       materials_(materials) {
     if (materials == MaterialModel::pbr)
@@ -37,7 +36,7 @@ Stages Tracer::measure_brightness() {
     constexpr std::uint32_t photons = 256, photons_per_pause = 16;
     std::vector<LitPoint> points;
     for (std::uint32_t first = 0; first < photons; first += photons_per_pause) {
-        std::ranges::copy(survey_light(geometry_, lights_->for_surfaces, photons, first, first + photons_per_pause),
+        std::ranges::copy(survey_light(geometry_, lights_->for_surfaces, {photons, first, first + photons_per_pause}),
                           std::back_inserter(points));
         co_yield Stages::pause();
     }

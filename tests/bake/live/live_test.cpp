@@ -111,6 +111,20 @@ TEST_CASE("new lights reach the nearest probes first, only where marked, and the
     }
 }
 
+TEST_CASE("a level with many probes is relit through the solve, after a lamp has moved and a door opened") {
+    bake::Settings settings = live_settings();
+    settings.spacing = 0.3f;
+    settings.reflection_probes = bake::no_reflection_probes;
+    bake::LiveBaker baker(two_rooms(), settings, {fresh_bake(two_rooms(), settings).snapshot(), {"door"}});
+    bake::Scene changed = two_rooms();
+    changed.lights[0].position = {1, 1.5f, -0.5f};
+    changed.instances.back().transform = door_open;
+    baker.set_lights(changed.lights);
+    baker.move_node("door", door_open);
+    baker.mark_stale();
+    expect_agreement(finish(baker), fresh_bake(changed, settings, 1));
+}
+
 TEST_CASE("a sky that changes at every update starves no probe") {
     bake::Settings settings{.volumes = {{"air", cube(2)}},
                             .reflection_probes = bake::no_reflection_probes,

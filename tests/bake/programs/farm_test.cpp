@@ -62,6 +62,15 @@ TEST_CASE("any number of ranks gives the bytes of one machine") {
     CHECK((read_file(level.output) == reference));
 }
 
+TEST_CASE("ranks share a solve, and give the bytes of one machine") {
+    const SmallLevel level;
+    REQUIRE(level.bake({"--error", "0.05"}).status == 0);
+    const std::string reference = read_file(level.output);
+    const Outcome outcome = Process(joined(mpirun(), ranks(2, level, {"--threads", "1", "--error", "0.05"}))).wait();
+    CHECK_THAT(outcome.out, ContainsSubstring("from a solve"));
+    CHECK((read_file(level.output) == reference));
+}
+
 TEST_CASE("trouble on any rank ends the job with one message") {
     const SmallLevel level(64);
     SmallLevel other(65);

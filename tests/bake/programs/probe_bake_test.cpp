@@ -39,6 +39,21 @@ TEST_CASE("the report counts what was baked, and flags override the settings") {
     CHECK_THAT(level.bake().out, ContainsSubstring("quantization"));
 }
 
+TEST_CASE("a preview says so in its report and its file, and reflections can be left out") {
+    const SmallLevel level(64);
+    const auto contents = [&] { return report_of(run_program("probe-query", {level.output, "--json"})); };
+    const auto preview = report_of(level.bake({"--json", "--preview"}));
+    CHECK(preview["preview"] == true);
+    CHECK(preview["transport"] == "shared");
+    CHECK(contents()["preview"] == true);
+    CHECK(contents()["reflection_probes"].size() == 2);
+
+    CHECK(report_of(level.bake({"--json", "--no-reflections"}))["transport"] == "paths");
+    CHECK(contents()["preview"] == false);
+    CHECK(contents()["reflection_probes"].empty());
+    CHECK(level.bake({"--preview", "--samples", "4"}).status == 2);
+}
+
 TEST_CASE("--verify finds a finer grid better") {
     const SmallLevel level(2048);
     const auto p95_at = [&](const char* spacing) {

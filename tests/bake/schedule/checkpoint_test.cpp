@@ -44,6 +44,19 @@ TEST_CASE_METHOD(Resumable, "a cancelled bake resumes where it stopped") {
     CHECK(resume().resumed_probes == 10);
 }
 
+TEST_CASE_METHOD(Resumable, "a shared solve resumes, on other threads, from within it or after it") {
+    settings.samples.reset();
+    settings.spacing = 0.5f;
+    SECTION("within") {
+        cancel_at("solving light", 30);
+        CHECK(resume().resumed_probes == 0);
+    }
+    SECTION("after") {
+        cancel_at("tracing probes", 1);
+        CHECK(resume().resumed_probes > 0);
+    }
+}
+
 TEST_CASE_METHOD(Resumable, "a finished reflection probe is not baked again") {
     settings.reflection_probes->push_back({{1, 1, 0}, 16});
     cancel_at("2/2", 1);

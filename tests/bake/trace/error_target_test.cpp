@@ -72,3 +72,16 @@ TEST_CASE("a probe traced in steps is the probe traced at once") {
     }
     CHECK(estimator.result().sh == trace_probe(tracer, Vector3::Zero(), {0, 3000}, 7).sh);
 }
+
+TEST_CASE("the measure of a level's brightness follows its lights") {
+    // A lamp of I candela at the centre of a unit sphere of albedo 1/2 gives all of it the radiance I / pi.
+    Scene scene;
+    add_unit_sphere(scene, grey(0.5f));
+    const float before = GENERATE(1e-6f, 1e6f);
+    World world(scene, {.lights = {{.intensity = before}}});
+    world.set_lights(std::array{Light{.intensity = 100 * pi}});
+    world.measure_brightness().run();
+    // It spreads the flux over boxes round the curved wall, so only its order of magnitude is meant.
+    CHECK(world.tracer().bright_radiance() > 100.0f / 3);
+    CHECK(world.tracer().bright_radiance() < 100.0f * 3);
+}

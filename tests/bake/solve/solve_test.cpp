@@ -1,0 +1,167 @@
+// Whole bakes with the shared solve, against closed forms. A bake to an error e has an RMS error of at most e. That of
+// a few hundred probes is itself uncertain by a few percent, and their shared part by more, so 1.25 e is allowed.
+
+#include "bake/trace/closed_forms.hpp"
+#include "libprobe/bake/bake.hpp"
+#include "libprobe/runtime/reflection_set.hpp"
+
+using namespace libprobe;
+using namespace libprobe::bake;
+using namespace libprobe::test;
+
+namespace {
+
+constexpr float asked_error = 0.05f, allowed_error = 1.25f * asked_error;
+
+Settings solved_in(const Box& box, std::array<std::uint32_t, 3> counts, Settings lights = {}) {
+    lights.volumes = {{.bounds = box, .counts = counts}};
+    lights.reflection_probes = no_reflection_probes;
+    lights.error = asked_error;
+    lights.encoding = Encoding::float32;
+    lights.leak_guard = false;
+    return lights;
+}
+
+struct Measured {
+    Report report;
+    float rms = 0, worst = 0, bias = 0;
+};
+
+/// Over the probes for which `truth(position)` has a value.
+Measured bake_against(const Scene& scene, const Settings& settings,
+                      const std::function<std::optional<RadianceSh>(const Vec3&)>& truth) {
+    const Baked baked = bake::bake(scene, settings);
+    const runtime::ProbeSet probes = *runtime::ProbeSet::load(baked.file);
+    Measured outcome{baked.report};
+    float count = 0;
+    for (std::size_t i = 0; i < probes.volume(0).probe_count; ++i) {
+        const runtime::ProbeInfo probe = probes.probe(0, i);
+        const auto expected = truth(probe.position);
+        if (!expected) continue;
+        const float error = probe_error(probe.sh, *expected);
+        outcome.rms += error * error;
+        outcome.worst = std::max(outcome.worst, error);
+        outcome.bias += probe.sh.c[0].g / expected->c[0].g - 1;
+        ++count;
+    }
+    REQUIRE(count >= 8);
+    outcome.rms = std::sqrt(outcome.rms / count);
+    outcome.bias /= count;
+    return outcome;
+}
+
+/// One floor runs under the 1 cm walls of a sealed hut. Inside, all emits 0.001 at an albedo of 0.5, which gives 0.002.
+Scene hut_on_a_bright_floor(const Transform& turn) {
+    Material glow = grey(0.5f, white * 0.001f);
+    glow.double_sided = true;
+    Scene scene;
+    add_quads(scene, {face({{-20, -1, -20}, {20, 0, 20}}, 1, 1)}, glow, turn);
+    add_box(scene, {{-2.4f, -0.2f, -2.4f}, {2.4f, 3, 2.4f}}, glow, Facing::inward, turn);
+    add_box(scene, {{-2.41f, -0.21f, -2.41f}, {2.41f, 3.01f, 2.41f}}, glow, Facing::outward, turn);
+    return scene;
+}
+
+}  // namespace
+
+TEST_CASE("a pale furnace keeps every bounce: emission / (1 - albedo)") {
+    const float albedo = GENERATE(0.5f, 0.95f);
+    Scene scene;
+    add_box(scene, cube(2), grey(albedo, white), Facing::inward);
+    const Measured outcome = bake_against(scene, solved_in(cube(1.6f), {5, 5, 5}),
+                                          [&](const Vec3&) { return uniform_light(white * (1 / (1 - albedo))); });
+    CHECK(outcome.report.transport == Transport::shared);
+    CHECK(outcome.report.solve_cells > 100);
+    CHECK(outcome.rms < allowed_error);
+    CHECK(std::abs(outcome.bias) < asked_error / 3);  // All share the solve's noise, which is at most half the error.
+}
+
+TEST_CASE("no light crosses a wall of 1 cm, with 10,000 times as much outside") {
+    const Transform turn{{0.8f, 0, -0.6f}, {0, 1, 0}, {0.6f, 0, 0.8f}};
+    Settings settings = solved_in({{-4, 0.3f, -4}, {4, 2.7f, 4}}, {9, 3, 9}, {.sky{.color = white * 40}});
+    settings.darkest_lux = 0;
+    const Measured outcome = bake_against(hut_on_a_bright_floor(turn), settings, [&](const Vec3& p) {
+        const bool is_inside = std::max(std::abs(dot(p, turn.x)), std::abs(dot(p, turn.z))) < 2.35f;
+        return is_inside ? std::optional(uniform_light(white * 0.002f)) : std::nullopt;
+    });
+    CHECK(outcome.rms < allowed_error);
+    CHECK(outcome.worst < 3 * asked_error);  // One ray in 10,000 from the other side would add half the light.
+}
+
+TEST_CASE("the stated error is the true one, where all the light comes from one bright spot") {
+    // Inside a diffuse sphere, the spot's light falls off as from any small patch, and all later bounces are even.
+    const SpotInSphere sphere(0.05f, 0.7f);
+    const Vec3 spot{0.6f, 0, 0.8f};
+    const float intensity = 0.7f * 1000 * 2 * (1 - std::cos(0.05f)) / 3;  // Along the spot's normal.
+    const auto truth = [&](const Vec3& p) {
+        const float distance = length(spot - p);
+        const Vec3 toward = (spot - p) * (1 / distance);
+        return sum_of(sum_of(sphere.truth, light_from(spot, white * intensity), -1),
+                      light_from(toward, white * (intensity * dot(toward, spot) / (distance * distance))));
+    };
+    const Measured outcome = bake_against(sphere.scene, solved_in(cube(0.4f), {6, 6, 6}, sphere.settings), truth);
+    const Report& report = outcome.report;
+    CAPTURE(outcome.bias, report.gather_error, report.solve_noise, report.solve_bias, report.solve_cells,
+            report.solve_rays);
+    CHECK(outcome.rms < allowed_error);
+    CHECK(outcome.rms < 1.4f * report.rms_error);
+    CHECK(outcome.rms > report.rms_error / 2);
+    CHECK(report.solve_noise > 0);
+    CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
+}
+
+TEST_CASE("a glossy floor throws the sun as whole paths say it does") {
+    Scene scene;
+    Material floor = grey(0.8f);
+    floor.metallic = GENERATE(0.0f, 1.0f);
+    floor.roughness = 0.35f;
+    add_quads(scene, {face({{-3, -1, -3}, {3, 0, 3}}, 1, 1)}, floor);
+    add_box(scene, {{3, 0, -3}, {3.2f, 5, 3}}, grey(0.8f));
+    const Settings settings =
+        solved_in({{-1, 0.5f, -1}, {2, 2, 1}}, {2, 2, 2},
+                  {.lights = {{.type = LightType::directional, .intensity = 10, .direction{0.7f, -0.7f, 0}}},
+                   .materials = MaterialModel::pbr});
+    const World world(scene, settings);
+    constexpr float reference_error = 0.015f;
+    const Measured outcome = bake_against(scene, settings, [&](const Vec3& p) {
+        return trace_probe(world.tracer(), to_eigen(p), {reference_error, 1 << 16}, 0).sh;
+    });
+    CHECK(outcome.rms < std::hypot(allowed_error, reference_error));
+}
+
+TEST_CASE("darkest_lux ends the chase in a nearly black place, and 0 turns that off") {
+    // A sealed room with a feeble spot lamp, under a bright sky.
+    Scene scene;
+    add_box(scene, cube(2), grey(0.3f), Facing::inward);
+    Settings settings = solved_in(
+        {{-1.5f, -1, -1.5f}, {1.5f, 3, 1.5f}}, {3, 3, 3},
+        {.sky{.color = white * 100}, .lights = {{.type = LightType::spot, .intensity = 0.01f, .outer_cone = 0.2f}}});
+    const Report usual = bake::bake(scene, settings).report;
+    settings.darkest_lux = 0;
+    const Report exact = bake::bake(scene, settings).report;
+    // A thousandth of the light over the roof, which is between half the sky's and all of it.
+    CHECK(usual.darkest_lux > 0.15f);
+    CHECK(usual.darkest_lux < 0.315f);
+    CHECK(exact.darkest_lux == 0);
+    CHECK(2 * usual.paths < exact.paths);
+}
+
+TEST_CASE("a cubemap that is lit at a lower size keeps its textures and a shadow's edge") {
+    // A floor with a pale and a dark half, under a black sky. A black beam overhead shades x < 0 from the sun.
+    Scene scene;
+    add_quads(scene, {face({{-9, -1, -9}, {9, 0, 0}}, 1, 1)}, grey(0.8f));
+    add_quads(scene, {face({{-9, -1, 0}, {9, 0, 9}}, 1, 1)}, grey(0.2f));
+    add_box(scene, {{-9, 5, -9}, {0.013f, 5.1f, 9}}, grey(0));
+    Settings settings = solved_in(
+        cube(0), {1, 1, 1}, {.sky{.color = white}, .lights = {{.type = LightType::directional, .intensity = 10 * pi}}});
+    settings.reflection_probes = std::vector{ReflectionPlacement{{0, 1, 0}, 128}};
+    const runtime::ReflectionSet set(*runtime::ProbeSet::load(bake::bake(scene, settings).file));
+    const auto seen = [&](float x, float z) {
+        return set.reflection({0, 1, 0}, Vec3{x, -1, z} * (1 / length({x, -1, z})), 0).g;
+    };
+    // Two texels to each side of both edges. The sky's light changes little over so short a way.
+    for (const auto& [z, albedo] : {std::pair(-0.035f, 0.8f), std::pair(0.035f, 0.2f)}) {
+        CHECK_THAT(seen(0.05f, z) - seen(-0.02f, z), WithinRel(10 * albedo, 0.01f));
+        // The beam covers half of the 80% of the sky that a square of its size would.
+        CHECK_THAT(seen(-0.02f, z), WithinRel(0.6f * albedo, 2 * asked_error));
+    }
+}
