@@ -174,7 +174,7 @@ void add_glimpses(const SurfaceLight& surfaces, CellMap::Range cells, std::uint6
     seed = mix_seed(seed, cells.first);
     const Cell& cell = surfaces.map.cells()[cells.first + seed % (cells.last - cells.first)];
     const Departure from{to_eigen(cell.anchor), to_eigen(cell.normal), &surfaces.tracer.lights().for_surfaces, 1 / pi};
-    const float radiance = mean(irradiance) / pi;
+    const float radiance = std::max(0.0f, mean(irradiance)) / pi;
     for (const Glimpse& glimpse : glimpse_patches(reader, from, radiance, seed)) {
         const float light = 2 * glimpse.share * glimpse.radiance;
         finds.push_back({to_vec3(glimpse.point), light / std::max(radiance, light)});

@@ -28,6 +28,27 @@ Stages CellSolver::start() {
     co_yield send_photons();
     // This round cannot tell which direct light is too bright to be read from a cell, so the next takes its place.
     co_yield run_round({1, 1}, 0);
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+        weaken_links_to_bright_cells(i);
+        if (i % regions_per_pause == 0) co_yield Stages::pause();
+    }
+}
+
+/// One link to a far brighter cell would pass on that cell's every tremor. Any links are right, so long as they do not
+/// depend on this half's own noise, and so the other half decides.
+void CellSolver::weaken_links_to_bright_cells(std::size_t region) {
+    constexpr float most_contrast = 3;
+    const auto [first, last] = map_.region(region);
+    for (std::uint32_t cell = first; cell < last; ++cell) {
+        for (int half = 0; half < 2; ++half) {
+            const auto lux = [&](std::uint32_t i) { return mean(to_eigen(halves_[whole_light][i][1 - half])); };
+            for (std::uint32_t i = equations_[cell][half].first_link; i < equations_[cell][half].last_link; ++i) {
+                Link& link = regions_[region].links[i];
+                if (const float limit = most_contrast * lux(cell); lux(link.cell) > limit)
+                    link.weight = encode_rgb9e5(decode_rgb9e5(link.weight) * (limit / lux(link.cell)));
+            }
+        }
+    }
 }
 
 /// A narrow beam, or the sun through a small hole, may fall between the spots of a cell. Photons find it.
@@ -94,18 +115,9 @@ Stages CellSolver::run_round(Passes passes, float weight) {
     };
     co_yield std::move(stage);
 
-    for (HalfLight& part : halves_) part.resize(equations_.size());
-    for (std::size_t i = 0; i < equations_.size(); ++i) {
-        for (int half = 0; half < 2; ++half) {
-            halves_[indirect_light][i][half] = equations_[i][half].bounced;
-            halves_[whole_light][i][half] = equations_[i][half].bounced + equations_[i][half].direct;
-        }
-        if (i % cells_per_pause == 0) co_yield Stages::pause();
-    }
-    if (light_.empty()) {
-        co_yield sweep(halves_[indirect_light], false, halves_[whole_light]);
-        co_yield take_off_direct(halves_[whole_light], halves_[indirect_light]);
-    }
+    halves_[whole_light].resize(equations_.size());
+    co_yield sweep(halves_[whole_light], false);
+    co_yield take_off_direct(halves_[whole_light], halves_[indirect_light]);
     light_.reserve(equations_.size());
     light_.clear();
     for (std::size_t i = 0; i < equations_.size(); ++i) {
@@ -142,12 +154,14 @@ void CellSolver::absorb(std::size_t index, RegionSample sample, float ray_share,
     for (std::size_t i = 0; i < sample.halves.size(); ++i) {
         const HalfSample& half = sample.halves[i];
         Equation& equation = equations_[map_.region(index).first + i / 2][i % 2];
+        Color constant = to_eigen(half.exact + half.cached);
+        if (!is_first) constant -= linked_light(region, equation, halves_[whole_light], static_cast<int>(i % 2));
         if (is_first) {
             equation.first_link = links;
             equation.last_link = links += half.links;
         }
         equation.direct = blended(equation.direct, to_eigen(half.direct), light_share);
-        equation.bounced = blended(equation.bounced, to_eigen(half.exact + half.cached), ray_share);
+        equation.constant = blended(equation.constant, constant, ray_share);
     }
     rays_ += sample.rays;
 
@@ -183,7 +197,7 @@ void CellSolver::share_among_families(CellMap::Range cells, HalfLight& light) co
 
 /// Gauss-Seidel. The changes shrink by a steady ratio q, so those still to come add up to q / (1 - q) of the last.
 /// Each is relative to its own cell, lest a bright courtyard end the sweeps of a dim hall.
-Stages CellSolver::sweep(const HalfLight& constant, bool is_coarse, HalfLight& light) {
+Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
     constexpr double tolerance = 1e-3;
     HalfLight before;
     double last_change = infinity;
@@ -197,7 +211,7 @@ Stages CellSolver::sweep(const HalfLight& constant, bool is_coarse, HalfLight& l
                     const Equation& equation = equations_[cell][half];
                     const Color linked = linked_light(regions_[i], equation, light, half);
                     light[cell][half] =
-                        constant[cell][half] + to_rgb(linked.min(1e30f)) + (is_coarse ? Rgb{} : equation.direct);
+                        equation.constant + to_rgb(linked.min(1e30f)) + (is_coarse ? Rgb{} : equation.direct);
                 }
             }
             if (is_coarse) {
@@ -226,16 +240,7 @@ Stages CellSolver::sweep(const HalfLight& constant, bool is_coarse, HalfLight& l
 /// its width. So cells of twice the width add three times the bias that is there (Richardson extrapolation).
 Stages CellSolver::measure_bias() {
     HalfLights coarse{halves_[whole_light]};
-    // What makes the links give today's solution, so that only the coarser cells change it.
-    HalfLight constant = halves_[indirect_light];
-    for (std::size_t i = 0; i < regions_.size(); ++i) {
-        for (std::uint32_t cell = map_.region(i).first; cell < map_.region(i).last; ++cell) {
-            for (int half = 0; half < 2; ++half)
-                constant[cell][half] = constant[cell][half] + to_rgb(-linked_light(regions_[i], equations_[cell][half],
-                                                                                   halves_[whole_light], half));
-        }
-    }
-    co_yield sweep(constant, true, coarse[whole_light]);
+    co_yield sweep(coarse[whole_light], true);
     co_yield take_off_direct(coarse[whole_light], coarse[indirect_light]);
     HalfLight shared = coarse[whole_light];
     for (std::size_t i = 0; i < regions_.size(); ++i) share_among_families(map_.region(i), shared);

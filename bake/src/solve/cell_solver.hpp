@@ -4,11 +4,14 @@
 
 namespace libprobe::bake {
 
-/// Finds the irradiance E of every cell.
+/// Finds the irradiance E of every cell, as the solution of
 ///
-/// The first round of rays gives links A, and E = direct + exact + A E is solved for all bounces at once. Later rounds
-/// store no links, so memory does not grow with them. Their rays read the solution so far, and E becomes the mean of
-/// what those rounds found. Each is unbiased if what it reads is, and shrinks the first one's error by the albedo.
+///     E = direct + constant + A E.
+///
+/// The first round of rays gives the links A. Later rounds store none, so memory does not grow with them. They read
+/// the solution so far, E0, and find the light r, which gives constant = r - A E0. So the rays decide how much light a
+/// cell gets, and the few links only how it follows a change in the others: a defect correction, which needs no round
+/// for each bounce. It is unbiased because it is linear. Clamping the constant at 0 would count bright rays twice.
 class CellSolver {
 public:
     /// Keeps references to both. The map has its cells.
@@ -29,7 +32,7 @@ public:
 private:
     /// Means over the rounds.
     struct Equation {
-        Rgb direct, bounced;                          ///< After the first round, `bounced` lacks what its links bring.
+        Rgb direct, constant;
         std::uint32_t first_link = 0, last_link = 0;  ///< Within its region's.
     };
 
@@ -39,14 +42,15 @@ private:
     };
 
     [[nodiscard]] Stages send_photons();
+    void weaken_links_to_bright_cells(std::size_t region);
     void note_possible_direct(CellMap::Range cells);
     [[nodiscard]] Stages run_round(Passes passes, float weight);
     void absorb(std::size_t index, RegionSample sample, float ray_share, float light_share);
     [[nodiscard]] Color linked_light(const Region& region, const Equation& equation, const HalfLight& light,
                                      int half) const;
-    /// Solves light = direct + constant + A light. With `is_coarse`, cells that have one leader share their indirect
+    /// With `is_coarse`, cells that have one leader share their indirect
     /// light. Bright direct light is sampled anew by those whom it could swamp, so its blur does not spread.
-    [[nodiscard]] Stages sweep(const HalfLight& constant, bool is_coarse, HalfLight& light);
+    [[nodiscard]] Stages sweep(HalfLight& light, bool is_coarse);
     [[nodiscard]] Stages take_off_direct(const HalfLight& whole, HalfLight& indirect) const;
     void share_among_families(CellMap::Range cells, HalfLight& light) const;
 

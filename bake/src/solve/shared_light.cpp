@@ -29,6 +29,9 @@ constexpr double most_extra_walks = 8;
 
 /// Of the squared error, for each of noise and bias. Time is least near this share on every level measured.
 constexpr float solve_share = 0.25f;
+/// The probes' own rays keep this much of it whatever the solve's part. Where that is large, it is so in the same few
+/// places where rays are dearest, and could not be made up for.
+constexpr float least_gather_share = 0.7f;
 /// Past this, the noise of a cell is mostly that of where its spots happen to lie, which more rays do not lessen.
 constexpr std::uint32_t useful_passes = 32;
 
@@ -81,8 +84,8 @@ GatherQuality SharedLight::gather_quality() const {
     const float whole = quality_.error * quality_.error;
     // A probe with few neighbours has to find small bright things by itself.
     const double first_rays = 256 * std::max(1.0, probes_per_group / total_weight_) * usual_error / quality_.error;
-    return {std::sqrt(std::max(whole - audit_.noise - audit_.bias, (1 - 2 * solve_share) * whole)),
-            quality_.max_samples, darkest_lux_, static_cast<std::uint32_t>(std::clamp(first_rays, 32.0, 1e6))};
+    return {std::sqrt(std::max(whole - audit_.noise - audit_.bias, least_gather_share * whole)), quality_.max_samples,
+            darkest_lux_, static_cast<std::uint32_t>(std::clamp(first_rays, 32.0, 1e6))};
 }
 
 Stages SharedLight::solve() {
@@ -230,9 +233,11 @@ Stages SharedLight::audit() {
 /// Up to half of what the receivers will cast, past which rays are better spent on them. A small bake may spend more,
 /// since all of it is soon over.
 double SharedLight::affordable_rays() const {
-    const double trifle =
-        4e6 * std::pow(usual_error / quality_.error, 2) * std::min(1.0, quality_.max_samples / 65536.0);
-    return std::max(trifle, audit_.rays * total_weight_ / 2);
+    return std::max(trifling_rays(), audit_.rays * total_weight_ / 2);
+}
+
+double SharedLight::trifling_rays() const {
+    return 4e6 * std::pow(usual_error / quality_.error, 2) * std::min(1.0, quality_.max_samples / 65536.0);
 }
 
 Stages SharedLight::refine() {
@@ -247,7 +252,10 @@ Stages SharedLight::refine() {
         const std::uint32_t done = solver_->passes();
         const double wanted = std::ceil(done * std::clamp(audit_.noise / allowed - 1, 0.5f, 1.3f));
         const double affordable = affordable_rays() / static_cast<double>(map_->spot_count()) - done;
-        if (audit_.noise <= allowed || done >= useful_passes || affordable < done / 3.0) break;
+        // In one room all probes share one error, of which the halves are a single sample. So a small bake goes on.
+        const bool is_cheap = static_cast<double>(map_->spot_count()) * done < trifling_rays() / 4;
+        if (audit_.noise <= (is_cheap ? allowed / 100 : allowed) || done >= useful_passes || affordable < done / 3.0)
+            break;
         passes = static_cast<std::uint32_t>(std::min(wanted, affordable));
     }
 }

@@ -69,6 +69,8 @@ private:
     [[nodiscard]] Stages audit();
     /// That may leave the spots, in all rounds together.
     [[nodiscard]] double affordable_rays() const;
+    /// A few seconds' worth, at the usual error.
+    [[nodiscard]] double trifling_rays() const;
 
     const Tracer& tracer_;
     SolveQuality quality_;

@@ -54,7 +54,8 @@ void scatter_spots(const SurfaceLight& rough, const Walks& walks, const SphereGu
     reader.expect(Color::Constant(pi * radiance));
     walk(rough.tracer.geometry(), walks, guide, spots, [&](const Surface& surface, float weight) {
         const auto cell = reader.cell_at(surface, infinity, rough.map.candidates(surface.position, surface.normal));
-        const float relative = cell ? mean(to_eigen(rough.light[*cell][whole_light].irradiance)) / (pi * radiance) : 1;
+        const float relative =
+            cell ? std::abs(mean(to_eigen(rough.light[*cell][whole_light].irradiance))) / (pi * radiance) : 1;
         return weight * (relative + dark_worth) / full_worth;
     });
 }

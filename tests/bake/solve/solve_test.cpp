@@ -100,8 +100,6 @@ TEST_CASE("the stated error is the true one, where all the light comes from one 
     };
     const Measured outcome = bake_against(sphere.scene, solved_in(cube(0.4f), {6, 6, 6}, sphere.settings), truth);
     const Report& report = outcome.report;
-    CAPTURE(outcome.bias, report.gather_error, report.solve_noise, report.solve_bias, report.solve_cells,
-            report.solve_rays);
     CHECK(outcome.rms < allowed_error);
     CHECK(outcome.rms < 1.4f * report.rms_error);
     CHECK(outcome.rms > report.rms_error / 2);
