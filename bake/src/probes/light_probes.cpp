@@ -104,6 +104,7 @@ private:
 
     void form_groups() {
         std::vector<Vec3> positions;
+        positions.reserve(sites_.size());
         for (const ProbeAddress site : sites_) positions.push_back(position_of(site));
         std::vector<ProbeAddress> grouped;
         for (const std::uint32_t i : group_nearby(positions, probes_per_group)) grouped.push_back(sites_[i]);

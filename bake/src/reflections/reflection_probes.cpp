@@ -39,8 +39,8 @@ public:
                 ? *bake_.plan.reflection_probes
                 : place_reflection_probes(bake_.world.tracer(), bake_.plan.auto_reflections, bake_.supervisor);
         bake_.supervisor.finish_step("reflections");
-        std::vector<Viewpoint> viewpoints;
-        for (const ReflectionPlacement& probe : placements_) viewpoints.push_back(viewpoint_of(probe));
+        std::vector<Viewpoint> viewpoints(placements_.size());
+        std::ranges::transform(placements_, viewpoints.begin(), viewpoint_of);
         return viewpoints;
     }
 
