@@ -7,6 +7,13 @@
 #include "material/scattering.hpp"
 #include "trace/tracer.hpp"
 
+// Inlines all that a path loop calls. Under a sanitizer, the result would take GCC ten minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LIBPROBE_PATH_LOOP
+#else
+#define LIBPROBE_PATH_LOOP [[gnu::flatten]]
+#endif
+
 namespace libprobe::bake {
 
 inline constexpr float uniform_density = 1 / (4 * pi);
