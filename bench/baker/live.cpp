@@ -20,9 +20,12 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
 
     // Lights turn and a door slides for the first frames. The rest take in the refresh, reflection probes included.
     constexpr std::size_t changing_frames = 500, most_frames = 20'000;
+    using Clock = std::chrono::steady_clock;
+    using Milliseconds = std::chrono::duration<double, std::milli>;
     std::vector<double> frames;
+    Milliseconds changing{};
     for (bool is_settled = false; !is_settled && frames.size() < most_frames;) {
-        const auto start = std::chrono::steady_clock::now();
+        const auto before = Clock::now();
         const bool changes = frames.size() < changing_frames;
         if (changes) {
             std::vector<bake::Light> lights = baker.lights();
@@ -35,14 +38,16 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
             }
             baker.mark_stale();
         }
+        const auto start = Clock::now();
+        changing += start - before;
         is_settled = baker.update(std::chrono::milliseconds(2), focus) && !changes;
-        frames.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        frames.push_back(Milliseconds(Clock::now() - start).count());
     }
 
     std::ranges::sort(frames);
     const auto at = [&](double share) { return frames[static_cast<std::size_t>(share * (frames.size() - 1))]; };
-    fmt::print(R"({{"frames": {}, "median": {}, "p99": {}, "p999": {}, "worst": {}}})", frames.size(), at(0.5),
-               at(0.99), at(0.999), at(1));
+    fmt::print(R"({{"frames": {}, "median": {}, "p99": {}, "p999": {}, "worst": {}, "change": {}}})", frames.size(),
+               at(0.5), at(0.99), at(0.999), at(1), changing.count() / changing_frames);
 }
 
 }  // namespace libprobe::bench
