@@ -39,7 +39,9 @@ protected:
         for (const auto& [bound, outward] : {std::pair{"minimum", -1}, std::pair{"maximum", 1}}) {
             if (!schema.contains(bound)) continue;
             CHECK(refusal_with(schema[bound]) == "accepted");
-            CHECK(refusal_with(schema[bound].get<int>() + outward) != "accepted");
+            const Json beyond = schema[bound].is_number_float() ? Json(schema[bound].get<double>() * 1.01 + outward)
+                                                                : Json(schema[bound].get<std::int64_t>() + outward);
+            CHECK(refusal_with(beyond) != "accepted");
         }
         for (const char* bound : {"exclusiveMinimum", "exclusiveMaximum"}) {
             if (schema.contains(bound)) CHECK(refusal_with(schema[bound]) != "accepted");
