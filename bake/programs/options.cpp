@@ -14,7 +14,8 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     app.add_option("SCENE", scene, "The level, as .gltf or .glb")->required();
     app.add_option("-c,--settings", settings, "A JSON file of settings. Flags override it");
     app.add_option("-o,--output", output, "The file to write. Default: SCENE's name with .probes, in this folder");
-    app.add_option("--spacing", options.spacing, "Metres between probes, in every volume");
+    app.add_option("--spacing", options.spacing,
+                   "Metres between probes, in every volume. The fitted one is then dense");
     auto* error = app.add_option("--error", options.error, "Trace each probe to this relative error. Default: 0.03");
     auto* cap =
         app.add_option("--max-samples", options.max_samples, "Paths at which a probe stops anyway. Default: 65536")
@@ -22,7 +23,7 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     auto* samples = app.add_option("--samples", options.samples, "Trace this many paths for every probe instead")
                         ->check(count)
                         ->excludes(error, cap);
-    app.add_flag("--preview", options.preview, "A rough bake in seconds, with the same probes and leak guard")
+    app.add_flag("--preview", options.preview, "A rough bake in seconds, with the same grid and leak guard")
         ->excludes(samples);
     app.add_flag("--no-reflections", options.no_reflections, "Leave out the reflection probes");
     app.add_option("--seed", options.seed, "Another seed gives other noise. Default: 0")
@@ -34,7 +35,8 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
         ->check(CLI::NonNegativeNumber.description(""));
     auto* verify =
         app.add_flag("--verify", options.verify, "Compare the result with fresh probes traced at random points");
-    app.add_option("--verify-points", options.verify_points, "How many such points. Default: 500")
+    app.add_option("--verify-points", options.verify_points,
+                   "How many such points, at standing height and again anywhere. Default: 500")
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->needs(verify);
     app.add_flag("--dry-run", options.dry_run, "Load and plan, but trace and write nothing")->excludes(verify);

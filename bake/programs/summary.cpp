@@ -33,12 +33,31 @@ Json to_json(const bake::Verification& result) {
     }
     return {{"points", result.points},
             {"median", shortest(result.median)},
+            {"p90", shortest(result.p90)},
             {"p95", shortest(result.p95)},
             {"reference_noise", shortest(result.reference_noise)},
             {"worst", worst},
             {"noisy_points", result.noisy_points},
             {"black_points", result.black_points},
             {"black_p95_lux", shortest(result.black_p95_lux)}};
+}
+
+Json to_json(const bake::Shortfall& left) {
+    if (left.blocks == 0) return {{"blocks", 0}};
+    return {{"blocks", left.blocks}, {"error", shortest(left.error)}, {"position", to_json(left.position)}};
+}
+
+Json to_json(const bake::AdaptiveReport& report) {
+    return {{"volume", report.volume},
+            {"bricks", report.bricks},
+            {"probes", report.probes},
+            {"bytes", report.bytes},
+            {"rays", report.rays},
+            {"rms_error", shortest(report.rms_error)},
+            {"finest_spacing", shortest(report.finest_spacing)},
+            {"left_by_max_bytes", to_json(report.left_by_max_bytes)},
+            {"left_by_max_rays", to_json(report.left_by_max_rays)},
+            {"left_by_min_spacing", to_json(report.left_by_min_spacing)}};
 }
 
 std::string format_point(const Vec3& v) {
@@ -55,10 +74,13 @@ std::string plan_rows(const Summary& summary) {
                                     format_point(report.bounds.min), format_point(report.bounds.max));
     if (summary.dropped_triangles > 0) scene += fmt::format("; {} degenerate ones dropped", summary.dropped_triangles);
     std::string text = row("scene", scene);
-    for (const Grid& grid : report.grids) {
+    for (std::size_t i = 0; i < report.grids.size(); ++i) {
+        const Grid& grid = report.grids[i];
+        const bool is_adaptive = std::ranges::count(report.adaptive, i, &bake::AdaptiveReport::volume) > 0;
         text += row("volume",
                     fmt::format("{} x {} x {} probes, {:.3g} x {:.3g} x {:.3g} m apart", grid.counts[0], grid.counts[1],
-                                grid.counts[2], grid.spacing(0), grid.spacing(1), grid.spacing(2)));
+                                grid.counts[2], grid.spacing(0), grid.spacing(1), grid.spacing(2)) +
+                        (is_adaptive ? ", and bricks where it needs them" : ""));
     }
     return text;
 }
@@ -66,25 +88,28 @@ std::string plan_rows(const Summary& summary) {
 std::string verification_rows(const Verified& verified) {
     const auto figures = [](const bake::Verification& result) {
         std::string text = result.points == 0 ? "no lit points"
-                                              : fmt::format("median {:.1f}%, 95th percentile {:.1f}%",
-                                                            100 * result.median, 100 * result.p95);
+                                              : fmt::format("median {:.1f}%, 90th percentile {:.1f}%, 95th {:.1f}%",
+                                                            100 * result.median, 100 * result.p90, 100 * result.p95);
         if (result.black_points > 0)
             text += fmt::format("; {:.3g} lux in the dark (95th percentile)", result.black_p95_lux);
         return text;
     };
-    const bake::Verification& result = verified.as_baked;
-    std::string text =
-        row("verified",
-            fmt::format("at {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", result.points,
-                        100 * result.reference_noise, result.black_points, result.noisy_points)) +
-        row("  error", figures(result));
-    if (verified.unguarded) text += row("  guard off", figures(*verified.unguarded));
-    for (const bake::Discrepancy& place : result.worst) {
-        text += row(&place == result.worst.data() ? "  worst" : "",
-                    fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error, format_point(place.position),
-                                place.answer, place.reference));
-    }
-    return text;
+    const auto rows = [&](std::string_view label, std::string_view where, const bake::Verification& result) {
+        std::string text =
+            row(label,
+                fmt::format("{}: {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", where,
+                            result.points, 100 * result.reference_noise, result.black_points, result.noisy_points)) +
+            row("  error", figures(result));
+        for (const bake::Discrepancy& place : result.worst) {
+            text += row(&place == result.worst.data() ? "  worst" : "",
+                        fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error,
+                                    format_point(place.position), place.answer, place.reference));
+        }
+        return text;
+    };
+    return rows("verified", "where characters stand", verified.standing) +
+           rows("and", "anywhere in the volumes", verified.as_baked) +
+           (verified.unguarded ? row("  guard off", figures(*verified.unguarded)) : "");
 }
 
 std::string solve_rows(const bake::Report& report) {
@@ -96,6 +121,24 @@ std::string solve_rows(const bake::Report& report) {
     if (report.darkest_lux > 0)
         text += row("  darkest",
                     fmt::format("{:.3g} lux: errors in dimmer places are relative to that", report.darkest_lux));
+    return text;
+}
+
+std::string brick_rows(const bake::Report& report) {
+    const auto left_row = [](const bake::Shortfall& left, std::string_view limit) {
+        if (left.blocks == 0) return std::string();
+        return row("  left", fmt::format("{} more by adaptive.{}; the one that matters most is {:.0f}% off at {}",
+                                         left.blocks, limit, 100 * left.error, format_point(left.position)));
+    };
+    std::string text;
+    for (const bake::AdaptiveReport& bricks : report.adaptive) {
+        text += row("bricks", bricks.bricks == 0
+                                  ? "none"
+                                  : fmt::format("{}, with {} probes down to {:.3g} m apart, in {} bytes", bricks.bricks,
+                                                bricks.probes, bricks.finest_spacing, bricks.bytes));
+        text += left_row(bricks.left_by_max_bytes, "max_bytes") + left_row(bricks.left_by_max_rays, "max_rays") +
+                left_row(bricks.left_by_min_spacing, "min_spacing");
+    }
     return text;
 }
 
@@ -116,7 +159,7 @@ std::string result_rows(const Summary& summary, const Options& options) {
         time += fmt::format(", {} {}", step.stage, format_duration(step.seconds));
 
     std::string text =
-        row("probes", probes) + row("error", noise) + solve_rows(report) +
+        row("probes", probes) + brick_rows(report) + row("error", noise) + solve_rows(report) +
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) + row("time", time) +
@@ -144,6 +187,8 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
     const bake::Report& report = summary.report;
     Json volumes = Json::array(), reflections = Json::array(), seconds = {{"load", summary.load_seconds}};
     for (const Grid& grid : report.grids) volumes.emplace_back(to_json(grid.bounds))["counts"] = grid.counts;
+    Json adaptive = Json::array();
+    for (const bake::AdaptiveReport& bricks : report.adaptive) adaptive.push_back(to_json(bricks));
     for (const bake::ReflectionPlacement& probe : report.reflection_probes) {
         reflections.push_back({{"position", to_json(probe.position)}, {"resolution", probe.resolution}});
         if (probe.box) reflections.back()["box"] = to_json(*probe.box);
@@ -156,6 +201,7 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"dropped_triangles", summary.dropped_triangles},
               {"bounds", to_json(report.bounds)},
               {"volumes", volumes},
+              {"adaptive", adaptive},
               {"reflection_probes", reflections},
               {"probes", report.probes},
               {"moved_probes", report.moved_probes},
@@ -181,7 +227,10 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"output", options.dry_run ? Json() : Json(options.output.string())},
               {"bytes", summary.file_bytes},
               {"warnings", summary.warnings}};
-    if (summary.verified) json["verify"] = to_json(summary.verified->as_baked);
+    if (summary.verified) {
+        json["verify"] = {{"standing", to_json(summary.verified->standing)}};
+        json["verify"].update(to_json(summary.verified->as_baked));
+    }
     if (summary.verified && summary.verified->unguarded)
         json["verify"]["without_leak_guard"] = to_json(*summary.verified->unguarded);
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -23,4 +23,9 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
 /// Bakes a hall that has `count` of `what`: lamps, emitters, probes, triangles or instances.
 void measure_scaling(const std::string& what, std::uint32_t count);
 
+/// Bakes a city of 2 x 2 km.
+void bake_city(const std::string& file);
+/// Travels through that file with a ProbeStream and a GpuMirror.
+void stream_city(const std::string& file);
+
 }  // namespace libprobe::bench

@@ -15,9 +15,15 @@ int main(int argc, char** argv) try {
     } else if (words.size() == 4 && words[0] == "live") {
         const bake::Settings settings = bake::load_settings(words[2]);
         bench::measure_live_updates(bake::load_gltf(words[1], settings).scene, settings, words[3]);
+    } else if (words.size() == 2 && words[0] == "city") {
+        bench::bake_city(words[1]);
+    } else if (words.size() == 2 && words[0] == "stream") {
+        bench::stream_city(words[1]);
     } else {
-        std::fputs("usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT\n",
-                   stderr);
+        std::fputs(
+            "usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT | city FILE | "
+            "stream FILE\n",
+            stderr);
         return 2;
     }
 } catch (const std::exception& error) {

@@ -8,8 +8,9 @@
 #include <random>
 
 #include "core/baked_level.hpp"
+#include "core/bricks.hpp"
 #include "core/vector_math.hpp"
-#include "core/volume.hpp"
+#include "core/volume_border.hpp"
 #include "libprobe/runtime/probe_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 #include "textbook_grid.hpp"
@@ -48,8 +49,7 @@ std::vector<double> race(std::size_t items, const std::vector<std::function<void
     return best;
 }
 
-std::vector<double> race_queries(const Box& box, const std::vector<Batch>& batches) {
-    const std::vector<Vec3> points = random_points(box, point_count);
+std::vector<double> race_queries(const std::vector<Vec3>& points, const std::vector<Batch>& batches) {
     std::vector<RadianceSh> light(batch_size);
     std::vector<std::function<void()>> contenders(batches.size());
     for (std::size_t i = 0; i < batches.size(); ++i) {
@@ -96,18 +96,19 @@ void compare_with_textbook(const Volume& source, std::uint32_t side) {
     }
 
     const Batch floats = [&](auto positions, auto light) { textbook.sample(positions, light); };
-    const auto times = race_queries(grid.bounds, {floats, batched(set), one_by_one(set)});
+    const auto times = race_queries(random_points(grid.bounds, point_count), {floats, batched(set), one_by_one(set)});
     fmt::print("{} probes, random points\n", grid.size());
     print_row("textbook float grid", times[0]);
     print_row("batch", times[1], fmt::format("{:.2f} x the textbook's speed", times[0] / times[1]));
     print_row("one by one", times[2], fmt::format("{:.2f} x", times[0] / times[2]));
 }
 
-void compare_with_plain(const Volume& source) {
+void compare_with_plain(Volume source) {
+    source.bricks = nullptr;
     Volume unguarded = source;
     unguarded.layout.leak = nullptr;
     const ProbeSet plain = set_of(std::move(unguarded)), guarded = set_of(source);
-    const auto times = race_queries(source.layout.grid.bounds,
+    const auto times = race_queries(random_points(source.layout.grid.bounds, point_count),
                                     {batched(plain), batched(guarded), one_by_one(plain), one_by_one(guarded)});
     const auto& counts = source.layout.grid.counts;
     const double cells = 1.0 * std::max(1u, counts[0] - 1) * std::max(1u, counts[1] - 1) * std::max(1u, counts[2] - 1);
@@ -119,6 +120,50 @@ void compare_with_plain(const Volume& source) {
     print_row("guarded, batch", times[1], fmt::format("{:.2f} x the plain cost", times[1] / times[0]));
     print_row("plain, one by one", times[2]);
     print_row("guarded, one by one", times[3], fmt::format("{:.2f} x", times[3] / times[2]));
+}
+
+/// Against the volume's own grid, which is guarded too: at points within the bricks, and anywhere.
+void compare_bricks_with_grid(const Volume& source) {
+    Volume grid = source;
+    grid.bricks = nullptr;
+    const ProbeSet dense = set_of(std::move(grid)), sparse = set_of(source);
+    std::vector<Vec3> within = random_points({{}, {1, 1, 1}}, point_count);
+    std::mt19937 random(2);
+    for (Vec3& point : within) {
+        const Box box = sparse.brick(0, random() % sparse.volume(0).brick_count).grid.bounds;
+        point = box.min + point * (box.max.x - box.min.x);
+    }
+    for (const bool is_within : {true, false}) {
+        const auto times = race_queries(is_within ? within : random_points(source.layout.grid.bounds, point_count),
+                                        {batched(dense), batched(sparse), one_by_one(dense), one_by_one(sparse)});
+        fmt::print("The file's {} bricks, random points {}\n", sparse.volume(0).brick_count,
+                   is_within ? "within them" : "anywhere");
+        print_row("grid, batch", times[0]);
+        print_row("bricks, batch", times[1], fmt::format("{:.2f} x the grid's cost", times[1] / times[0]));
+        print_row("grid, one by one", times[2]);
+        print_row("bricks, one by one", times[3], fmt::format("{:.2f} x", times[3] / times[2]));
+    }
+}
+
+/// Rooms of 8 m, side by side in a square.
+void compare_volume_counts(const Volume& source) {
+    VolumeBorder border{.fade_width = 2};
+    border.distances.resize(border.face_start(6));
+    fmt::print("Rooms with a volume each, random points\n");
+    for (const int side : {2, 8, 32}) {
+        const auto level = std::make_shared<BakedLevel>();
+        for (int i = 0; i < side * side; ++i) {
+            const int column = i % side, row = i / side;
+            const Vec3 corner{8.0f * column, 0, 8.0f * row};
+            const auto room = std::make_shared<Volume>(Volume{.layout{{{corner, corner + Vec3{8, 4, 8}}, {5, 3, 5}}}});
+            room->light = {std::vector(room->layout.grid.size(), source.light.words[0]), source.light.codebooks};
+            room->border = std::make_shared<VolumeBorder>(border);
+            level->volumes.push_back(room);
+        }
+        index_volumes(*level);
+        const auto points = random_points({{}, {8.0f * side, 4, 8.0f * side}}, point_count);
+        print_row(fmt::format("{} volumes", side * side), race_queries(points, {one_by_one(ProbeSet(level))})[0]);
+    }
 }
 
 void time_characters(const ProbeSet& set) {
@@ -152,6 +197,8 @@ void run_benchmarks(const char* file) {
     compare_with_textbook(volume, 20);
     compare_with_textbook(volume, 126);
     if (volume.layout.leak) compare_with_plain(volume);
+    if (volume.bricks) compare_bricks_with_grid(volume);
+    compare_volume_counts(volume);
     time_characters(*set);
 }
 

@@ -1,99 +1,11 @@
-#include "libprobe/probe.h"
-
-#include <algorithm>
-#include <bit>
-#include <cstring>
-#include <new>
-
+#include "binding.hpp"
 #include "libprobe/runtime/gpu.hpp"
-#include "libprobe/runtime/reflection_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 
-struct libprobe_set {
-    libprobe::runtime::ProbeSet probes;
-    libprobe::runtime::ReflectionSet reflections;
-};
+using namespace libprobe;
+using namespace libprobe::c_api;
 
 namespace {
-
-using libprobe::LoadError;
-using libprobe::RadianceSh;
-using libprobe::Rgb;
-using libprobe::Vec3;
-namespace runtime = libprobe::runtime;
-
-// The C structs have the layout of their C++ twins, and bit_cast holds them to the same size.
-Vec3 from_c(const libprobe_vec3& v) {
-    return std::bit_cast<Vec3>(v);
-}
-Rgb from_c(const libprobe_rgb& color) {
-    return std::bit_cast<Rgb>(color);
-}
-RadianceSh from_c(const libprobe_sh& sh) {
-    return std::bit_cast<RadianceSh>(sh);
-}
-libprobe_vec3 to_c(const Vec3& v) {
-    return std::bit_cast<libprobe_vec3>(v);
-}
-libprobe_rgb to_c(const Rgb& color) {
-    return std::bit_cast<libprobe_rgb>(color);
-}
-libprobe_sh to_c(const RadianceSh& sh) {
-    return std::bit_cast<libprobe_sh>(sh);
-}
-libprobe_box to_c(const libprobe::Box& box) {
-    return std::bit_cast<libprobe_box>(box);
-}
-
-libprobe_status to_c(LoadError::Code code) {
-    switch (code) {
-        case LoadError::Code::io:
-            return LIBPROBE_IO_ERROR;
-        case LoadError::Code::not_a_probe_file:
-            return LIBPROBE_NOT_A_PROBE_FILE;
-        case LoadError::Code::truncated:
-            return LIBPROBE_TRUNCATED;
-        case LoadError::Code::newer_version:
-            return LIBPROBE_NEWER_VERSION;
-        case LoadError::Code::corrupt:
-            break;
-    }
-    return LIBPROBE_CORRUPT;
-}
-
-/// Gives a status back, and writes its message to the caller's buffer.
-struct Reporter {
-    char* message;
-    std::size_t size;
-
-    libprobe_status operator()(libprobe_status status, std::string_view text) const noexcept {
-        if (message == nullptr || size == 0) return status;
-        std::size_t length = std::min(text.size(), size - 1);
-        while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // Whole characters.
-        message[text.copy(message, length)] = '\0';
-        return status;
-    }
-};
-
-template <class Load>
-libprobe_status load_set(bool has_source, std::uint32_t flags, libprobe_set** set, Reporter report,
-                         Load load) noexcept {
-    constexpr std::uint32_t known_flags = LIBPROBE_LOAD_NO_REFLECTIONS | LIBPROBE_LOAD_NO_LEAK_GUARD;
-    if (!has_source || set == nullptr) return report(LIBPROBE_INVALID_ARGUMENT, "the source or the set is null");
-    if ((flags & ~known_flags) != 0)
-        return report(LIBPROBE_INVALID_ARGUMENT, "this version does not know one of the flags");
-    try {
-        const auto probes = load(runtime::LoadOptions{.reflections = (flags & LIBPROBE_LOAD_NO_REFLECTIONS) == 0,
-                                                      .leak_guard = (flags & LIBPROBE_LOAD_NO_LEAK_GUARD) == 0});
-        if (!probes) return report(to_c(probes.error().code), probes.error().message);
-        *set = new libprobe_set{*probes, runtime::ReflectionSet(*probes)};
-        return report(LIBPROBE_OK, "");
-    } catch (const std::bad_alloc&) {
-        return report(LIBPROBE_OUT_OF_MEMORY, "there is not enough memory. LIBPROBE_LOAD_NO_REFLECTIONS needs less.");
-    } catch (const std::exception& error) {
-        return report(LIBPROBE_IO_ERROR, error.what());
-    }
-}
 
 /// Copies `source` to `words`, unless that is null.
 bool copy_words(std::span<const std::byte> source, std::uint32_t* words, std::size_t capacity) {
@@ -118,17 +30,17 @@ const char* libprobe_status_text(libprobe_status status) {
 
 libprobe_status libprobe_load_file(const char* path, uint32_t flags, libprobe_set** set, char* message,
                                    size_t message_size) {
-    return load_set(path != nullptr, flags, set, {message, message_size}, [&](const runtime::LoadOptions& options) {
-        return runtime::ProbeSet::load(std::filesystem::path(std::u8string(path, path + std::strlen(path))), options);
+    return load_handle(path != nullptr, flags, set, {message, message_size}, [&](const runtime::LoadOptions& options) {
+        return runtime::ProbeSet::load(path_of(path), options);
     });
 }
 
 libprobe_status libprobe_load_memory(const void* bytes, size_t size, uint32_t flags, libprobe_set** set, char* message,
                                      size_t message_size) {
-    return load_set(bytes != nullptr || size == 0, flags, set, {message, message_size},
-                    [&](const runtime::LoadOptions& options) {
-                        return runtime::ProbeSet::load(std::span(static_cast<const std::byte*>(bytes), size), options);
-                    });
+    return load_handle(
+        bytes != nullptr || size == 0, flags, set, {message, message_size}, [&](const runtime::LoadOptions& options) {
+            return runtime::ProbeSet::load(std::span(static_cast<const std::byte*>(bytes), size), options);
+        });
 }
 
 void libprobe_free(libprobe_set* set) {
@@ -234,6 +146,17 @@ libprobe_status libprobe_probe(const libprobe_set* set, size_t volume, size_t pr
     if (!set || probe >= set->probes.volume(volume).probe_count || !info) return LIBPROBE_INVALID_ARGUMENT;
     const runtime::ProbeInfo source = set->probes.probe(volume, probe);
     *info = {to_c(source.sh), to_c(source.position), source.valid, source.moved};
+    return LIBPROBE_OK;
+}
+
+size_t libprobe_brick_count(const libprobe_set* set, size_t volume) {
+    return set ? set->probes.volume(volume).brick_count : 0;
+}
+
+libprobe_status libprobe_brick(const libprobe_set* set, size_t volume, size_t brick, libprobe_brick_info* info) {
+    if (brick >= libprobe_brick_count(set, volume) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
+    const runtime::BrickInfo source = set->probes.brick(volume, brick);
+    *info = {info->size, to_c(source.grid.bounds), static_cast<std::uint32_t>(source.first_probe)};
     return LIBPROBE_OK;
 }
 

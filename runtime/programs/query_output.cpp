@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include <nlohmann/json.hpp>
 
 #include "libprobe/runtime/reflection_set.hpp"
@@ -62,7 +64,7 @@ struct ProbeCounts {
 
 ProbeCounts count_probes(const ProbeSet& probes, std::size_t volume) {
     const VolumeInfo info = probes.volume(volume);
-    ProbeCounts counts{.extra = info.probe_count - info.grid.size()};
+    ProbeCounts counts{.extra = info.first_brick_probe - info.grid.size()};
     for (std::size_t i = 0; info.guarded && i < info.grid.size(); ++i) {
         const ProbeInfo probe = probes.probe(volume, i);
         counts.invalid += !probe.valid;
@@ -71,26 +73,39 @@ ProbeCounts count_probes(const ProbeSet& probes, std::size_t volume) {
     return counts;
 }
 
+/// Those of a brick, or of the volume's grid.
+void print_probes_json(const ProbeSet& probes, std::size_t volume, const runtime::BrickInfo& part) {
+    fmt::print(R"(, "probes": )");
+    print_json_array(part.grid.size(), [&](std::size_t i) {
+        const ProbeInfo probe = probes.probe(volume, part.first_probe + i);
+        fmt::print(R"({{"position": {}, "sh": {}, "valid": {}{}}})", json(part.grid.position(i)), json(probe.sh),
+                   probe.valid, probe.moved ? R"(, "moved_to": )" + json(probe.position) : "");
+    });
+}
+
 void print_volume_json(const ProbeSet& probes, std::size_t volume, bool list_probes) {
     const VolumeInfo info = probes.volume(volume);
     const Grid& grid = info.grid;
     const ProbeCounts counts = count_probes(probes, volume);
     fmt::print(R"({{"name": {}, "counts": [{}, {}, {}], "min": {}, "max": {}, "encoding": "{}", "leak_data": {}, )"
-               R"("invalid_probes": {}, "moved_probes": {}, "extra_probes": {})",
+               R"("invalid_probes": {}, "moved_probes": {}, "extra_probes": {}, "brick_count": {})",
                json(info.name), grid.counts[0], grid.counts[1], grid.counts[2], json(grid.bounds.min),
                json(grid.bounds.max), info.packed ? "packed32" : "float", info.guarded, counts.invalid, counts.moved,
-               counts.extra);
+               counts.extra, info.brick_count);
     if (list_probes) {
-        fmt::print(R"(, "probes": )");
-        print_json_array(grid.size(), [&](std::size_t i) {
-            const ProbeInfo probe = probes.probe(volume, i);
-            fmt::print(R"({{"position": {}, "sh": {}, "valid": {}{}}})", json(grid.position(i)), json(probe.sh),
-                       probe.valid, probe.moved ? R"(, "moved_to": )" + json(probe.position) : "");
-        });
+        print_probes_json(probes, volume, {grid});
         fmt::print(R"(, "extras": )");
         print_json_array(counts.extra, [&](std::size_t i) {
             const ProbeInfo probe = probes.probe(volume, grid.size() + i);
             fmt::print(R"({{"position": {}, "sh": {}}})", json(probe.position), json(probe.sh));
+        });
+        fmt::print(R"(, "bricks": )");
+        print_json_array(info.brick_count, [&](std::size_t i) {
+            const runtime::BrickInfo brick = probes.brick(volume, i);
+            fmt::print(R"({{"min": {}, "max": {}, "first_probe": {})", json(brick.grid.bounds.min),
+                       json(brick.grid.bounds.max), brick.first_probe);
+            print_probes_json(probes, volume, brick);
+            fmt::print("}}");
         });
     }
     fmt::print("}}");
@@ -108,12 +123,19 @@ void print_volume_text(const ProbeSet& probes, std::size_t volume, bool list_pro
         fmt::print("  leak guard: {} invalid, {} moved and {} extra probes\n", counts.invalid, counts.moved,
                    counts.extra);
     }
+    std::map<float, std::size_t, std::greater<>> bricks;
+    for (std::size_t i = 0; i < info.brick_count; ++i)
+        ++bricks[probes.probe(volume, probes.brick(volume, i).first_probe).brick_spacing];
+    for (const auto& [spacing, count] : bricks) fmt::print("  {} bricks spaced {:g} m\n", count, spacing);
     if (!list_probes) return;
     fmt::print("{:>9} {:>9} {:>9} {:>9}  {:7}  SH coefficients 0 to 3, each as r g b\n", "probe", "x", "y", "z",
                "state");
     for (std::size_t i = 0; i < info.probe_count; ++i) {
         const ProbeInfo probe = probes.probe(volume, i);
-        const char* state = i >= grid.size() ? "extra" : !probe.valid ? "invalid" : probe.moved ? "moved" : "valid";
+        const char* state = i >= grid.size() && i < info.first_brick_probe ? "extra"
+                            : !probe.valid                                 ? "invalid"
+                            : probe.moved                                  ? "moved"
+                                                                           : "valid";
         fmt::print("{:9} {}  {:7} {} {} {} {}\n", i, columns(probe.position), state, text(probe.sh.c[0]),
                    text(probe.sh.c[1]), text(probe.sh.c[2]), text(probe.sh.c[3]));
     }

@@ -1,4 +1,4 @@
-// libprobe's light probes on the GPU: the 32-bit probe, the leak guard and overlapping volumes.
+// libprobe's light probes on the GPU: the 32-bit probe, the leak guard, bricks and overlapping volumes.
 // GLSL 3.30, for any stage. MIT licence.
 //
 //     LibprobeSh light = libprobe_sample(world_position);
@@ -57,28 +57,37 @@ vec3 libprobe_irradiance_ambient_cube(LibprobeSh light, vec3 normal) {
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
-// The buffer. Row 0 starts with the number of volumes, and six rows for each follow.
+// The buffer. Row 0 starts with the number of volumes, row 1 describes their tree, and seven rows for each follow.
 
-struct LibprobeImplVolume {
-    vec3 low, high;        // The first and the last lattice point.
-    int rank;              // 0 for the finest volume.
-    vec3 cells_per_metre;  // 0 along an axis with one probe.
-    float sharpness;       // Of the leak guard's edges.
-    ivec3 counts;
+// The probes of a grid, or of a region of bricks.
+struct LibprobeImplProbes {
+    // The first rows of its arrays. `codebooks` is 0 for probes stored as floats, and `slots` is 0 with no leak guard.
+    int light, codebooks;
+    int count;
     int extra_count;  // Probes off the lattice, in spaces too narrow for it. Their light follows the lattice's.
-    // The first rows of its arrays. `brightness` is 0 for probes stored as floats, and `slots` is 0 with no leak guard.
-    int probes, brightness, patterns;
     int slots, windows, reaches, extras;
 };
 
+// A cell of such probes. Bits 0, 1 and 2 of a corner's number step along x, y and z.
+struct LibprobeImplCell {
+    int first;        // The probe at corner 0.
+    ivec3 strides;    // From a probe to its neighbours; 0 along an axis with one probe.
+    vec3 fraction;    // From corner 0 to the point.
+    float sharpness;  // Of the leak guard's edges.
+};
+
+struct LibprobeImplVolume {
+    int row;
+    vec3 low, high;    // The first and the last lattice point.
+    int rank;          // 0 for the finest volume.
+    float fade_width;  // Metres.
+};
+
 LibprobeImplVolume libprobe_impl_volume(int index) {
-    int row = 1 + 6 * index;
+    int row = 2 + 7 * index;
     uvec4 low = LIBPROBE_ROW(row), high = LIBPROBE_ROW(row + 1);
-    vec4 scale = uintBitsToFloat(LIBPROBE_ROW(row + 2));
-    ivec4 counts = ivec4(LIBPROBE_ROW(row + 3));
-    ivec4 light = ivec4(LIBPROBE_ROW(row + 4)), guard = ivec4(LIBPROBE_ROW(row + 5));
-    return LibprobeImplVolume(uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz), int(low.w), scale.xyz, scale.w,
-                              counts.xyz, counts.w, light.x, light.y, light.z, guard.x, guard.y, guard.z, guard.w);
+    return LibprobeImplVolume(row, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz), int(low.w),
+                              uintBitsToFloat(high.w));
 }
 
 // An element of an array of 32-bit words.
@@ -91,17 +100,18 @@ uint libprobe_impl_word(int first_row, int index) {
 
 // The low byte of the word picks a brightness, and each other byte a row from one of three codebooks. The rows add as
 // integers, and each word of the sum holds three signed fixed-point numbers, of 11, 11 and 10 bits.
-mat3x4 libprobe_impl_probe(LibprobeImplVolume volume, int index) {
-    if (volume.brightness == 0) {
-        int row = volume.probes + 3 * index;
+mat3x4 libprobe_impl_probe(LibprobeImplProbes probes, int index) {
+    if (probes.codebooks == 0) {
+        int row = probes.light + 3 * index;
         return mat3x4(uintBitsToFloat(LIBPROBE_ROW(row)), uintBitsToFloat(LIBPROBE_ROW(row + 1)),
                       uintBitsToFloat(LIBPROBE_ROW(row + 2)));
     }
-    ivec4 bytes = ivec4(uvec4(libprobe_impl_word(volume.probes, index)) >> uvec4(0u, 8u, 16u, 24u)) & 255;
-    uvec4 sum = LIBPROBE_ROW(volume.patterns + bytes.y) + LIBPROBE_ROW(volume.patterns + 256 + bytes.z) +
-                LIBPROBE_ROW(volume.patterns + 512 + bytes.w);
+    ivec4 bytes = ivec4(uvec4(libprobe_impl_word(probes.light, index)) >> uvec4(0u, 8u, 16u, 24u)) & 255;
+    int patterns = probes.codebooks + 64;
+    uvec4 sum = LIBPROBE_ROW(patterns + bytes.y) + LIBPROBE_ROW(patterns + 256 + bytes.z) +
+                LIBPROBE_ROW(patterns + 512 + bytes.w);
     mat3x4 pattern = mat3x4(ivec4(sum), ivec4(sum << 11), ivec4(sum << 22)) * exp2(-30.0);
-    return pattern * uintBitsToFloat(libprobe_impl_word(volume.brightness, bytes.x));
+    return pattern * uintBitsToFloat(libprobe_impl_word(probes.codebooks, bytes.x));
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -110,8 +120,8 @@ mat3x4 libprobe_impl_probe(LibprobeImplVolume volume, int index) {
 // A probe's byte of leak data. The low six bits pick its reach, and the others are flags of the cell that it starts.
 const int libprobe_impl_has_extras = 0x40, libprobe_impl_guarded = 0x80;
 
-int libprobe_impl_slot(LibprobeImplVolume volume, int index) {
-    return int(libprobe_impl_word(volume.slots, index >> 2) >> (8 * (index & 3))) & 255;
+int libprobe_impl_slot(LibprobeImplProbes probes, int index) {
+    return int(libprobe_impl_word(probes.slots, index >> 2) >> (8 * (index & 3))) & 255;
 }
 
 // From 0 to 1, at `offset` cells from the lattice point. Each of four planes lowers a depth to its own value, and may
@@ -127,21 +137,21 @@ float libprobe_impl_reach(uvec4 planes, vec3 offset, float sharpness) {
     return ramp * ramp;
 }
 
-uvec4 libprobe_impl_planes(LibprobeImplVolume volume, int index) {
-    int window = int(libprobe_impl_word(volume.windows, index >> 6));
-    return LIBPROBE_ROW(volume.reaches + window + (libprobe_impl_slot(volume, index) & 63));
+uvec4 libprobe_impl_planes(LibprobeImplProbes probes, int index) {
+    int window = int(libprobe_impl_word(probes.windows, index >> 6));
+    return LIBPROBE_ROW(probes.reaches + window + (libprobe_impl_slot(probes, index) & 63));
 }
 
 // An extra probe has two rows: the lattice probe that it stands in for, by which they are sorted, and its reach.
-int libprobe_impl_extra_owner(LibprobeImplVolume volume, int extra) {
-    return extra < volume.extra_count ? int(LIBPROBE_ROW(volume.extras + 2 * extra).x) : -1;
+int libprobe_impl_extra_owner(LibprobeImplProbes probes, int extra) {
+    return extra < probes.extra_count ? int(LIBPROBE_ROW(probes.extras + 2 * extra).x) : -1;
 }
 
-int libprobe_impl_first_extra(LibprobeImplVolume volume, int owner) {
-    int low = 0, high = volume.extra_count;
+int libprobe_impl_first_extra(LibprobeImplProbes probes, int owner) {
+    int low = 0, high = probes.extra_count;
     while (low < high) {
         int middle = (low + high) >> 1;
-        if (libprobe_impl_extra_owner(volume, middle) < owner) {
+        if (libprobe_impl_extra_owner(probes, middle) < owner) {
             low = middle + 1;
         } else {
             high = middle;
@@ -151,7 +161,7 @@ int libprobe_impl_first_extra(LibprobeImplVolume volume, int owner) {
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
-// One volume.
+// One cell.
 
 struct LibprobeImplCorner {
     int probe;
@@ -159,27 +169,23 @@ struct LibprobeImplCorner {
     float weight;  // Trilinear.
 };
 
-// Corner k of the cell around a point, which is clamped to the volume. Bits 0, 1 and 2 of k step along x, y and z.
-LibprobeImplCorner libprobe_impl_corner(LibprobeImplVolume volume, vec3 position, int k) {
-    ivec3 last = volume.counts - 1, steps = ivec3(k, k >> 1, k >> 2) & 1;
-    vec3 at = clamp((position - volume.low) * volume.cells_per_metre, vec3(0.0), vec3(last));
-    ivec3 corner = clamp(ivec3(at), ivec3(0), max(last - 1, 0)) + steps, probe = min(corner, last);
-    vec3 offset = at - vec3(corner), weights = 1.0 - abs(offset);
-    return LibprobeImplCorner(probe.x + volume.counts.x * (probe.y + volume.counts.y * probe.z), offset,
-                              weights.x * weights.y * weights.z);
+LibprobeImplCorner libprobe_impl_corner(LibprobeImplCell cell, int k) {
+    ivec3 steps = ivec3(k, k >> 1, k >> 2) & 1, moves = steps * cell.strides;
+    vec3 offset = cell.fraction - vec3(steps), weights = 1.0 - abs(offset);
+    return LibprobeImplCorner(cell.first + moves.x + moves.y + moves.z, offset, weights.x * weights.y * weights.z);
 }
 
-mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
+mat3x4 libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cell) {
     const float extras_threshold = 0.125, least_weight = 1.0 / 1024.0;
-    int flags = volume.slots == 0 ? 0 : libprobe_impl_slot(volume, libprobe_impl_corner(volume, position, 0).probe);
+    int flags = probes.slots == 0 ? 0 : libprobe_impl_slot(probes, cell.first);
 
     float weights[8], total = 0.0;
     for (int k = 0; k < 8; ++k) {
-        LibprobeImplCorner corner = libprobe_impl_corner(volume, position, k);
+        LibprobeImplCorner corner = libprobe_impl_corner(cell, k);
         weights[k] = corner.weight;
         if ((flags & libprobe_impl_guarded) != 0) {
-            uvec4 planes = libprobe_impl_planes(volume, corner.probe);
-            weights[k] *= libprobe_impl_reach(planes, corner.offset, volume.sharpness);
+            uvec4 planes = libprobe_impl_planes(probes, corner.probe);
+            weights[k] *= libprobe_impl_reach(planes, corner.offset, cell.sharpness);
         }
         total += weights[k];
     }
@@ -188,12 +194,12 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
     mat3x4 sum = mat3x4(0.0);
     float extras_share = (flags & libprobe_impl_has_extras) != 0 ? 1.0 - total / extras_threshold : 0.0;
     for (int k = 0; k < 8 && extras_share > 0.0; ++k) {
-        LibprobeImplCorner corner = libprobe_impl_corner(volume, position, k);
-        for (int extra = libprobe_impl_first_extra(volume, corner.probe);
-             libprobe_impl_extra_owner(volume, extra) == corner.probe; ++extra) {
-            uvec4 planes = LIBPROBE_ROW(volume.extras + 2 * extra + 1);
-            float weight = extras_share * corner.weight * libprobe_impl_reach(planes, corner.offset, volume.sharpness);
-            sum += weight * libprobe_impl_probe(volume, volume.counts.x * volume.counts.y * volume.counts.z + extra);
+        LibprobeImplCorner corner = libprobe_impl_corner(cell, k);
+        for (int extra = libprobe_impl_first_extra(probes, corner.probe);
+             libprobe_impl_extra_owner(probes, extra) == corner.probe; ++extra) {
+            uvec4 planes = LIBPROBE_ROW(probes.extras + 2 * extra + 1);
+            float weight = extras_share * corner.weight * libprobe_impl_reach(planes, corner.offset, cell.sharpness);
+            sum += weight * libprobe_impl_probe(probes, probes.count + extra);
             total += weight;
         }
     }
@@ -201,21 +207,224 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
     // Where nothing reaches, as inside a solid, trilinear weights make up the shortfall.
     float shortfall = max(least_weight - total, 0.0);
     for (int k = 0; k < 8; ++k) {
-        LibprobeImplCorner corner = libprobe_impl_corner(volume, position, k);
+        LibprobeImplCorner corner = libprobe_impl_corner(cell, k);
         float weight = weights[k] + shortfall * corner.weight;
-        if (weight > 0.0) sum += weight * libprobe_impl_probe(volume, corner.probe);
+        if (weight > 0.0) sum += weight * libprobe_impl_probe(probes, corner.probe);
     }
     return sum / (total + shortfall);
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
-// Several volumes. The finer wins, and fades in over one of its cells from each face beyond which the coarser goes on.
+// One volume. The finest brick that holds a point fades into coarser ones where its level ends, and at last into the
+// volume's grid.
 
-bool libprobe_impl_holds(LibprobeImplVolume volume, vec3 position) {
-    return clamp(position, volume.low, volume.high) == position;
+// A point's way through the bricks.
+struct LibprobeImplDescent {
+    int region;  // Its first row, from which all its own rows count.
+    int brick;   // -1 once only the grid is left.
+    ivec3 cell;  // In the finest cells.
+    vec3 within;
+    float spacing, sharpness;  // Of the finest cells.
+    int codebooks;
+};
+
+LibprobeImplDescent libprobe_impl_find_brick(int row, vec3 position) {
+    vec4 low = uintBitsToFloat(LIBPROBE_ROW(row)), high = uintBitsToFloat(LIBPROBE_ROW(row + 1));
+    vec4 origin = uintBitsToFloat(LIBPROBE_ROW(row + 2));
+    ivec4 first = ivec4(LIBPROBE_ROW(row + 3)), counts = ivec4(LIBPROBE_ROW(row + 4));
+    vec3 place = (clamp(position, low.xyz, high.xyz) - origin.xyz) * high.w;
+    ivec3 cell = ivec3(floor(place)), at = clamp((cell >> (first.w + 2)) - first.xyz, ivec3(0), counts.xyz - 1);
+    int region = int(libprobe_impl_word(row + 5, at.x + counts.x * (at.y + counts.y * at.z)));
+
+    // Each node cuts its cube in 4 x 4 x 4. An entry is a brick, -1, or this bit with the index of another node.
+    const int node_bit = 1 << 30;
+    int entry = region == 0 ? -1 : node_bit;
+    for (int shift = first.w; entry >= node_bit; shift -= 2) {
+        at = cell >> shift & 3;
+        entry = int(libprobe_impl_word(region + 2, entry - node_bit + at.x + 4 * at.y + 16 * at.z));
+    }
+    return LibprobeImplDescent(region, entry, cell, place - floor(place), low.w, origin.w, counts.w);
 }
 
-// 0 on a face of `volume` beyond which `other` goes on, and 1 at `widths` from all such faces.
+// From 0 to 1, by the distance to the nearest of the 26 neighbours for which `ends` has a bit.
+float libprobe_impl_brick_fade(int ends, vec3 local) {
+    const float fade_width = 0.375;
+    vec3 distances = min(local, 4.0 - local) / fade_width;
+    ivec3 steps = (2 * ivec3(greaterThan(local, vec3(2.0))) - 1) * ivec3(1, 3, 9);
+    float nearest = 1.0;
+    for (int k = 1; k < 8; ++k) {
+        ivec3 axes = ivec3(k, k >> 1, k >> 2) & 1, moves = axes * steps;
+        vec3 along = distances * vec3(axes);
+        bool is_end = (ends >> (13 + moves.x + moves.y + moves.z) & 1) != 0;
+        if (is_end) nearest = min(nearest, max(along.x, max(along.y, along.z)));
+    }
+    return nearest;
+}
+
+// Gives the cell in the descent's brick, and that brick's share of what is left. Moves on to the next coarser one.
+float libprobe_impl_brick_cell(inout LibprobeImplDescent descent, out LibprobeImplProbes probes,
+                               out LibprobeImplCell cell) {
+    int row = descent.region;
+    ivec4 arrays = ivec4(LIBPROBE_ROW(row)), guard = ivec4(LIBPROBE_ROW(row + 1));
+    probes = LibprobeImplProbes(row + arrays.x, descent.codebooks, arrays.z, arrays.w, guard.x == 0 ? 0 : row + guard.x,
+                                row + guard.y, row + guard.z, row + guard.w);
+    ivec3 brick = ivec3(LIBPROBE_ROW(row + arrays.y + descent.brick).xyz);  // Its level, its ends and its parent.
+    float size = float(1 << brick.x);
+    vec3 local = (vec3(descent.cell & ((4 << brick.x) - 1)) + descent.within) / size;
+    ivec3 at = min(ivec3(local), 3);
+    cell = LibprobeImplCell(125 * descent.brick + at.x + 5 * at.y + 25 * at.z, ivec3(1, 5, 25), local - vec3(at),
+                            descent.sharpness * max(1.0, descent.spacing * size));
+    descent.brick = brick.z;
+    return libprobe_impl_brick_fade(brick.y, local);
+}
+
+// Clamps to the grid.
+void libprobe_impl_grid_cell(LibprobeImplVolume volume, vec3 position, out LibprobeImplProbes probes,
+                             out LibprobeImplCell cell) {
+    vec4 scale = uintBitsToFloat(LIBPROBE_ROW(volume.row + 2));  // Cells in a metre, and the sharpness.
+    ivec3 counts = ivec3(LIBPROBE_ROW(volume.row + 3).xyz), last = counts - 1;
+    ivec4 light = ivec4(LIBPROBE_ROW(volume.row + 4)), guard = ivec4(LIBPROBE_ROW(volume.row + 5));
+    probes = LibprobeImplProbes(light.x, light.y, light.z, light.w, guard.x, guard.y, guard.z, guard.w);
+    vec3 place = clamp((position - volume.low) * scale.xyz, vec3(0.0), vec3(last));
+    ivec3 at = clamp(ivec3(place), ivec3(0), max(last - 1, 0));
+    ivec3 strides = ivec3(1, counts.x, counts.x * counts.y) * min(last, 1), moves = at * strides;
+    cell = LibprobeImplCell(moves.x + moves.y + moves.z, strides, place - vec3(at), scale.w);
+}
+
+mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
+    int bricks = int(LIBPROBE_ROW(volume.row + 6).y);
+    LibprobeImplDescent descent = LibprobeImplDescent(0, -1, ivec3(0), vec3(0.0), 0.0, 0.0, 0);
+    if (bricks != 0) descent = libprobe_impl_find_brick(bricks, position);
+    mat3x4 sum = mat3x4(0.0);
+    for (float rest = 1.0; rest > 0.0;) {
+        LibprobeImplProbes probes;
+        LibprobeImplCell cell;
+        float share = rest;
+        if (descent.brick >= 0) {
+            share *= libprobe_impl_brick_cell(descent, probes, cell);
+        } else {
+            libprobe_impl_grid_cell(volume, position, probes, cell);
+        }
+        if (share > 0.0) sum += share * libprobe_impl_sample_cell(probes, cell);
+        rest -= share;
+    }
+    return sum;
+}
+
+// ---------------------------------------------------------------------------------------------------------------------
+// Several volumes. The finest that holds a point wins, and beyond its faces it fades out, but not through a wall.
+
+const int libprobe_impl_most_volumes = 8;
+
+struct LibprobeImplShares {
+    int count;
+    int volumes[libprobe_impl_most_volumes];  // The finest first.
+    float shares[libprobe_impl_most_volumes];
+};
+
+// The tree of the volumes is in the order of a depth-first walk.
+struct LibprobeImplNode {
+    float away;  // Metres from a point to its box.
+    int next;    // The node after all that are below this one.
+    int volume;  // -1 unless it is a leaf.
+};
+
+LibprobeImplNode libprobe_impl_node(int index, vec3 position) {
+    int row = int(LIBPROBE_ROW(1).x) + 2 * index;
+    uvec4 low = LIBPROBE_ROW(row), high = LIBPROBE_ROW(row + 1);
+    vec3 nearest = clamp(position, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
+    return LibprobeImplNode(distance(nearest, position), int(low.w), int(high.w));
+}
+
+void libprobe_impl_list_volumes(vec3 position, inout LibprobeImplShares list) {
+    for (int i = 0, end = int(LIBPROBE_ROW(1).y); i < end;) {
+        LibprobeImplNode node = libprobe_impl_node(i, position);
+        i = node.away > 0.0 ? node.next : i + 1;
+        if (node.away > 0.0 || node.volume < 0) continue;
+        int place = list.count, rank = libprobe_impl_volume(node.volume).rank;
+        for (; place > 0 && libprobe_impl_volume(list.volumes[place - 1]).rank > rank; --place) {
+            if (place < libprobe_impl_most_volumes) list.volumes[place] = list.volumes[place - 1];
+        }
+        if (place < libprobe_impl_most_volumes) list.volumes[place] = node.volume;
+        list.count = min(list.count + 1, libprobe_impl_most_volumes);
+    }
+}
+
+// From 0 behind a wall to 1. Each face of a border has a map of how far one can go straight out from it.
+float libprobe_impl_openness(LibprobeImplVolume volume, vec3 position) {
+    int row = int(LIBPROBE_ROW(volume.row + 6).x);
+    uvec4 header = LIBPROBE_ROW(row);
+    ivec3 counts = ivec3(header.xyz), sizes = counts.yzx * counts.zxy;
+    vec3 nearest = clamp(position, volume.low, volume.high), beyond = position - nearest;
+    vec3 place = (nearest - volume.low) / max(volume.high - volume.low, 1e-30) * vec3(counts - 1);
+    ivec3 at = min(ivec3(place), counts - 2);
+    vec3 fraction = place - vec3(at), steps = abs(beyond) / uintBitsToFloat(header.w);
+    float product = 1.0;
+    for (int axis = 0, start = 0; axis < 3; start += 2 * sizes[axis], ++axis) {
+        if (beyond[axis] == 0.0) continue;
+        int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        ivec4 points = start + (beyond[axis] > 0.0 ? sizes[axis] : 0) + at[u] + ivec4(0, 1, 0, 1) +
+                       counts[u] * (at[v] + ivec4(0, 0, 1, 1));
+        vec4 passes;
+        for (int k = 0; k < 4; ++k) {
+            uint free = libprobe_impl_word(row + 1, points[k] >> 1) >> (16 * (points[k] & 1)) & 0xffffu;
+            passes[k] = free == 0xffffu ? 1.0 : clamp(1.0 + (float(free) - steps[axis]) / 4.0, 0.0, 1.0);
+        }
+        vec2 pairs = mix(passes.xz, passes.yw, fraction[u]);
+        product *= mix(pairs.x, pairs.y, fraction[v]);
+    }
+    return product;
+}
+
+// A volume behind a wall counts as farther.
+float libprobe_impl_hindered_distance(int index, vec3 position) {
+    LibprobeImplVolume volume = libprobe_impl_volume(index);
+    float away = distance(clamp(position, volume.low, volume.high), position);
+    if (LIBPROBE_ROW(1).z == 0u) return away;
+    return away + (1.0 - libprobe_impl_openness(volume, position)) * (3.0 * away + 16.0 * volume.fade_width);
+}
+
+int libprobe_impl_nearest_volume(vec3 position) {
+    // A first guess, straight down the tree, lets the search pass most nodes by.
+    int guess = 0;
+    while (libprobe_impl_node(guess, position).volume < 0) {
+        LibprobeImplNode first = libprobe_impl_node(guess + 1, position);
+        guess = first.away <= libprobe_impl_node(first.next, position).away ? guess + 1 : first.next;
+    }
+    int nearest = libprobe_impl_node(guess, position).volume;
+    float least = libprobe_impl_hindered_distance(nearest, position);
+    for (int i = 0, end = int(LIBPROBE_ROW(1).y); i < end;) {
+        LibprobeImplNode node = libprobe_impl_node(i, position);
+        i = node.away > least ? node.next : i + 1;
+        if (node.away > least || node.volume < 0) continue;
+        float away = libprobe_impl_hindered_distance(node.volume, position);
+        if (away < least || (away == least && node.volume < nearest)) nearest = node.volume;
+        least = min(least, away);
+    }
+    return nearest;
+}
+
+void libprobe_impl_share_by_borders(vec3 position, inout LibprobeImplShares list) {
+    float rest = 1.0;
+    for (int i = 0; i < list.count; ++i) {
+        LibprobeImplVolume volume = libprobe_impl_volume(list.volumes[i]);
+        float away = distance(clamp(position, volume.low, volume.high), position);
+        list.shares[i] = rest * max(1.0 - away / volume.fade_width, 0.0);
+        if (away > 0.0 && list.shares[i] > 0.0) list.shares[i] *= libprobe_impl_openness(volume, position);
+        rest -= list.shares[i];
+    }
+    if (rest <= 0.0) return;
+    int nearest = libprobe_impl_nearest_volume(position), place = 0;
+    while (place < list.count && list.volumes[place] != nearest) ++place;
+    if (place == list.count && place < libprobe_impl_most_volumes) {
+        list.volumes[list.count] = nearest;
+        list.shares[list.count++] = 0.0;
+    }
+    list.shares[min(place, list.count - 1)] += rest;
+}
+
+// Volumes without borders know of no walls. There the finer fades in within its own faces: from 0 on a face of `volume`
+// beyond which `other` goes on, to 1 at `widths` from all such faces.
 float libprobe_impl_fade(LibprobeImplVolume volume, LibprobeImplVolume other, vec3 widths, vec3 position) {
     vec3 from_low = mix(widths, position - volume.low, lessThan(other.low, volume.low));
     vec3 from_high = mix(widths, volume.high - position, greaterThan(other.high, volume.high));
@@ -224,41 +433,28 @@ float libprobe_impl_fade(LibprobeImplVolume volume, LibprobeImplVolume other, ve
 }
 
 float libprobe_impl_finer_share(LibprobeImplVolume fine, LibprobeImplVolume coarse, vec3 position) {
-    vec3 widths = (fine.high - fine.low) / vec3(max(fine.counts - 1, 2));
+    vec3 widths = (fine.high - fine.low) / vec3(max(ivec3(LIBPROBE_ROW(fine.row + 3).xyz) - 1, 2));
     float in_fine = libprobe_impl_fade(fine, coarse, widths, position);
     float total = mix(libprobe_impl_fade(coarse, fine, widths, position), 1.0, in_fine);
     return total > 0.0 ? in_fine / total : 1.0;
 }
 
-// Not yet divided by the sum over all volumes. The finest that holds the point never has 0.
-float libprobe_impl_share(LibprobeImplVolume volume, int volume_count, vec3 position) {
-    float share = 1.0, least = 1e-9;
-    for (int i = 0; i < volume_count; ++i) {
-        LibprobeImplVolume other = libprobe_impl_volume(i);
-        if (other.rank == volume.rank || !libprobe_impl_holds(other, position)) continue;
-        if (volume.rank < other.rank) {
-            share *= libprobe_impl_finer_share(volume, other, position);
-        } else {
-            share *= 1.0 - libprobe_impl_finer_share(other, volume, position);
-            least = 0.0;
+void libprobe_impl_share_by_overlap(inout vec3 position, inout LibprobeImplShares list) {
+    if (list.count == 0) {
+        LibprobeImplVolume nearest = libprobe_impl_volume(libprobe_impl_nearest_volume(position));
+        position = clamp(position, nearest.low, nearest.high);
+        libprobe_impl_list_volumes(position, list);
+    }
+    for (int coarse = 0; coarse < list.count; ++coarse) {
+        list.shares[coarse] = 1.0;
+        for (int fine = 0; fine < coarse; ++fine) {
+            float share = libprobe_impl_finer_share(libprobe_impl_volume(list.volumes[fine]),
+                                                    libprobe_impl_volume(list.volumes[coarse]), position);
+            list.shares[fine] *= share;
+            list.shares[coarse] *= 1.0 - share;
         }
     }
-    return max(share, least);
-}
-
-vec3 libprobe_impl_clamp_to_volumes(int volume_count, vec3 position) {
-    vec3 nearest = position;
-    float least = 0.0;
-    for (int i = 0; i < volume_count; ++i) {
-        LibprobeImplVolume volume = libprobe_impl_volume(i);
-        vec3 clamped = clamp(position, volume.low, volume.high);
-        float away = distance(clamped, position);
-        if (i == 0 || away < least) {
-            least = away;
-            nearest = clamped;
-        }
-    }
-    return nearest;
+    list.shares[0] = max(list.shares[0], 1e-9);
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -266,15 +462,24 @@ vec3 libprobe_impl_clamp_to_volumes(int volume_count, vec3 position) {
 // The light at a point, as ProbeSet::sample() gives it. Outside every volume the point clamps to the nearest.
 // To light a wall, sample 15 cm or more in front of it: that is how near the leak guard holds.
 LibprobeSh libprobe_sample(vec3 position) {
-    int volume_count = int(LIBPROBE_ROW(0).x);
-    position = libprobe_impl_clamp_to_volumes(volume_count, position);
+    LibprobeImplShares list;
+    list.count = int(LIBPROBE_ROW(0).x);
+    list.volumes[0] = 0;
+    list.shares[0] = 1.0;
+    if (list.count > 1) {
+        list.count = 0;
+        libprobe_impl_list_volumes(position, list);
+        if (LIBPROBE_ROW(1).z != 0u) {
+            libprobe_impl_share_by_borders(position, list);
+        } else {
+            libprobe_impl_share_by_overlap(position, list);
+        }
+    }
     mat3x4 sum = mat3x4(0.0);
     float total = 0.0;
-    for (int i = 0; i < volume_count; ++i) {
-        LibprobeImplVolume volume = libprobe_impl_volume(i);
-        if (!libprobe_impl_holds(volume, position)) continue;
-        float share = libprobe_impl_share(volume, volume_count, position);
-        if (share > 0.0) sum += share * libprobe_impl_sample_volume(volume, position);
+    for (int i = 0; i < list.count; ++i) {
+        float share = list.shares[i];
+        if (share > 0.0) sum += share * libprobe_impl_sample_volume(libprobe_impl_volume(list.volumes[i]), position);
         total += share;
     }
     return LibprobeSh(sum[0], sum[1], sum[2]) / max(total, 1e-9);

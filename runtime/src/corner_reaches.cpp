@@ -2,11 +2,6 @@
 
 #include "simd.hpp"
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#include <immintrin.h>
-#define LIBPROBE_CHOOSES_AVX2
-#endif
-
 namespace libprobe::runtime {
 namespace {
 
@@ -17,10 +12,7 @@ constexpr float depth_unit = 0x1p22f * ReachPlane::offset_steps;
 constexpr float x_scale = depth_unit / (1 << 1), y_scale = depth_unit / (1 << 8), z_scale = depth_unit / (1 << 15);
 constexpr float bias_scale = depth_unit * ReachPlane::normal_bias;
 
-#ifdef LIBPROBE_CHOOSES_AVX2
-// In intrinsics, because xsimd offers AVX2 only to a file that is compiled for it as a whole.
-#define LIBPROBE_AVX2 [[gnu::target("avx2,fma")]]
-
+#ifdef LIBPROBE_AVX2
 struct EightPlanes {
     __m256 x, y, z, bias;
 
@@ -43,7 +35,7 @@ LIBPROBE_AVX2 inline __m256i two_reaches(const LeakData& leak, std::size_t low, 
 
 LIBPROBE_FLATTEN LIBPROBE_AVX2 void avx2_corner_reaches(const LeakData& leak, std::size_t first,
                                                         const CornerOffsets& offsets,
-                                                        const std::array<float, 4>& fraction,
+                                                        const std::array<float, 4>& fraction, float sharpness,
                                                         std::array<float, 8>& reaches) {
     const __m256 ux = _mm256_set1_ps(fraction[0]) - _mm256_setr_ps(0, 1, 0, 1, 0, 1, 0, 1);
     const __m256 uy = _mm256_set1_ps(fraction[1]) - _mm256_setr_ps(0, 0, 1, 1, 0, 0, 1, 1);
@@ -61,17 +53,17 @@ LIBPROBE_FLATTEN LIBPROBE_AVX2 void avx2_corner_reaches(const LeakData& leak, st
     depth = planes.lower(depth, _mm256_unpacklo_epi32(high_ac, high_bd));
     depth = planes.lower(depth, _mm256_unpackhi_epi32(high_ac, high_bd));
 
-    const __m256 unclamped = _mm256_fmadd_ps(depth, _mm256_set1_ps(leak.sharpness / depth_unit), _mm256_set1_ps(0.5f));
+    const __m256 unclamped = _mm256_fmadd_ps(depth, _mm256_set1_ps(sharpness / depth_unit), _mm256_set1_ps(0.5f));
     const __m256 ramp = _mm256_min_ps(_mm256_max_ps(unclamped, _mm256_setzero_ps()), _mm256_set1_ps(1));
     _mm256_storeu_ps(reaches.data(), ramp * ramp);
 }
-#undef LIBPROBE_AVX2
 #endif
 
 }  // namespace
 
 LIBPROBE_FLATTEN void portable_corner_reaches(const LeakData& leak, std::size_t first, const CornerOffsets& offsets,
-                                              const std::array<float, 4>& fraction, std::array<float, 8>& reaches) {
+                                              const std::array<float, 4>& fraction, float sharpness,
+                                              std::array<float, 8>& reaches) {
     const Float4 ux = fraction[0] - Float4{0, 1, 0, 1}, uy = fraction[1] - Float4{0, 0, 1, 1};
     const Float4 x = ux * x_scale, y = uy * y_scale;
     for (unsigned face = 0; face < 2; ++face) {
@@ -85,15 +77,15 @@ LIBPROBE_FLATTEN void portable_corner_reaches(const LeakData& leak, std::size_t 
         const auto reach = [&](unsigned k) { return load4(leak.reach(first + offsets[4 * face + k]).planes); };
         const auto planes = transposed(reach(0), reach(1), reach(2), reach(3));
         const Float4 depth = lower(lower(lower(lower(Float4(1e30f), planes[0]), planes[1]), planes[2]), planes[3]);
-        const Float4 unclamped = depth * (leak.sharpness / depth_unit) + 0.5f;
+        const Float4 unclamped = depth * (sharpness / depth_unit) + 0.5f;
         const Float4 ramp = xsimd::min(xsimd::max(unclamped, Float4(0.0f)), Float4(1.0f));
         (ramp * ramp).store_unaligned(&reaches[4 * face]);
     }
 }
 
 CornerReachKernel fastest_corner_reaches() noexcept {
-#ifdef LIBPROBE_CHOOSES_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return avx2_corner_reaches;
+#ifdef LIBPROBE_AVX2
+    if (has_avx2()) return avx2_corner_reaches;
 #endif
     return portable_corner_reaches;
 }

@@ -1,23 +1,21 @@
 // Lays a bake out for the shaders: a header, a record for each volume and each reflection probe, and then the arrays
-// that the records point to by row. The shaders describe the same records.
+// that the records point to by row. The regions of bricks come last.
 
 #include <bit>
 #include <cstring>
 #include <span>
 
 #include "core/ggx.hpp"
+#include "core/packed_region.hpp"
 #include "core/reflection_probe.hpp"
-#include "core/volume.hpp"
-#include "core/volume_blend.hpp"
+#include "core/volume_border.hpp"
 #include "gpu_atlas.hpp"
-#include "libprobe/runtime/gpu.hpp"
+#include "gpu_rows.hpp"
 
 namespace libprobe::runtime {
 namespace {
 
-using GpuRows = std::vector<GpuRow>;
-
-constexpr std::size_t volume_record_rows = 6, reflection_record_rows = 5;
+constexpr std::size_t header_rows = 2, volume_record_rows = 7, reflection_record_rows = 5;
 
 GpuRow make_row(const Vec3& xyz, std::uint32_t w) {
     return {std::bit_cast<std::uint32_t>(xyz.x), std::bit_cast<std::uint32_t>(xyz.y),
@@ -46,65 +44,132 @@ GpuRow append_leak_data(GpuRows& rows, const LeakData& leak) {
             append_rows(rows, extras)};
 }
 
-/// How many volumes are finer than this one.
-std::uint32_t volume_rank(const BakedLevel& level, std::size_t index) {
-    const auto key = [&](std::size_t i) { return std::pair(coarseness(level.volumes[i]->layout.grid), i); };
-    std::uint32_t rank = 0;
-    for (std::size_t i = 0; i < level.volumes.size(); ++i) rank += key(i) < key(index);
-    return rank;
+std::uint32_t append_light(GpuRows& rows, const VolumeLight& light) {
+    return light.codebooks ? append_rows(rows, light.words) : append_rows(rows, light.floats);
 }
 
-std::array<GpuRow, volume_record_rows> append_volume(GpuRows& rows, const Volume& volume, std::uint32_t rank) {
+/// The brightness levels take 64 rows, and the patterns follow. 0 for none.
+std::uint32_t append_codebooks(GpuRows& rows, const Codebooks* codebooks) {
+    return codebooks ? append_rows(rows, std::span(codebooks, 1)) : 0;
+}
+
+GpuRow make_row(const Coordinates& xyz, std::uint32_t w) {
+    return {static_cast<std::uint32_t>(xyz[0]), static_cast<std::uint32_t>(xyz[1]), static_cast<std::uint32_t>(xyz[2]),
+            w};
+}
+
+std::uint32_t append_border(GpuRows& rows, const VolumeBorder& border) {
+    const std::uint32_t first = append_rows(rows, GpuRows{{border.counts[0], border.counts[1], border.counts[2],
+                                                           std::bit_cast<std::uint32_t>(border.step)}});
+    append_rows(rows, border.distances);
+    return first;
+}
+
+/// Five rows, and then the table of regions.
+std::uint32_t append_brick_lattice(GpuRows& rows, const Bricks& bricks, std::size_t& region_table) {
+    const RegionTable& table = *bricks.table;
+    const BrickLattice& lattice = table.lattice;
+    const std::uint32_t codebooks = append_codebooks(rows, bricks.codebooks.get());
+    const std::uint32_t first = append_rows(
+        rows, GpuRows{make_row(lattice.bounds.min, lattice.spacing), make_row(lattice.bounds.max, 1 / lattice.spacing),
+                      make_row(lattice.origin, brick_sharpness),
+                      make_row(table.first, static_cast<std::uint32_t>(lattice.region_level)),
+                      make_row(table.counts, codebooks)});
+    region_table = append_rows(rows, std::vector<std::uint32_t>(table.slots.size()));
+    return first;
+}
+
+std::array<GpuRow, volume_record_rows> append_volume(GpuRows& rows, const Volume& volume, std::uint32_t rank,
+                                                     std::size_t& region_table) {
     const Grid& grid = volume.layout.grid;
     const auto& density = volume.layout.lattice.cells_per_metre;
-    const std::uint32_t light =
-        volume.light.codebooks ? append_rows(rows, volume.light.words) : append_rows(rows, volume.light.floats);
-    const std::uint32_t brightness = volume.light.codebooks ? append_rows(rows, volume.light.codebooks->brightness) : 0;
-    const std::uint32_t patterns = volume.light.codebooks ? append_rows(rows, volume.light.codebooks->patterns) : 0;
     return {{
         make_row(grid.bounds.min, rank),
-        make_row(grid.bounds.max, 0u),
-        make_row({density[0], density[1], density[2]}, volume.layout.leak ? volume.layout.leak->sharpness : 0.0f),
-        {grid.counts[0], grid.counts[1], grid.counts[2],
+        make_row(grid.bounds.max, volume.border ? volume.border->fade_width : 0.0f),
+        make_row(Vec3{density[0], density[1], density[2]}, volume.layout.leak ? volume.layout.leak->sharpness : 0.0f),
+        {grid.counts[0], grid.counts[1], grid.counts[2], 0},
+        {append_light(rows, volume.light), append_codebooks(rows, volume.light.codebooks.get()),
+         static_cast<std::uint32_t>(grid.size()),
          static_cast<std::uint32_t>(volume.layout.probe_count() - grid.size())},
-        {light, brightness, patterns, 0},
         volume.layout.leak ? append_leak_data(rows, *volume.layout.leak) : GpuRow{},
+        {volume.border ? append_border(rows, *volume.border) : 0,
+         volume.bricks ? append_brick_lattice(rows, *volume.bricks, region_table) : 0},
     }};
 }
 
+GpuRow append_volume_tree(GpuRows& rows, const BakedLevel& level) {
+    if (level.volumes.size() < 2) return {};
+    GpuRows nodes;
+    for (const VolumeTree::Node& node : level.tree->nodes)
+        nodes.insert(nodes.end(), {make_row(node.box.min, node.next), make_row(node.box.max, node.volume)});
+    return {append_rows(rows, nodes), static_cast<std::uint32_t>(level.tree->nodes.size()), level.tree->has_borders};
+}
+
 std::array<GpuRow, reflection_record_rows> append_reflection(GpuRows& rows, const ReflectionProbe& probe,
-                                                             const AtlasPoint& tile, const RadianceSh& light_there) {
+                                                             const AtlasPoint& tile) {
     const Box box = probe.box.value_or(Box{});
     return {{
         make_row(probe.position, append_rows(rows, probe.inverse_depths)),
         make_row(box.min, probe.box ? 1u : 0u),
         make_row(box.max, 0u),
         {tile.x, tile.y, probe.resolution, static_cast<std::uint32_t>(probe.levels())},
-        make_row({probe.scale, luminance(light_there.c[0]), 0}, 0u),
+        make_row(Vec3{probe.scale, 0, 0}, 0u),
     }};
 }
 
 }  // namespace
 
-std::vector<GpuRow> gpu_buffer(const ProbeSet& probes) {
+FixedRows fixed_rows(const ProbeSet& probes) {
     const BakedLevel& level = *probes.snapshot();
     const std::size_t volumes = level.volumes.size(), reflections = level.reflection_probes.size();
-    GpuRows rows(1 + volumes * volume_record_rows + reflections * reflection_record_rows);
+    std::vector<std::size_t> region_tables(volumes);
+    GpuRows rows(header_rows + volumes * volume_record_rows + reflections * reflection_record_rows);
     std::size_t next_record = 0;
     const auto put = [&](const auto& record) {
         for (const GpuRow& row : record) rows[next_record++] = row;
     };
 
     put(GpuRows{GpuRow{static_cast<std::uint32_t>(volumes), static_cast<std::uint32_t>(reflections),
-                       static_cast<std::uint32_t>(1 + volumes * volume_record_rows),
-                       append_rows(rows, split_sum_table())}});
-    for (std::size_t i = 0; i < volumes; ++i) put(append_volume(rows, *level.volumes[i], volume_rank(level, i)));
+                       static_cast<std::uint32_t>(header_rows + volumes * volume_record_rows),
+                       append_rows(rows, split_sum_table())},
+                append_volume_tree(rows, level)});
+    for (std::size_t i = 0; i < volumes; ++i)
+        put(append_volume(rows, *level.volumes[i], volumes > 1 ? level.tree->ranks[i] : 0, region_tables[i]));
     const AtlasLayout atlas = lay_out_atlas(level);
-    for (std::size_t i = 0; i < reflections; ++i) {
-        const ReflectionProbe& probe = *level.reflection_probes[i];
-        put(append_reflection(rows, probe, atlas.tiles[i], probes.sample(probe.position)));
+    for (std::size_t i = 0; i < reflections; ++i)
+        put(append_reflection(rows, *level.reflection_probes[i], atlas.tiles[i]));
+    refresh_reflection_rows(probes, rows);
+    return {std::move(rows), std::move(region_tables)};
+}
+
+GpuMirror::Range refresh_reflection_rows(const ProbeSet& probes, GpuRows& rows) {
+    const std::size_t first = header_rows + probes.volume_count() * volume_record_rows;
+    std::size_t end = first;
+    for (const auto& probe : probes.snapshot()->reflection_probes) {
+        end += reflection_record_rows;
+        rows[end - 1][1] = std::bit_cast<std::uint32_t>(luminance(probes.sample(probe->position).c[0]));
     }
+    return {first, end - first};
+}
+
+/// Two rows of its record, and then the nodes.
+GpuRows region_rows(const BrickRegion& region) {
+    GpuRows rows(2), bricks;
+    append_rows(rows, region.nodes);
+    for (const Brick& brick : region.bricks)
+        bricks.push_back({static_cast<std::uint32_t>(brick.key.level), brick.ends, brick.parent});
+    const auto probes = static_cast<std::uint32_t>(region.layout.grid.size());
+    const GpuRows record{{append_light(rows, region.light), append_rows(rows, bricks), probes,
+                          static_cast<std::uint32_t>(region.layout.probe_count() - probes)},
+                         region.layout.leak ? append_leak_data(rows, *region.layout.leak) : GpuRow{}};
+    std::copy(record.begin(), record.end(), rows.begin());
     return rows;
+}
+
+std::vector<GpuRow> gpu_buffer(const ProbeSet& probes) {
+    GpuMirror mirror;
+    mirror.update(probes);
+    return {mirror.rows().begin(), mirror.rows().end()};
 }
 
 }  // namespace libprobe::runtime

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "brick_sampler.hpp"
 #include "core/file_format.hpp"
 #include "core/vector_math.hpp"
 #include "core/volume_blend.hpp"
-#include "volume_sampler.hpp"
 
 namespace libprobe::runtime {
 namespace {
@@ -15,28 +15,58 @@ Result<ProbeSet> to_probe_set(Result<BakedLevel> level) {
     return ProbeSet(std::make_shared<const BakedLevel>(std::move(*level)));
 }
 
-/// Calls `visit(volume, share, position)` for each volume that has a part in the light, and returns the shares' sum.
-template <class Visit>
-float for_each_share(const BakedLevel& level, const Vec3& position, const Visit& visit) {
-    const Vec3 clamped = clamp_to_volumes(level, position);
-    float total = 0;
-    for (std::size_t volume = 0; volume < level.volumes.size(); ++volume) {
-        const float share = volume_share(level, volume, clamped);
-        if (share > 0) visit(volume, share, clamped);
-        total += share;
+RadianceSh blend_volumes(const BakedLevel& level, const Vec3& position) {
+    const VolumeShares shares = volume_shares(level, position);
+    RadianceSh sum;
+    for (const auto& [volume, share] : shares.all()) {
+        if (share > 0) add_scaled(sum, sample_vectorized(*level.volumes[volume], shares.position), share);
     }
-    return total;
+    return sum;
 }
 
-RadianceSh blend_volumes(const BakedLevel& level, const Vec3& position) {
-    RadianceSh mean;
-    float total = 0;
-    for_each_share(level, position, [&](std::size_t volume, float share, const Vec3& clamped) {
-        total += share;
-        const RadianceSh light = sample_vectorized(*level.volumes[volume], clamped);
-        for (int i = 0; i < 4; ++i) mean.c[i] = mean.c[i] + (light.c[i] - mean.c[i]) * (share / total);
-    });
-    return mean;
+/// The probes of one volume, with shares of its light. Past the limit, as where several levels end at once, a probe
+/// takes the place of a lighter one.
+class VolumeInfluences {
+public:
+    VolumeInfluences(const Volume& volume, const Vec3& position) {
+        const auto add_brick = [&](const BrickCell& cell) {
+            add(probe_weights(*volume.bricks, cell),
+                volume.layout.probe_count() + volume.bricks->probes_before[cell.region], cell.share);
+        };
+        const float rest = volume.bricks ? for_each_brick_cell(*volume.bricks, position, add_brick) : 1;
+        if (rest > 0) add(probe_weights(volume.layout, position), 0, rest);
+    }
+
+    [[nodiscard]] std::span<const Influence> all() const { return std::span(items_).first(count_); }
+
+private:
+    void add(const ProbeWeights& blend, std::size_t first_probe, float share) {
+        const bool lists_hidden = count_ == 0;
+        for (std::size_t i = 0; i < blend.count; ++i) {
+            const Influence next{0, first_probe + blend.probes[i], blend.weights[i] * share};
+            if (next.weight == 0 && !lists_hidden) continue;
+            if (count_ < items_.size()) {
+                items_[count_++] = next;
+                continue;
+            }
+            Influence& lightest =
+                *std::min_element(items_.begin(), items_.end(),
+                                  [](const Influence& a, const Influence& b) { return a.weight < b.weight; });
+            lightest = {0, next.weight > lightest.weight ? next.probe : lightest.probe, next.weight + lightest.weight};
+        }
+    }
+
+    std::array<Influence, ProbeWeights::capacity> items_;
+    std::size_t count_ = 0;
+};
+
+ProbeInfo brick_probe(const Bricks& bricks, std::size_t index) {
+    const std::size_t slot = Bricks::region_of(bricks.probes_before, index);
+    const BrickRegion& region = *bricks.regions[slot];
+    index -= bricks.probes_before[slot];
+    return {region.light[index], region.position(bricks.lattice(), index), region.layout.valid(index),
+            index >= region.layout.grid.size() || region.layout.moved(index),
+            bricks.lattice().spacing_at(region.brick_of(index).key.level)};
 }
 
 }  // namespace
@@ -57,19 +87,24 @@ RadianceSh ProbeSet::sample(const Vec3& position) const noexcept {
 
 void ProbeSet::sample(std::span<const Vec3> positions, std::span<RadianceSh> light) const noexcept {
     positions = positions.first(std::min(positions.size(), light.size()));
-    if (volume_count() == 1) return sample_vectorized(*level_->volumes[0], positions, light);
+    if (volume_count() == 1) {
+        const Volume& only = *level_->volumes[0];
+        return only.bricks ? sample_bricks(only, positions, light) : sample_grid(only, positions, light);
+    }
     for (std::size_t i = 0; i < positions.size(); ++i) light[i] = blend_volumes(*level_, positions[i]);
 }
 
 std::size_t ProbeSet::influences(const Vec3& position, std::span<Influence> out) const noexcept {
     std::size_t count = 0;
-    const float total = for_each_share(*level_, position, [&](std::size_t volume, float share, const Vec3& clamped) {
-        const ProbeWeights blend = probe_weights(level_->volumes[volume]->layout, clamped);
-        for (std::size_t i = 0; i < blend.count; ++i, ++count) {
-            if (count < out.size()) out[count] = {volume, blend.probes[i], blend.weights[i] * share};
+    const VolumeShares shares = volume_shares(*level_, position);
+    for (const auto& [volume, share] : shares.all()) {
+        if (!(share > 0)) continue;
+        const VolumeInfluences influences(*level_->volumes[volume], shares.position);
+        for (const Influence& influence : influences.all()) {
+            if (count < out.size()) out[count] = {volume, influence.probe, influence.weight * share};
+            ++count;
         }
-    });
-    for (Influence& influence : out.first(std::min(count, out.size()))) influence.weight /= total;
+    }
     return count;
 }
 
@@ -84,13 +119,30 @@ std::size_t ProbeSet::volume_count() const noexcept {
 VolumeInfo ProbeSet::volume(std::size_t index) const noexcept {
     if (index >= volume_count()) return {.name = ""};
     const Volume& source = *level_->volumes[index];
-    return {source.name, source.layout.grid, source.layout.probe_count(), source.light.codebooks != nullptr,
-            source.layout.leak != nullptr};
+    const Bricks* bricks = source.bricks.get();
+    return {.name = source.name,
+            .grid = source.layout.grid,
+            .probe_count = source.layout.probe_count() + (bricks ? bricks->probes_before.back() : 0),
+            .packed = source.light.codebooks != nullptr,
+            .guarded = source.layout.leak != nullptr,
+            .brick_count = bricks ? bricks->bricks_before.back() : 0,
+            .first_brick_probe = source.layout.probe_count()};
+}
+
+BrickInfo ProbeSet::brick(std::size_t volume, std::size_t index) const noexcept {
+    if (index >= this->volume(volume).brick_count) return {};
+    const Volume& source = *level_->volumes[volume];
+    const Bricks& bricks = *source.bricks;
+    const std::size_t slot = Bricks::region_of(bricks.bricks_before, index);
+    index -= bricks.bricks_before[slot];
+    return {bricks.lattice().grid(bricks.regions[slot]->bricks[index].key),
+            source.layout.probe_count() + bricks.probes_before[slot] + index * Brick::probes};
 }
 
 ProbeInfo ProbeSet::probe(std::size_t volume, std::size_t index) const noexcept {
-    if (volume >= volume_count() || index >= level_->volumes[volume]->layout.probe_count()) return {.valid = false};
+    if (index >= this->volume(volume).probe_count) return {.valid = false};
     const Volume& source = *level_->volumes[volume];
+    if (index >= source.layout.probe_count()) return brick_probe(*source.bricks, index - source.layout.probe_count());
     const Vec3 position = source.layout.position(index);
     const bool moved = index >= source.layout.grid.size() || source.layout.moved(index);
     return {source.light[index], position, source.layout.valid(index), moved};

@@ -13,7 +13,19 @@
 #define LIBPROBE_FLATTEN
 #endif
 
+// For code in intrinsics, because xsimd offers AVX2 only to a file that is compiled for it as a whole.
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <immintrin.h>
+#define LIBPROBE_AVX2 [[gnu::target("avx2,fma")]]
+#endif
+
 namespace libprobe::runtime {
+
+#ifdef LIBPROBE_AVX2
+inline bool has_avx2() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+#endif
 
 // Vectors of four floats, which every x86-64 and ARM64 processor has. A probe is three of them.
 #if XSIMD_WITH_NEON64
@@ -45,6 +57,15 @@ inline Float4 at_least(const Float4& a, const Float4& b) {
 inline Float4 sum_lanes(const Float4& v) {
     const Float4 pairs = xsimd::zip_lo(v, v) + xsimd::zip_hi(v, v);
     return xsimd::zip_lo(pairs, pairs) + xsimd::zip_hi(pairs, pairs);
+}
+
+/// Bit i is set if lane i of `a` is below that of `b`.
+inline unsigned lanes_below(const Float4& a, const Float4& b) {
+#if XSIMD_WITH_SSE2
+    return static_cast<unsigned>(_mm_movemask_ps(a < b));
+#else
+    return static_cast<unsigned>(sum_lanes(xsimd::select(a < b, Float4{1, 2, 4, 8}, Float4(0.0f))).get(0));
+#endif
 }
 
 inline std::array<Int4, 4> transposed(const Int4& a, const Int4& b, const Int4& c, const Int4& d) {

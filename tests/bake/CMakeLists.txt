@@ -47,10 +47,15 @@ libprobe_test(reflections
   LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
 libprobe_test(bake
-  SOURCES pipeline/bake_test.cpp schedule/checkpoint_test.cpp schedule/stages_test.cpp
+  SOURCES
+    bricks/refinement_test.cpp
+    pipeline/bake_test.cpp
+    probes/volumes_test.cpp
+    schedule/checkpoint_test.cpp
+    schedule/stages_test.cpp
   LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
-libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe::runtime test_support)
+libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe_core_internals libprobe::runtime test_support)
 
 # The three.js export is tested in a browser, by examples/three.
 libprobe_test(export

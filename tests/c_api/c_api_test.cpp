@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "core/file_format.hpp"
+#include "core/random_bricks.hpp"
 #include "core/reflection_probe.hpp"
 #include "core/rgb9e5.hpp"
 #include "core/volume.hpp"
@@ -220,4 +221,56 @@ TEST_CASE("a path is UTF-8, and a message is cut between characters") {
 
     CHECK(libprobe_load_file("зал.probes", 0, &set, message, sizeof message) == LIBPROBE_IO_ERROR);
     CHECK(std::string(message) == "за");
+}
+
+TEST_CASE("C streams bricks through its own reader, and mirrors them for the GPU") {
+    std::mt19937 random(1);
+    const Volume volume = test::with_random_bricks(
+        random, test::random_volume(random, {{{-3, 0, -2}, {3, 2, 2}}, {3, 2, 2}}, true, false));
+    std::vector<std::byte> file = write_probe_file(test::level_of({volume}));
+    const runtime::ProbeSet whole = *runtime::ProbeSet::load(file);
+    const libprobe_read read = [](void* user, std::uint64_t offset, void* bytes, std::size_t size) {
+        std::memcpy(bytes, static_cast<const std::byte*>(user) + offset, size);
+        return std::int32_t{1};
+    };
+    libprobe_stream* stream = nullptr;
+    std::array<char, 200> message{};
+    CHECK(libprobe_stream_open_file("no-such.probes", 0, &stream, message.data(), message.size()) == LIBPROBE_IO_ERROR);
+    CHECK_THAT(message.data(), ContainsSubstring("no-such.probes"));
+    REQUIRE(libprobe_stream_open(read, file.data(), file.size(), 0, &stream, nullptr, 0) == LIBPROBE_OK);
+
+    libprobe_stream_request request{.radius = 100, .max_loads = 1};
+    libprobe_stream_status status{sizeof status};
+    CHECK(libprobe_stream_update(stream, &request, &status, nullptr, 0) == LIBPROBE_INVALID_ARGUMENT);
+    request.size = sizeof request;
+    REQUIRE(libprobe_stream_update(stream, &request, &status, nullptr, 0) == LIBPROBE_OK);
+    CHECK(status.loaded == 1);
+    CHECK(status.pending == volume.bricks->regions.size() - 1);
+    request.max_loads = 0;
+    REQUIRE(libprobe_stream_update(stream, &request, nullptr, nullptr, 0) == LIBPROBE_OK);
+    libprobe_set* set = nullptr;
+    REQUIRE(libprobe_stream_set(stream, &set) == LIBPROBE_OK);
+    libprobe_stream_free(stream);
+
+    libprobe_sh light;
+    CHECK(libprobe_sample(set, &c_place, 1, &light) == LIBPROBE_OK);
+    CHECK(same(light, whole.sample(place)));
+    REQUIRE(libprobe_brick_count(set, 0) == whole.volume(0).brick_count);
+    libprobe_brick_info brick{sizeof brick};
+    CHECK(libprobe_brick(set, 0, 3, &brick) == LIBPROBE_OK);
+    CHECK(same(brick.bounds, whole.brick(0, 3).grid.bounds));
+    CHECK(brick.first_probe == whole.brick(0, 3).first_probe);
+    CHECK(libprobe_brick(set, 1, 0, &brick) == LIBPROBE_INVALID_ARGUMENT);
+
+    libprobe_gpu_mirror* mirror = nullptr;
+    REQUIRE(libprobe_gpu_mirror_create(&mirror) == LIBPROBE_OK);
+    libprobe_gpu_update update{sizeof update};
+    REQUIRE(libprobe_gpu_mirror_update(mirror, set, &update) == LIBPROBE_OK);
+    CHECK(update.word_count == 4 * runtime::gpu_buffer(whole).size());
+    REQUIRE(update.range_count == 1);
+    CHECK(update.ranges[1] == update.word_count);
+    REQUIRE(libprobe_gpu_mirror_update(mirror, set, &update) == LIBPROBE_OK);
+    CHECK(update.range_count == 0);
+    libprobe_gpu_mirror_free(mirror);
+    libprobe_free(set);
 }

@@ -2,10 +2,12 @@
 
 #include <functional>
 
+#include "core/bricks.hpp"
 #include "core/file_chunks.hpp"
 #include "core/random_volume.hpp"
 #include "core/reflection_probe.hpp"
 #include "core/vector_math.hpp"
+#include "core/volume_blend.hpp"
 #include "core/volume_chunks.hpp"
 #include "support/catch.hpp"
 
@@ -17,6 +19,7 @@ namespace {
 
 const Grid small_grid{{{0, 0, 0}, {2, 1, 1}}, {3, 2, 2}};
 const std::filesystem::path frozen_file = LIBPROBE_TEST_DATA "/version1.probes";
+const std::filesystem::path frozen_bricks = LIBPROBE_TEST_DATA "/version1-bricks.probes";
 
 BakedLevel small_level() {
     std::mt19937 random(1);
@@ -53,7 +56,7 @@ TEST_CASE("a file reads back as it was written") {
 }
 
 TEST_CASE("every truncation is refused as one") {
-    const auto bytes = write_probe_file(small_level());
+    const auto bytes = write_probe_file(GENERATE(small_level(), *read_probe_file(frozen_bricks)));
     for (std::size_t size = 0; size < bytes.size(); ++size) {
         const std::vector<std::byte> start(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(size));
         const auto read = read_probe_file(start);
@@ -90,12 +93,12 @@ TEST_CASE("a refusal names its cause") {
 TEST_CASE("an unknown chunk is skipped unless it is required") {
     const bool required = GENERATE(false, true);
     const auto read = read_probe_file(file_with([&](ChunkWriter& writer) {
-        writer.add({'B', 'R', 'I', 'K'}, required, [](ByteWriter& out) { out.write(std::uint8_t{7}); });
+        writer.add({'N', 'E', 'X', 'T'}, required, [](ByteWriter& out) { out.write(std::uint8_t{7}); });
     }));
     REQUIRE(static_cast<bool>(read) == !required);
     if (required) {
         CHECK(read.error().code == Code::newer_version);
-        CHECK_THAT(read.error().message, ContainsSubstring("BRIK"));
+        CHECK_THAT(read.error().message, ContainsSubstring("NEXT"));
     } else {
         CHECK(read->volumes.size() == 1);
     }
@@ -164,4 +167,24 @@ TEST_CASE("a file of version 1 keeps its meaning") {
     REQUIRE(lean);
     CHECK(lean->reflection_probes.empty());
     CHECK(lean->volumes[0]->layout.probe_count() == rooms.layout.grid.size());
+}
+
+// A baked lamp of 50 cd at (0.3, 2, -0.4) over a black floor, in an adaptive volume with probes 8 m apart. A second
+// volume fits a sealed black room from (10, 0.1, 10) to (12, 2, 12). This file is never baked again either.
+TEST_CASE("a file of version 1 with bricks and borders keeps its meaning") {
+    const auto level = read_probe_file(frozen_bricks);
+    REQUIRE(level);
+    const Volume& yard = *level->volumes.at(0);
+    REQUIRE(yard.bricks);
+    CHECK(yard.bricks->regions.size() > 1);
+    for (const Vec3& point : {Vec3{3, 1, 0.5f}, Vec3{-3, 0.5f, -2}}) {
+        const Vec3 to_lamp = Vec3{0.3f, 2, -0.4f} - point;
+        CHECK_THAT(sample_volume(yard, point).c[0].r, WithinRel(sh_y0 * 50 / dot(to_lamp, to_lamp), 0.2f));
+    }
+    const auto share_of_room = [&](const Vec3& point) {
+        const VolumeShares shares = volume_shares(*level, point);
+        return shares.items[0].volume == 1 ? shares.items[0].share : 0;
+    };
+    CHECK(share_of_room({10.05f, 1, 11}) == 1);
+    CHECK(share_of_room({9.8f, 1, 11}) == 0);
 }

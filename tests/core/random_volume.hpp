@@ -71,6 +71,7 @@ inline Volume uniform_volume(const Grid& grid, float radiance) {
 inline BakedLevel level_of(const std::vector<Volume>& volumes) {
     BakedLevel level;
     for (const Volume& volume : volumes) level.volumes.push_back(std::make_shared<Volume>(volume));
+    index_volumes(level);
     return level;
 }
 

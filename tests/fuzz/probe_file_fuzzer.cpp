@@ -6,6 +6,8 @@
 #include <cstdlib>
 
 #include "core/file_chunks.hpp"
+#include "libprobe/runtime/gpu.hpp"
+#include "libprobe/runtime/probe_stream.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 
 namespace {
@@ -65,6 +67,15 @@ void query(const runtime::ProbeSet& probes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const auto file = std::as_bytes(std::span(data, size));
     static_cast<void>(runtime::ProbeSet::load(file, {.reflections = false, .leak_guard = false}));
-    if (const auto probes = runtime::ProbeSet::load(sealed_again(file))) query(*probes);
+    const std::vector<std::byte> sealed = sealed_again(file);
+    if (const auto probes = runtime::ProbeSet::load(sealed)) query(*probes);
+    const auto read = [&](std::uint64_t offset, std::span<std::byte> bytes) {
+        std::ranges::copy(std::span(sealed).subspan(offset, bytes.size()), bytes.begin());
+        return true;
+    };
+    if (auto stream = runtime::ProbeStream::open(read, sealed.size(), {.reflections = false})) {
+        static_cast<void>(stream->update({.max_loads = 1}));
+        static_cast<void>(runtime::gpu_buffer(stream->probes()));
+    }
     return 0;
 }

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/random_volume.hpp"
+#include "core/random_bricks.hpp"
 #include "libprobe/runtime/probe_set.hpp"
 #include "support/catch.hpp"
 
@@ -33,6 +33,7 @@ TEST_CASE("no query allocates") {
     const Box box{{0, 0, 0}, {3, 3, 3}};
     const std::size_t at_start = allocations;
     std::vector<Volume> volumes{random_volume(random, {box, {4, 4, 4}}, true, true)};
+    if (GENERATE(false, true)) volumes[0] = with_random_bricks(random, volumes[0], {.guarded = true});
     if (GENERATE(false, true))
         volumes.push_back(random_volume(random, {{{1, 1, 1}, {4, 2, 2}}, {7, 3, 3}}, false, true));
     const Snapshot snapshot = std::make_shared<BakedLevel>(level_of(volumes));

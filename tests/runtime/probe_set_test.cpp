@@ -55,7 +55,8 @@ TEST_CASE("each kernel gives the reaches of a cell's corners") {
     for (std::size_t first = 0; first < 119; ++first) {
         const CellPoint point{.fraction = point_in(random, {{0, 0, 0}, {1, 1, 1}})};
         std::array<float, 8> reaches{};
-        kernel(*leak, first, offsets, {point.fraction.x, point.fraction.y, point.fraction.z, 0}, reaches);
+        kernel(*leak, first, offsets, {point.fraction.x, point.fraction.y, point.fraction.z, 0}, leak->sharpness,
+               reaches);
         for (unsigned k = 0; k < 8; ++k) {
             const float expected = leak->reach(first + offsets[k]).at(point.from_corner(k), leak->sharpness);
             REQUIRE_THAT(reaches[k], WithinAbs(expected, 1e-4));

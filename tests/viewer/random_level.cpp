@@ -50,7 +50,7 @@ std::shared_ptr<const Volume> random_volume(Dice& dice, const Grid& grid, bool p
             {band0, band0 * dice.color(-0.7f, 0.7f), band0 * dice.color(-0.7f, 0.7f), band0 * dice.color(-0.7f, 0.7f)}};
     }
     bake::ThreadScheduler scheduler(1);
-    return packed ? bake::pack_volume(volume, scheduler).volume : std::make_shared<const Volume>(volume);
+    return std::make_shared<const Volume>(packed ? bake::pack_volume(volume, scheduler).volume : volume);
 }
 
 std::shared_ptr<const ReflectionProbe> random_reflection(Dice& dice, const Vec3& position, std::optional<Box> box,

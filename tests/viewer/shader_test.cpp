@@ -2,10 +2,13 @@
 
 #include <bit>
 
+#include "core/file_format.hpp"
+#include "core/random_bricks.hpp"
 #include "gl/headless_context.hpp"
 #include "gl/light_textures.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/gpu.hpp"
+#include "libprobe/runtime/probe_stream.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 #include "random_level.hpp"
@@ -158,7 +161,8 @@ void compare(Gpu& gpu, const runtime::ProbeSet& probes, const std::vector<Query>
     }
 }
 
-runtime::ProbeSet probe_set(const BakedLevel& level) {
+runtime::ProbeSet probe_set(BakedLevel level) {
+    index_volumes(level);
     return runtime::ProbeSet(std::make_shared<BakedLevel>(level));
 }
 
@@ -188,6 +192,22 @@ TEST_CASE("the shaders agree with the runtime", "[shaders]") {
             compare(gpu, probe_set({{random_volume(dice, {cube(3), {7, 5, 6}}, packed, guarded)}}),
                     random_queries(dice, cube(3.5f)));
         }
+    }
+    std::mt19937 random(1);
+    for (const bool packed : {true, false}) {
+        for (const int top_level : {2, 5}) {
+            INFO("bricks");
+            CAPTURE(packed, top_level);
+            const Volume grid = random_volume(random, {cube(2), {4, 3, 4}}, packed, true);
+            compare(gpu, probe_set(level_of({with_random_bricks(random, grid, {top_level, top_level == 2 || packed})})),
+                    random_queries(dice, cube(2.2f)));
+        }
+    }
+    {
+        INFO("several volumes with borders");
+        BakedLevel level = crowded_level(dice);
+        for (auto& volume : level.volumes) volume = std::make_shared<Volume>(with_random_border(random, *volume));
+        compare(gpu, probe_set(level), random_queries(dice, cube(4.2f)));
     }
     {
         INFO("a single probe");
@@ -229,6 +249,28 @@ TEST_CASE("the shaders read a storage buffer, and a sampler declared elsewhere",
     const gl::Object buffer = gl::make_buffer(GL_SHADER_STORAGE_BUFFER, std::as_bytes(std::span(rows)));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.id());
     compare(gpu, probes, random_queries(dice, cube(4.2f)));
+}
+
+TEST_CASE("the shaders follow a stream through its mirror", "[shaders]") {
+    Gpu gpu(storage_buffer_prelude);
+    Dice dice(2);
+    std::mt19937 random(1);
+    const auto file = write_probe_file(level_of(
+        {with_random_bricks(random, random_volume(random, {cube(3), {4, 3, 4}}, true, true), {.guarded = true})}));
+    auto stream = runtime::ProbeStream::open(
+        [&](std::uint64_t offset, std::span<std::byte> bytes) {
+            std::ranges::copy(std::span(file).subspan(offset, bytes.size()), bytes.begin());
+            return true;
+        },
+        file.size());
+    runtime::GpuMirror mirror;
+    for (const float x : {-3.0f, 3.0f, 0.0f}) {
+        REQUIRE(stream->update({.position{x, 0, 0}, .radius = 2})->loaded > 0);
+        mirror.update(stream->probes());
+        const gl::Object buffer = gl::make_buffer(GL_SHADER_STORAGE_BUFFER, std::as_bytes(mirror.rows()));
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer.id());
+        compare(gpu, stream->probes(), random_queries(dice, cube(3)));
+    }
 }
 
 TEST_CASE("a packed probe takes 4 bytes on the GPU too", "[shaders]") {

@@ -1,5 +1,7 @@
 #include "baked_light.hpp"
 
+#include <ranges>
+
 #include "core/volume_blend.hpp"
 #include "inspect/encodings.hpp"
 
@@ -42,9 +44,14 @@ BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, bool show_pa
 }
 
 std::optional<Vector3> BakedLight::lattice_point(ProbeId id) const {
-    const Grid grid = guarded_.volume(id.volume).grid;
-    if (id.index >= grid.size()) return std::nullopt;
-    return to_eigen(grid.position(id.index));
+    const runtime::VolumeInfo volume = guarded_.volume(id.volume);
+    if (id.index < volume.grid.size()) return to_eigen(volume.grid.position(id.index));
+    const auto bricks = std::views::iota(std::size_t{0}, volume.brick_count);
+    const auto after = std::ranges::partition_point(
+        bricks, [&](std::size_t i) { return guarded_.brick(id.volume, i).first_probe <= id.index; });
+    if (after == bricks.begin()) return std::nullopt;
+    const auto [grid, first] = guarded_.brick(id.volume, after[-1]);
+    return id.index - first < grid.size() ? std::optional(to_eigen(grid.position(id.index - first))) : std::nullopt;
 }
 
 std::optional<float> BakedLight::quantization_error(ProbeId id) const {
@@ -69,7 +76,9 @@ std::vector<std::size_t> BakedLight::shown(std::size_t volume, const Overlays& o
     const auto in_slice = [&](std::size_t index) {
         const int axis = overlays.slice_axis;
         const Vector3 point = lattice_point({volume, index}).value_or(to_eigen(probe({volume, index}).position));
-        const float half = info.grid.counts[axis] > 1 ? info.grid.spacing(axis) / 2 : coarseness(info.grid);
+        const float half = index >= info.first_brick_probe ? spacing_at({volume, index}) / 2
+                           : info.grid.counts[axis] > 1    ? info.grid.spacing(axis) / 2
+                                                           : coarseness(info.grid);
         return point[axis] - half <= overlays.slice_at && overlays.slice_at < point[axis] + half;
     };
     for (std::size_t index = 0; index < info.probe_count; ++index) {
@@ -79,16 +88,21 @@ std::vector<std::size_t> BakedLight::shown(std::size_t volume, const Overlays& o
     return indices;
 }
 
-float BakedLight::sphere_radius(std::size_t volume, const Overlays& overlays) const {
-    const float spacing = coarseness(guarded_.volume(volume).grid);
+float BakedLight::spacing_at(ProbeId id) const {
+    const runtime::VolumeInfo volume = guarded_.volume(id.volume);
+    return id.index >= volume.first_brick_probe ? probe(id).brick_spacing : coarseness(volume.grid);
+}
+
+float BakedLight::sphere_radius(ProbeId id, const Overlays& overlays) const {
+    const float spacing = spacing_at(id);
     return overlays.probe_radius * (spacing > 0 ? spacing : 1);
 }
 
 std::optional<ProbeId> BakedLight::pick(bake::Ray ray, const Overlays& overlays) const {
     std::optional<ProbeId> nearest;
     for (std::size_t volume = 0; volume < guarded_.volume_count(); ++volume) {
-        const float radius = sphere_radius(volume, overlays);
         for (const std::size_t index : shown(volume, overlays)) {
+            const float radius = sphere_radius({volume, index}, overlays);
             const Vector3 offset = to_eigen(probe({volume, index}).position) - ray.origin;
             const float along = offset.dot(ray.direction);
             const float inside = radius * radius - (offset - along * ray.direction).squaredNorm();

@@ -38,11 +38,14 @@ public:
 
     /// The probes that `overlays` shows as spheres, and their radius in metres.
     [[nodiscard]] std::vector<std::size_t> shown(std::size_t volume, const Overlays& overlays) const;
-    [[nodiscard]] float sphere_radius(std::size_t volume, const Overlays& overlays) const;
+    [[nodiscard]] float sphere_radius(ProbeId id, const Overlays& overlays) const;
     /// The first of those spheres along the ray.
     [[nodiscard]] std::optional<ProbeId> pick(bake::Ray ray, const Overlays& overlays) const;
 
 private:
+    /// Metres.
+    [[nodiscard]] float spacing_at(ProbeId id) const;
+
     struct Encodings {
         runtime::ProbeSet floats, packed;
     };

@@ -143,6 +143,7 @@ void declare_overlays(CLI::App& app, Overlays& overlays) {
         overlays.mirror_balls = true;
         overlays.ball_roughness = roughness;
     };
+    app.add_flag("--bricks", overlays.bricks, "Outline the bricks, in a colour for each spacing");
     add_number(app, "--mirror-balls", 0, 1, set_balls, "Show the reflection probes, at this roughness");
     app.add_flag("--weights", overlays.character_probes, "Show the probes that light the character");
 }

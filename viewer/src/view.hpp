@@ -41,6 +41,7 @@ struct Overlays {
     bool mirror_balls = false;
     float ball_roughness = 0;
     bool character_probes = false;
+    bool bricks = false;
 
     bool operator==(const Overlays&) const = default;
 };

@@ -44,9 +44,18 @@ float brightness_of(const RadianceSh& probe) {
     return largest >= least_brightness ? std::min(largest, Codebooks::max_brightness / 2) : 0;
 }
 
-BrightnessLevels fit_brightness_levels(std::span<const RadianceSh> probes) {
+BrightnessLevels fit_brightness_levels(std::span<const RadianceSh> probes, float dim, int spare_stops) {
     BrightnessLevels levels{};
     std::vector<BrightnessCluster> clusters = brightness_histogram(probes);
+    constexpr double least_say = 1e-3;
+    for (BrightnessCluster& cluster : clusters)
+        cluster.weight *= std::clamp(std::pow(std::exp2(cluster.stops) / dim, 2), least_say, 1.0);
+    constexpr int spares_per_stop = 8;
+    for (int i = 0; i < spare_stops * spares_per_stop && !clusters.empty(); ++i) {
+        clusters.insert(clusters.begin(), {clusters.front().stops - 1.0 / spares_per_stop, 1});
+        const double above = clusters.back().stops + 1.0 / spares_per_stop;
+        if (std::exp2(above) < Codebooks::max_brightness / 2) clusters.push_back({above, 1});
+    }
     while (clusters.size() >= levels.size()) {
         auto best = clusters.begin();
         double least = merge_cost(best[0], best[1]);

@@ -14,8 +14,10 @@ using BrightnessLevels = decltype(Codebooks::brightness);
 [[nodiscard]] float brightness_of(const RadianceSh& probe);
 
 /// Ascending after the first, which is 0, and padded with zeros. They are dense where many probes are, and none is
-/// spent on an empty range, so a few rooms may be any ratio apart.
-[[nodiscard]] BrightnessLevels fit_brightness_levels(std::span<const RadianceSh> probes);
+/// spent on an empty range, so a few rooms may be any ratio apart. They thin out below `dim`, and go `spare_stops` past
+/// the probes at each end.
+[[nodiscard]] BrightnessLevels fit_brightness_levels(std::span<const RadianceSh> probes, float dim = 0,
+                                                     int spare_stops = 0);
 
 /// The index of the level nearest by ratio. 0 for black alone.
 [[nodiscard]] std::uint32_t nearest_level(const BrightnessLevels& levels, float brightness);

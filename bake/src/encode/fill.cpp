@@ -61,4 +61,13 @@ Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
     }
 }
 
+void fill_brick(const std::bitset<Brick::probes>& buried, std::span<RadianceSh, Brick::probes> probes) {
+    if (buried.none() || buried.all()) return;
+    ProbeLayout layout{{BrickRegion::grid_for(1)}};
+    layout.sites.resize(Brick::probes);
+    for (std::uint32_t i = 0; i < Brick::probes; ++i)
+        layout.sites[i].kind = buried[i] ? SiteKind::buried : SiteKind::traced;
+    fill_untraced(layout, probes).run();
+}
+
 }  // namespace libprobe::bake

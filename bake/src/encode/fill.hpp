@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bitset>
 #include <span>
 
+#include "core/bricks.hpp"
 #include "guard/guard.hpp"
 #include "libprobe/sh.hpp"
 
@@ -11,5 +13,8 @@ namespace libprobe::bake {
 /// The guard gives them no weight in free space. They are for queries inside solids, and for engines without it.
 /// It only pauses.
 [[nodiscard]] Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes);
+
+/// The same within one brick. If all of its probes are buried, they keep their light.
+void fill_brick(const std::bitset<Brick::probes>& buried, std::span<RadianceSh, Brick::probes> probes);
 
 }  // namespace libprobe::bake

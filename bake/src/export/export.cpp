@@ -1,6 +1,8 @@
 #include "export/export.hpp"
 
+#include "core/bricks.hpp"
 #include "core/rgb9e5.hpp"
+#include "core/volume_blend.hpp"
 #include "export/files.hpp"
 #include "export/ktx2.hpp"
 #include "io/fail.hpp"
@@ -107,6 +109,15 @@ std::vector<std::string> export_warnings(const BakedLevel& level, ExportFormat f
         warnings.emplace_back(
             "the leak guard is not exported, so light can pass through walls that are thinner than "
             "the spacing. Buried probes hold their neighbours' light.");
+    }
+    for (std::size_t i = 0; i < level.volumes.size(); ++i) {
+        const Volume& volume = *level.volumes[i];
+        if (!volume.bricks) continue;
+        warnings.push_back(
+            fmt::format("the {} bricks of volume {} are not exported, only its grid of probes {:.3g} m apart. For more "
+                        "detail, bake "
+                        "with --spacing, or with dense volumes round the places that need it.",
+                        volume.bricks->bricks_before.back(), i, coarseness(volume.layout.grid)));
     }
     for (std::size_t i = 0; i < level.volumes.size() && format != ExportFormat::json; ++i) {
         auto [nx, ny, nz] = level.volumes[i]->layout.grid.counts;

@@ -14,6 +14,11 @@ std::optional<JsonField> find_extra(const JsonField& node, std::string_view key)
     return extras && extras->is_object() ? extras->find(key) : std::nullopt;
 }
 
+/// Blender has had boolean properties only since 3.5, and before that wrote 0 and 1.
+bool read_switch(const JsonField& field) {
+    return field.is_number() ? field.whole(1) == 1 : field.boolean();
+}
+
 Box box_around_cube(const NodeTransform& transform) {
     const Eigen::Vector3d centre = transform.translation(), half = transform.linear().cwiseAbs().rowwise().sum();
     return {to_vec3((centre - half).cast<float>()), to_vec3((centre + half).cast<float>())};
@@ -29,7 +34,7 @@ NodeRole role_of(const JsonField& node) {
         name ? static_cast<NodeRole>(name->choice({"exclude", "volume", "reflection", "capture"})) : NodeRole::none;
 
     std::vector<std::string_view> allowed{"libprobe"};
-    if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts"};
+    if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts", "libprobe_adaptive"};
     if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
     for (const std::string& key : extras->keys()) {
         if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
@@ -50,6 +55,7 @@ VolumePlacement read_volume(const Document& document, const Hierarchy& hierarchy
         const auto count = [&](int axis) { return static_cast<std::uint32_t>(items[axis].whole()); };
         volume.counts = {count(0), count(1), count(2)};
     }
+    if (const auto adaptive = find_extra(json, "libprobe_adaptive")) volume.adaptive = Adaptive{read_switch(*adaptive)};
     validate(volume, "");
     return volume;
 }
@@ -64,10 +70,8 @@ ReflectionPlacement read_reflection_probe(const Document& document, const Hierar
     if (const auto resolution = find_extra(json, "libprobe_resolution")) {
         probe.resolution = static_cast<std::uint32_t>(resolution->whole());
     }
-    // Blender has had boolean properties only since 3.5, and before that wrote 0 and 1.
     const auto box = find_extra(json, "libprobe_box");
-    const bool has_box = !box || (box->is_number() ? box->whole(1) == 1 : box->boolean());
-    if (has_box) probe.box = box_around_cube(hierarchy.world[node]);
+    if (!box || read_switch(*box)) probe.box = box_around_cube(hierarchy.world[node]);
     validate(probe, "");
     return probe;
 }

@@ -1,5 +1,7 @@
 target_sources(libprobe_bake PRIVATE
+  border.cpp
   extra_probes.cpp
+  glare.cpp
   guard.cpp
   neighbourhood.cpp
   reach_fit.cpp

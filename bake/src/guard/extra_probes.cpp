@@ -103,8 +103,9 @@ GuardedExtras find_extra_probes(const GuardScope& scope, std::span<const Guarded
         const Vector3 middle = world(most_central({group, orphans.end()}));
         orphans.erase(group, orphans.end());
 
-        const auto place = settle_probe(scope, probe, middle, max_extra_cells);
+        auto place = settle_probe(scope, probe, middle, max_extra_cells);
         if (!place || place->buried) continue;
+        place = clear_of_glare(scope, *place);
         if (Survey(scope, to_eigen(place->displacement.position(scope.grid))).chord(0.25f) < least_gap * scope.unit) {
             continue;
         }

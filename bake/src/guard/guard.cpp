@@ -1,5 +1,6 @@
 #include "guard/guard.hpp"
 
+#include "core/leak_builder.hpp"
 #include "guard/reach_fit.hpp"
 #include "guard/relocation.hpp"
 
@@ -8,48 +9,12 @@ namespace {
 
 constexpr std::size_t guarded_probes_per_task = 64;
 
-/// Gives the block of probes that starts at `first` a window that holds their reaches. The last window is used again,
-/// and grows, while they fit in it, since the probes along a wall or a floor have the same reach.
-void assign_window(std::span<const GuardedProbe> lattice, std::size_t first, LeakData& leak) {
-    const auto block = lattice.subspan(first, std::min<std::size_t>(LeakData::block_size, lattice.size() - first));
-    const std::size_t end = leak.reaches.size();
-    for (const std::size_t window : {leak.windows.empty() ? end : std::size_t{leak.windows.back()}, end}) {
-        for (std::size_t i = 0; i < block.size(); ++i) {
-            const auto start = leak.reaches.begin() + static_cast<std::ptrdiff_t>(window);
-            const auto slot = static_cast<std::size_t>(std::find(start, leak.reaches.end(), block[i].reach) - start);
-            if (window + slot == leak.reaches.size()) leak.reaches.push_back(block[i].reach);
-            leak.slots[first + i] = static_cast<std::uint8_t>(slot);
-        }
-        if (leak.reaches.size() - window <= LeakData::block_size) {
-            leak.windows.push_back(static_cast<std::uint32_t>(window));
-            return;
-        }
-        leak.reaches.resize(end);
-    }
-}
-
-std::uint8_t cell_flags(const Lattice& cells, std::uint32_t first, std::span<const GuardedProbe> lattice,
-                        std::span<const GuardedExtras> extras) {
-    bool clipped = false, any_valid = false, any_extra = false;
-    for (unsigned k = 0; k < 8; ++k) {
-        const std::uint32_t corner = cells.corner(first, k);
-        clipped |= (lattice[corner].clipped_cells >> k & 1) != 0;
-        any_valid |= lattice[corner].kind != SiteKind::buried;
-        any_extra |= extras[corner].count > 0;
-    }
-    // With no probe to weight, the guard would fall back to plain trilinear.
-    if (!clipped || !(any_valid || any_extra)) return 0;
-    return LeakData::guarded | (any_extra ? LeakData::has_extras : 0);
-}
-
-/// Of the cell whose corner 0 is `probe`; none if there is no such cell.
-std::uint8_t flags_at(const ProbeLayout& layout, std::uint32_t probe, std::span<const GuardedProbe> lattice,
-                      std::span<const GuardedExtras> extras) {
-    const LatticeCoordinates at = lattice_coordinates(layout.grid, probe);
+bool starts_a_cell(const Grid& grid, std::uint32_t probe) {
+    const LatticeCoordinates at = lattice_coordinates(grid, probe);
     for (int axis = 0; axis < 3; ++axis) {
-        if (at[axis] >= std::max(1u, layout.grid.counts[axis] - 1)) return 0;
+        if (at[axis] >= std::max(1u, grid.counts[axis] - 1)) return false;
     }
-    return cell_flags(layout.lattice, probe, lattice, extras);
+    return true;
 }
 
 }  // namespace
@@ -71,31 +36,24 @@ Stages assemble_layout(GuardScope scope, std::span<const GuardedProbe> lattice, 
                        ProbeLayout& layout) {
     constexpr std::uint32_t probes_per_pause = 512;
     layout = ProbeLayout{{scope.grid}};
-    LeakData leak;
-    leak.sharpness = reach_sharpness(scope);
-    leak.slots.resize(lattice.size());
+    LeakBuilder leak(reach_sharpness(scope), lattice.size());
     std::vector<Site> extra_sites;
     layout.sites.reserve(lattice.size() + lattice.size() / 4);
-    bool is_needed = false;
     for (std::uint32_t i = 0; i < lattice.size(); ++i) {
         if (i % probes_per_pause == 0) co_yield Stages::pause();
-        if (i % LeakData::block_size == 0) assign_window(lattice, i, leak);
-        const std::uint8_t flags = flags_at(layout, i, lattice, extras);
-        leak.slots[i] |= flags;
-        is_needed |= flags != 0 || lattice[i].kind == SiteKind::buried;
-        layout.sites.push_back({scope.grid.position(i), lattice[i].kind, i});
-        if (lattice[i].steps != Displacement{}.steps) {
-            leak.moved.push_back({i, lattice[i].steps});
-            layout.sites[i].position = leak.moved.back().position(scope.grid);
-        }
+        leak.add_probe(lattice[i].reach, lattice[i].steps, static_cast<std::uint8_t>(lattice[i].clipped_cells));
+        layout.sites.push_back({Displacement{i, lattice[i].steps}.position(scope.grid), lattice[i].kind, i});
         for (const GuardedProbe& extra : std::span(extras[i].probes).first(extras[i].count)) {
-            leak.extras.push_back({{i, extra.steps}, extra.reach});
-            extra_sites.push_back({leak.extras.back().place.position(scope.grid), extra.kind, i});
+            leak.add_extra(extra.reach, extra.steps);
+            extra_sites.push_back({Displacement{i, extra.steps}.position(scope.grid), extra.kind, i});
         }
     }
+    for (std::uint32_t i = 0; i < lattice.size(); ++i) {
+        if (i % (4 * probes_per_pause) == 0) co_yield Stages::pause();
+        if (starts_a_cell(scope.grid, i)) leak.add_cell(layout.lattice, i);
+    }
     layout.sites.insert(layout.sites.end(), extra_sites.begin(), extra_sites.end());
-    if (is_needed || !leak.moved.empty() || !leak.extras.empty())
-        layout.leak = std::make_shared<const LeakData>(std::move(leak));
+    layout.leak = leak.finish();
 }
 
 ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler) {

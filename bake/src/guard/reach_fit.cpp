@@ -138,26 +138,4 @@ Reach fit_reach(const GuardScope& scope, const Displacement& place) {
     return encode_rules(scope, around, search_rules(around.samples, planes));
 }
 
-std::uint8_t clipped_cells(const Reach& reach, float sharpness) {
-    if (reach == Reach::everywhere()) return 0;
-    std::uint8_t clipped = 0;
-    for (unsigned k = 0; k < 8; ++k) {
-        // Interval arithmetic over the cell, which lies on the low side of the probe along each axis whose bit is set.
-        float low = infinity, high = infinity;
-        for (const std::uint32_t word : reach.planes) {
-            const ReachPlane plane = ReachPlane::unpack(word);
-            float least = plane.at({}), most = least;
-            for (int axis = 0; axis < 3; ++axis) {
-                const int change = k >> axis & 1 ? -plane.normal[axis] : plane.normal[axis];
-                (change < 0 ? least : most) += change;
-            }
-            low = std::min(low, least);
-            high = std::min(high, most);
-            if (plane.negate) std::tie(low, high) = std::pair(-high, -low);
-        }
-        clipped |= (low * sharpness < 0.5f) << k;
-    }
-    return clipped;
-}
-
 }  // namespace libprobe::bake

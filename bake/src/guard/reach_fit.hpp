@@ -11,7 +11,4 @@ namespace libprobe::bake {
 /// The part of the cells around `place.probe` that the light traced at `place` may reach.
 [[nodiscard]] Reach fit_reach(const GuardScope& scope, const Displacement& place);
 
-/// Bit k is set unless `reach` is 1 throughout the cell of which the probe is corner k.
-[[nodiscard]] std::uint8_t clipped_cells(const Reach& reach, float sharpness);
-
 }  // namespace libprobe::bake

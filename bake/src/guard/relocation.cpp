@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "guard/glare.hpp"
+
 namespace libprobe::bake {
 namespace {
 
@@ -81,7 +83,51 @@ bool within_grid(const GuardScope& scope, const ProbePlace& place) {
     return true;
 }
 
+ProbePlace clear_of_surfaces(const GuardScope& scope, std::uint32_t probe) {
+    const Survey survey(scope, beside_lattice_point(scope, probe));
+    const bool clear = survey.clearance() >= least_clearance * scope.unit;
+    const ProbePlace nowhere{.displacement{.probe = probe}, .buried = true};
+    const ProbePlace own_side = clear ? ProbePlace{nowhere.displacement, survey.buried()}
+                                      : settle_probe(scope, probe, survey.point(), max_move_cells).value_or(nowhere);
+    // On the back of a surface, or outside the level, a probe is of more use on the other side.
+    const bool behind = survey.back_faces() > few_back_faces && (!clear || survey.behind_scenery());
+    if (!own_side.buried && !behind) return own_side;
+
+    for (const Vector3& exit : exits_from(scope, survey)) {
+        const auto place = settle_probe(scope, probe, exit, max_move_cells);
+        if (!place || place->buried || !within_grid(scope, *place)) continue;
+        if (own_side.buried || place->back_faces < few_back_faces) return *place;
+    }
+    return own_side.buried ? nowhere : own_side;
+}
+
 }  // namespace
+
+ProbePlace clear_of_glare(const GuardScope& scope, const ProbePlace& place) {
+    if (place.buried) return place;
+    const Vector3 point = to_eigen(place.displacement.position(scope.grid));
+    const float distance = glare_distance(scope), enough = 0.8f * distance;
+    const std::vector<Vector3> sources = find_glare(scope, point, enough);
+    if (sources.empty()) return place;
+
+    // Of the 26 ways from the source, the nearest to the probe's own comes first.
+    const Vector3 source = std::ranges::min(sources, {}, [&](const Vector3& s) { return (s - point).squaredNorm(); });
+    std::vector<Vector3> targets;
+    for (int i = 0; i < 27; ++i) {
+        const Vector3 way = Eigen::Vector3i(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1).cast<float>();
+        if (way.isZero() || (way.array() != 0 && scope.cell.array() == 0).any()) continue;
+        targets.emplace_back((scope.cell.array() > 0).select(source + way.normalized() * distance, point));
+    }
+    std::ranges::stable_sort(targets, {}, [&](const Vector3& target) { return (target - point).squaredNorm(); });
+    for (const Vector3& target : targets) {
+        if (scope.blocked(point, target)) continue;
+        const auto moved = settle_probe(scope, place.displacement.probe, target, max_move_cells);
+        if (moved && !moved->buried && within_grid(scope, *moved) &&
+            find_glare(scope, to_eigen(moved->displacement.position(scope.grid)), enough).empty())
+            return *moved;
+    }
+    return place;
+}
 
 std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t probe, const Vector3& point,
                                        float max_cells) {
@@ -100,21 +146,7 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
 }
 
 ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe) {
-    const Survey survey(scope, beside_lattice_point(scope, probe));
-    const bool clear = survey.clearance() >= least_clearance * scope.unit;
-    const ProbePlace nowhere{.displacement{.probe = probe}, .buried = true};
-    const ProbePlace own_side = clear ? ProbePlace{nowhere.displacement, survey.buried()}
-                                      : settle_probe(scope, probe, survey.point(), max_move_cells).value_or(nowhere);
-    // On the back of a surface, or outside the level, a probe is of more use on the other side.
-    const bool behind = survey.back_faces() > few_back_faces && (!clear || survey.behind_scenery());
-    if (!own_side.buried && !behind) return own_side;
-
-    for (const Vector3& exit : exits_from(scope, survey)) {
-        const auto place = settle_probe(scope, probe, exit, max_move_cells);
-        if (!place || place->buried || !within_grid(scope, *place)) continue;
-        if (own_side.buried || place->back_faces < few_back_faces) return *place;
-    }
-    return own_side.buried ? nowhere : own_side;
+    return clear_of_glare(scope, clear_of_surfaces(scope, probe));
 }
 
 }  // namespace libprobe::bake

@@ -1,6 +1,6 @@
 #pragma once
 
-// Moves a probe off a surface or out of a solid, by up to two thirds of a cell.
+// Moves a probe off a surface, out of a solid or away from a lamp, by up to two thirds of a cell.
 
 #include <optional>
 
@@ -18,6 +18,9 @@ struct ProbePlace {
 
 /// The lattice point if it is free and clear of surfaces, else the nearest such place found, else buried.
 [[nodiscard]] ProbePlace place_probe(const GuardScope& scope, std::uint32_t probe);
+
+/// `place`, or another if it is in the glare of a small source (glare.hpp) and one is found that is not.
+[[nodiscard]] ProbePlace clear_of_glare(const GuardScope& scope, const ProbePlace& place);
 
 /// A place at `point`, or a little farther from the surfaces around it, as a displacement of `probe`. Empty where it
 /// is too tight for one, or more than `max_cells` from the lattice point. It may be buried.

@@ -75,6 +75,10 @@ bool JsonField::is_text() const {
     return value_->is_string();
 }
 
+bool JsonField::is_boolean() const {
+    return value_->is_boolean();
+}
+
 bool JsonField::is_number() const {
     return value_->is_number();
 }

@@ -30,6 +30,7 @@ public:
 
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] bool is_text() const;
+    [[nodiscard]] bool is_boolean() const;
     [[nodiscard]] bool is_number() const;
     [[nodiscard]] bool is_object() const;
     /// Throws "PATH = VALUE, but it must be `expected`".

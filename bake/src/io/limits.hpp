@@ -8,6 +8,8 @@ namespace libprobe::bake::limits {
 
 inline constexpr std::uint64_t probes = 1 << 24;  ///< In all volumes together.
 inline constexpr std::uint64_t volumes = 1024;
+inline constexpr std::uint64_t adaptive_bytes = 1 << 30;  ///< Of one volume.
+inline constexpr float min_brick_spacing = 0.001f, max_brick_spacing = 1000;
 inline constexpr std::uint64_t reflection_probes = 256;
 inline constexpr std::uint32_t min_reflection_resolution = 8, max_reflection_resolution = 2048;
 inline constexpr std::uint64_t reflection_texels = 1 << 28;  ///< In the sharpest level of all cubemaps together.

@@ -10,11 +10,8 @@ namespace {
 bool anything_emits(const Scene& scene, const Lighting& lighting) {
     const Sky& sky = lighting.sky;
     const auto shines = [](const Light& light) { return light.intensity * luminance(light.color) > 0; };
-    const auto glows = [&](const Instance& instance) {
-        return luminance(scene.materials[scene.meshes[instance.mesh].material].emission) > 0;
-    };
     return (sky.intensity > 0 && (sky.image || luminance(sky.color) > 0)) ||
-           std::ranges::any_of(lighting.lights, shines) || std::ranges::any_of(scene.instances, glows);
+           std::ranges::any_of(lighting.lights, shines) || has_emitters(scene);
 }
 
 }  // namespace
@@ -32,6 +29,21 @@ std::vector<Vec3> Lighting::lamp_positions() const {
         if (light.type != LightType::directional) positions.push_back(light.position);
     }
     return positions;
+}
+
+std::vector<Vec3> Lighting::baked_lamp_positions() const {
+    std::vector<Vec3> positions;
+    for (const Light& light : lights) {
+        if (light.type != LightType::directional && light.mode == LightMode::baked) positions.push_back(light.position);
+    }
+    std::ranges::sort(positions, {}, [](const Vec3& p) { return std::array{p.x, p.y, p.z}; });
+    return positions;
+}
+
+bool has_emitters(const Scene& scene) {
+    return std::ranges::any_of(scene.instances, [&](const Instance& instance) {
+        return luminance(scene.materials[scene.meshes[instance.mesh].material].emission) > 0;
+    });
 }
 
 Lighting gather_lighting(const Scene& scene, const Settings& settings) {

@@ -18,7 +18,11 @@ struct Lighting {
 
     /// Of the point and spot lights.
     [[nodiscard]] std::vector<Vec3> lamp_positions() const;
+    /// Of those that are `baked`, sorted by x, then y and z.
+    [[nodiscard]] std::vector<Vec3> baked_lamp_positions() const;
 };
+
+[[nodiscard]] bool has_emitters(const Scene& scene);
 
 [[nodiscard]] Lighting gather_lighting(const Scene& scene, const Settings& settings);
 

@@ -19,7 +19,8 @@ LiveReceivers live_receivers(const LiveScene& level, const Plan& plan, const Sna
     LiveReceivers receivers;
     for (std::size_t i = 0; i < (start ? start->volumes.size() : plan.volumes.size()); ++i) {
         LiveVolume volume = start ? LiveVolume(*start->volumes[i], settings.leak_guard)
-                                  : LiveVolume(plan.volumes[i].name, plan.volumes[i].grid, settings.leak_guard);
+                                  : LiveVolume(plan.volumes[i].name, plan.volumes[i].grid, settings.leak_guard,
+                                               plan.volumes.size() > 1);
         receivers.push_back(std::make_unique<LiveProbes>(settings, plan.quality, i, std::move(volume),
                                                          start ? start->volumes[i] : nullptr));
     }
@@ -38,7 +39,14 @@ LiveReceivers live_receivers(const LiveScene& level, const Plan& plan, const Sna
 std::vector<Grid> grids_of(const Plan& plan, const Snapshot& start) {
     if (!start) return plan.report.grids;
     std::vector<Grid> grids;
-    for (const auto& volume : start->volumes) grids.push_back(volume->layout.grid);
+    for (const auto& volume : start->volumes) {
+        grids.push_back(volume->layout.grid);
+        if (!volume->bricks) continue;
+        for (const auto& region : volume->bricks->regions) {
+            for (std::size_t i = 0; region && i < region->bricks.size(); ++i)
+                grids.push_back({volume->bricks->lattice().grid(region->bricks[i].key).bounds, {3, 3, 3}});
+        }
+    }
     return grids;
 }
 
@@ -64,12 +72,16 @@ public:
 
     void note_moved_lamps() { buried_may_differ_ = true; }
 
+    /// Probes keep their distance from such a lamp, and so are placed again with the next stale light.
+    void note_baked_lamp(const Vec3& position) { glare_.extend(to_eigen(position)); }
+
     void mark_geometry(const Bounds& region) {
         for (const auto& receiver : receivers_) receiver->mark_geometry(region, stamp_);
         buried_may_differ_ = true;
     }
 
     void mark_light(const Bounds& region, bool is_everything) {
+        if (!glare_.isEmpty()) mark_geometry(std::exchange(glare_, {}));
         for (const auto& receiver : receivers_) receiver->mark_light(region, stamp_, buried_may_differ_);
         if (is_everything) buried_may_differ_ = false;
     }
@@ -144,6 +156,7 @@ private:
         const auto baked = std::make_shared<BakedLevel>();
         baked->is_preview = is_preview_;
         for (const auto& receiver : receivers_) co_yield receiver->write(level.world(), *baked);
+        index_volumes(*baked);
         Snapshot next = baked;
         const std::scoped_lock lock(snapshot_mutex_);
         snapshot_.swap(next);  // The old one is freed after the lock.
@@ -164,6 +177,7 @@ private:
     LiveReceivers receivers_;
     std::uint32_t stamp_ = 0, steps_ = 0;
     bool buried_may_differ_ = false;
+    Bounds glare_;
 
     Vector3 focus_ = Vector3::Zero();
     std::optional<Turn> current_;
@@ -192,7 +206,15 @@ void LiveBaker::set_lights(std::span<const Light> lights) {
     state_->interrupt();
     const auto lamps = state_->level.world().space().lamps;
     const std::vector<Vec3> before(lamps.begin(), lamps.end());
+    const std::vector<Vec3> baked_before = state_->level.world().lighting().baked_lamp_positions();
     state_->level.set_lights(lights);
+    std::vector<Vec3> moved;
+    const auto by_place = [](const Vec3& a, const Vec3& b) {
+        return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
+    };
+    std::ranges::set_symmetric_difference(baked_before, state_->level.world().space().baked_lamps,
+                                          std::back_inserter(moved), by_place);
+    for (const Vec3& lamp : moved) state_->note_baked_lamp(lamp);
     state_->solve.note_change(false);
     if (!std::ranges::equal(before, state_->level.world().space().lamps)) state_->note_moved_lamps();
 }

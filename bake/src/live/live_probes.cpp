@@ -55,8 +55,7 @@ StepResult LiveProbes::step(const World& world, const SharedLight* shared, const
 
 void LiveProbes::step_guard(const World& world, std::uint32_t probe, Chore chore) {
     const auto start = std::chrono::steady_clock::now();
-    const GuardScope scope(world.space(), volume_.grid());
-    chore == Chore::guard ? volume_.guard(scope, probe) : volume_.find_extras(scope, probe);
+    chore == Chore::guard ? volume_.guard(world.space(), probe) : volume_.find_extras(world.space(), probe);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     guard_seconds_ = std::max(spent.count(), guard_seconds_ - guard_seconds_ / 64);
 }
@@ -104,7 +103,7 @@ void LiveProbes::interrupt() {
 }
 
 Stages LiveProbes::write(const World& world, BakedLevel& level) {
-    if (volume_.has_news()) co_yield volume_.publish(GuardScope(world.space(), volume_.grid()), published_);
+    if (volume_.has_news()) co_yield volume_.publish(world.space(), published_);
     level.volumes.push_back(published_);
 }
 

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "encode/fill.hpp"
-#include "guard/reach_fit.hpp"
+#include "guard/border.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -45,43 +45,45 @@ bool same_guard(const GuardedProbe& a, const GuardedProbe& b) {
 
 }  // namespace
 
-LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard)
+LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border)
     : name_(std::move(name)),
       grid_(grid),
       leak_guard_(leak_guard),
-      lattice_(grid.size()),
-      extras_(grid.size()),
-      light_(grid.size()),
-      chores_(grid.size()),
-      stamps_(grid.size()),
-      blocks_((grid.size() + Block::size - 1) / Block::size),
+      is_border_stale_(leak_guard && has_border),
       has_news_(true) {
-    for (std::uint32_t i = 0; i < grid.size(); ++i) blocks_[i / Block::size].bounds.extend(to_eigen(grid.position(i)));
+    sites_.resize(grid.size());
+    make_room_for_chores();
     mark_geometry(to_eigen(grid.bounds), 0);
 }
 
-LiveVolume::LiveVolume(const Volume& baked, bool leak_guard) : LiveVolume(baked.name, baked.layout.grid, leak_guard) {
-    std::ranges::fill(chores_, 0);
-    for (Block& block : blocks_) block = {block.bounds};
-    stale_count_ = 0;
-    has_news_ = false;
-    for (std::uint32_t i = 0; i < grid_.size(); ++i) light_[i] = baked.light[i];
-    if (!baked.layout.leak) return;
+LiveVolume::LiveVolume(const Volume& baked, bool leak_guard)
+    : name_(baked.name), grid_(baked.layout.grid), leak_guard_(leak_guard), border_(baked.border) {
+    sites_.resize(grid_.size());
+    for (std::uint32_t i = 0; i < grid_.size(); ++i) sites_.take(i, baked.layout, baked.light, i, 1);
+    if (baked.bricks) bricks_.emplace(baked.bricks, sites_);
+    make_room_for_chores();
+}
 
-    const LeakData& leak = *baked.layout.leak;
-    for (std::uint32_t i = 0; i < grid_.size(); ++i) {
-        lattice_[i] = {leak.reach(i),
-                       {},
-                       leak.valid(i) ? SiteKind::traced : SiteKind::buried,
-                       clipped_cells(leak.reach(i), leak.sharpness)};
-    }
-    for (const Displacement& moved : leak.moved) lattice_[moved.probe].steps = moved.steps;
-    for (std::size_t i = 0; i < leak.extras.size(); ++i) {
-        const auto& [place, reach] = leak.extras[i];
-        GuardedExtras& extras = extras_[place.probe];
-        extras.probes[extras.count++] = {reach, place.steps};
-        extra_light_[{place.probe, extras.count}] = baked.light[grid_.size() + i];
-    }
+void LiveVolume::make_room_for_chores() {
+    const std::size_t probes = sites_.guards.size();
+    chores_.resize(probes);
+    stamps_.resize(probes);
+    blocks_.resize((probes + Block::size - 1) / Block::size);
+    for (std::uint32_t i = 0; i < probes; ++i) blocks_[i / Block::size].bounds.extend(lattice_point(i));
+}
+
+Vector3 LiveVolume::lattice_point(std::uint32_t probe) const {
+    return to_eigen(is_of_grid(probe) ? grid_.position(probe) : bricks_->position(probe));
+}
+
+void LiveVolume::for_each_near(const Bounds& region, float cells, const LiveBricks::Visit& visit) const {
+    for_each_probe_near(grid_, region, cells, visit);
+    if (bricks_) bricks_->for_each_near(region, cells, visit);
+}
+
+void LiveVolume::note_new_layout(std::uint32_t probe) {
+    is_of_grid(probe) ? layout_.reset() : bricks_->note(probe, LiveBricks::Change::layout);
+    has_news_ = true;
 }
 
 void LiveVolume::add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp) {
@@ -98,22 +100,23 @@ void LiveVolume::add_light_chores(std::uint32_t probe, std::uint32_t stamp) {
 }
 
 void LiveVolume::mark_light(const Bounds& region, std::uint32_t stamp) {
-    for_each_probe_near(grid_, region, 1, [&](std::uint32_t probe) { add_light_chores(probe, stamp); });
+    for_each_near(region, 1, [&](std::uint32_t probe) { add_light_chores(probe, stamp); });
 }
 
 void LiveVolume::mark_geometry(const Bounds& region, std::uint32_t stamp) {
     mark_light(region, stamp);
     if (!leak_guard_) return;
+    if (border_) is_border_stale_ = has_news_ = true;
     // A probe's reach covers its eight cells, and its soft edge a little more.
-    for_each_probe_near(grid_, region, 1.25f, [&](std::uint32_t probe) {
+    for_each_near(region, 1.25f, [&](std::uint32_t probe) {
         add_chore(probe, Chore::guard, stamp);
         add_chore(probe, Chore::extras, stamp);
     });
 }
 
 void LiveVolume::mark_buried(const Bounds& region, std::uint32_t stamp) {
-    for_each_probe_near(grid_, region, 1, [&](std::uint32_t probe) {
-        if (lattice_[probe].kind == SiteKind::buried) add_chore(probe, Chore::guard, stamp);
+    for_each_near(region, 1, [&](std::uint32_t probe) {
+        if (sites_.guards[probe].kind == SiteKind::buried) add_chore(probe, Chore::guard, stamp);
     });
 }
 
@@ -136,11 +139,11 @@ void LiveVolume::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnP
         std::ranges::pop_heap(best_cases, is_later);
         Block& block = blocks_[first / Block::size];
         block.earliest = Turn::last;
-        for (std::uint32_t probe = first; probe < std::min<std::size_t>(first + Block::size, grid_.size()); ++probe) {
+        for (std::uint32_t probe = first; probe < std::min<std::size_t>(first + Block::size, chores_.size()); ++probe) {
             if (chores_[probe] == 0) continue;
             const std::uint32_t stamp = next_chore(probe) == Chore::full_light ? Turn::last : stamps_[probe];
             block.earliest = std::min(block.earliest, stamp);
-            picker.offer({stamp, (to_eigen(grid_.position(probe)) - focus).squaredNorm(), receiver, probe});
+            picker.offer({stamp, (lattice_point(probe) - focus).squaredNorm(), receiver, probe});
         }
     }
 }
@@ -150,69 +153,79 @@ void LiveVolume::finish(std::uint32_t probe, Chore chore) {
     if (chores_[probe] == 0) --stale_count_, --blocks_[probe / Block::size].stale_count;
 }
 
-void LiveVolume::guard(const GuardScope& scope, std::uint32_t probe) {
-    const GuardedProbe before = std::exchange(lattice_[probe], guard_probe(scope, probe));
-    if (!same_site(before, lattice_[probe])) add_light_chores(probe, stamps_[probe]);
-    if (!same_guard(before, lattice_[probe])) {
-        for_each_probe_near(grid_, Bounds(to_eigen(grid_.position(probe))), 1.5f,
-                            [&](std::uint32_t neighbour) { add_chore(neighbour, Chore::extras, stamps_[probe]); });
-        layout_.reset();
-        has_news_ = true;
+void LiveVolume::guard(const Space& space, std::uint32_t probe) {
+    const GuardedProbe now = is_of_grid(probe) ? guard_probe({space, grid_}, probe) : bricks_->guard(space, probe);
+    const GuardedProbe before = std::exchange(sites_.guards[probe], now);
+    if (!same_site(before, now)) add_light_chores(probe, stamps_[probe]);
+    if (!same_guard(before, now)) {
+        const auto ask_again = [&](std::uint32_t neighbour) { add_chore(neighbour, Chore::extras, stamps_[probe]); };
+        is_of_grid(probe) ? for_each_probe_near(grid_, Bounds(lattice_point(probe)), 1.5f, ask_again)
+                          : bricks_->for_each_neighbour(probe, ask_again);
+        note_new_layout(probe);
     }
     finish(probe, Chore::guard);
 }
 
-void LiveVolume::find_extras(const GuardScope& scope, std::uint32_t probe) {
-    const GuardedExtras before = std::exchange(extras_[probe], find_extra_probes(scope, lattice_, probe));
-    if (before.count != extras_[probe].count || !std::ranges::equal(before.probes, extras_[probe].probes, same_guard)) {
+void LiveVolume::find_extras(const Space& space, std::uint32_t probe) {
+    const GuardedExtras now = is_of_grid(probe) ? find_extra_probes({space, grid_}, sites_.guards, probe)
+                                                : bricks_->find_extras(space, sites_, probe);
+    const GuardedExtras before = std::exchange(sites_.extras[probe], now);
+    if (before.count != now.count || !std::ranges::equal(before.probes, now.probes, same_guard)) {
         add_light_chores(probe, stamps_[probe]);
-        layout_.reset();
-        has_news_ = true;
+        note_new_layout(probe);
     }
     finish(probe, Chore::extras);
 }
 
 std::optional<Vector3> LiveVolume::site_position(std::uint32_t probe, std::uint32_t site) const {
-    const GuardedProbe& place = site == 0 ? lattice_[probe] : extras_[probe].probes[site - 1];
+    const GuardedProbe& place = site == 0 ? sites_.guards[probe] : sites_.extras[probe].probes[site - 1];
     if (place.kind != SiteKind::traced) return std::nullopt;
-    return to_eigen(Displacement{probe, place.steps}.position(grid_));
-}
-
-RadianceSh& LiveVolume::light_slot(std::uint32_t probe, std::uint32_t site) {
-    return site == 0 ? light_[probe] : extra_light_[{probe, site}];
+    return to_eigen(is_of_grid(probe) ? Displacement{probe, place.steps}.position(grid_)
+                                      : bricks_->position(probe, place.steps));
 }
 
 const RadianceSh& LiveVolume::light(std::uint32_t probe, std::uint32_t site) {
-    return light_slot(probe, site);
+    return sites_.light_at(probe, site);
 }
 
 void LiveVolume::set_light(std::uint32_t probe, std::uint32_t site, const RadianceSh& light) {
-    light_slot(probe, site) = light;
+    sites_.light_at(probe, site) = light;
+    if (!is_of_grid(probe)) bricks_->note(probe, LiveBricks::Change::light);
     has_news_ = true;
 }
 
-Stages LiveVolume::publish(GuardScope scope, std::shared_ptr<const Volume>& published) {
+Stages LiveVolume::publish(Space space, std::shared_ptr<const Volume>& published) {
     constexpr std::size_t probes_per_pause = 2048;
-    if (!layout_) co_yield assemble_layout(scope, lattice_, extras_, layout_.emplace());
+    const GuardScope scope(space, grid_);
+    if (!layout_)
+        co_yield assemble_layout(scope, std::span(sites_.guards).first(grid_.size()), sites_.extras, layout_.emplace());
+    if (bricks_) co_yield bricks_->publish(sites_);
+    if (std::exchange(is_border_stale_, false)) {
+        const auto border = std::make_shared<VolumeBorder>();
+        co_yield measure_border(scope, *border);
+        border_ = border;
+    }
     const auto volume = std::make_shared<Volume>();
     volume->name = name_;
     volume->layout = *layout_;
+    volume->border = border_;
+    if (bricks_) volume->bricks = bricks_->published();
     std::vector<RadianceSh>& light = volume->light.floats;
     light.reserve(layout_->sites.size());
-    while (light.size() < light_.size()) {
+    while (light.size() < grid_.size()) {
         const auto next =
-            std::span(light_).subspan(light.size(), std::min(probes_per_pause, light_.size() - light.size()));
+            std::span(sites_.light).subspan(light.size(), std::min(probes_per_pause, grid_.size() - light.size()));
         light.insert(light.end(), next.begin(), next.end());
         co_yield Stages::pause();
     }
     for (std::uint32_t i = grid_.size(), site = 0; i < layout_->sites.size(); ++i) {
         const std::uint32_t probe = layout_->sites[i].probe;
         site = i > grid_.size() && layout_->sites[i - 1].probe == probe ? site + 1 : 1;
-        light.push_back(light_slot(probe, site));
+        light.push_back(sites_.light_at(probe, site));
         if (i % probes_per_pause == 0) co_yield Stages::pause();
     }
     co_yield fill_untraced(*layout_, light);
-    has_news_ = false;
+    has_news_ = is_border_stale_;
     published = volume;
 }
 

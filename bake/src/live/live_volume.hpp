@@ -1,9 +1,6 @@
 #pragma once
 
-#include <map>
-
-#include "core/volume.hpp"
-#include "guard/guard.hpp"
+#include "live/live_bricks.hpp"
 #include "live/live_receiver.hpp"
 
 namespace libprobe::bake {
@@ -14,12 +11,10 @@ enum class Chore : std::uint8_t { guard, extras, rough_light, full_light };
 /// A volume in the form that can be changed a probe at a time, with the chores of each probe.
 class LiveVolume {
 public:
-    /// Black, with everything to do.
-    LiveVolume(std::string name, const Grid& grid, bool leak_guard);
+    /// Black, with everything to do. `has_border` if it is one of several.
+    LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border);
     /// With nothing to do.
     LiveVolume(const Volume& baked, bool leak_guard);
-
-    [[nodiscard]] const Grid& grid() const { return grid_; }
 
     // `stamp` counts changes to the level. A probe keeps the stamp from which it has been waiting for rough light.
 
@@ -35,11 +30,11 @@ public:
     void finish(std::uint32_t probe, Chore chore);
 
     /// Each does the chore of its name, and hands out those that follow from the result.
-    void guard(const GuardScope& scope, std::uint32_t probe);
-    void find_extras(const GuardScope& scope, std::uint32_t probe);
+    void guard(const Space& space, std::uint32_t probe);
+    void find_extras(const Space& space, std::uint32_t probe);
 
     /// Site 0 of a probe is the probe itself, and the others are its extra probes.
-    [[nodiscard]] std::uint32_t site_count(std::uint32_t probe) const { return 1 + extras_[probe].count; }
+    [[nodiscard]] std::uint32_t site_count(std::uint32_t probe) const { return 1 + sites_.extras[probe].count; }
     /// Nothing if the site is not to be traced.
     [[nodiscard]] std::optional<Vector3> site_position(std::uint32_t probe, std::uint32_t site) const;
     [[nodiscard]] const RadianceSh& light(std::uint32_t probe, std::uint32_t site);
@@ -47,7 +42,7 @@ public:
 
     [[nodiscard]] bool has_news() const { return has_news_; }
     /// It only pauses. Until its end, probes may be marked but no chore done.
-    [[nodiscard]] Stages publish(GuardScope scope, std::shared_ptr<const Volume>& published);
+    [[nodiscard]] Stages publish(Space space, std::shared_ptr<const Volume>& published);
 
 private:
     /// A run of probes. Few blocks can hold the next turns, and so most need not be looked into.
@@ -58,24 +53,28 @@ private:
         std::uint32_t earliest = Turn::last;  ///< No turn of its probes has an earlier stamp.
     };
 
+    void make_room_for_chores();
+    [[nodiscard]] bool is_of_grid(std::uint32_t probe) const { return probe < grid_.size(); }
+    [[nodiscard]] Vector3 lattice_point(std::uint32_t probe) const;
+    void for_each_near(const Bounds& region, float cells, const LiveBricks::Visit& visit) const;
+    void note_new_layout(std::uint32_t probe);
     void add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp);
     void add_light_chores(std::uint32_t probe, std::uint32_t stamp);
-    RadianceSh& light_slot(std::uint32_t probe, std::uint32_t site);
 
     std::string name_;
     Grid grid_;
     bool leak_guard_;
-    std::vector<GuardedProbe> lattice_;
-    std::vector<GuardedExtras> extras_;
-    std::vector<RadianceSh> light_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, RadianceSh> extra_light_;  ///< By probe and site.
+    LiveSites sites_;
+    std::optional<LiveBricks> bricks_;
+    std::shared_ptr<const VolumeBorder> border_;
+    bool is_border_stale_ = false;
 
     std::vector<std::uint8_t> chores_;  ///< A bit for each Chore.
     std::vector<std::uint32_t> stamps_;
     std::vector<Block> blocks_;
     std::size_t stale_count_ = 0;
 
-    std::optional<ProbeLayout> layout_;  ///< Unset while `lattice_` or `extras_` is newer.
+    std::optional<ProbeLayout> layout_;  ///< Of the grid. Unset while `sites_` is newer.
     bool has_news_ = false;
 };
 

@@ -63,10 +63,12 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
 
     std::unique_ptr<SharedLight> shared = solve_for(place_all(receivers), context, report);
     gather_all(receivers, shared.get(), supervisor);
+    for (const auto& receiver : receivers) receiver->refine(shared.get());
     shared.reset();
     for (const auto& receiver : receivers) receiver->encode();
     for (const auto& receiver : receivers) receiver->write(level, report);
 
+    index_volumes(level);
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
 }

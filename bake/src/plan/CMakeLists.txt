@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE plan.cpp)
+target_sources(libprobe_bake PRIVATE brick_plan.cpp plan.cpp)

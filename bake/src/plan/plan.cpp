@@ -59,7 +59,49 @@ Bounds measure_scene(const Scene& scene, Report& report) {
     return bounds;
 }
 
-/// A preview keeps every probe and the leak guard, so that it can stand in for the bake.
+/// What a preview's bricks may be at the most.
+Adaptive roughened(Adaptive adaptive) {
+    constexpr Adaptive rough{.error = 0.25f, .min_spacing = 0.5f, .max_bytes = 1'000'000};
+    return {adaptive.enabled, std::max(adaptive.error, rough.error), std::max(adaptive.min_spacing, rough.min_spacing),
+            std::min(adaptive.max_bytes, rough.max_bytes), adaptive.max_rays};
+}
+
+/// `scene` is the box around its triangles.
+void plan_volumes(std::vector<VolumePlacement> volumes, const Bounds& scene, const Settings& settings, Plan& plan) {
+    const bool is_fitted = volumes.empty();
+    if (settings.volumes.empty() && settings.adaptive) {
+        // A node of the scene only says whether, and takes its limits from the settings.
+        for (VolumePlacement& volume : volumes) {
+            if (volume.adaptive && volume.adaptive->enabled) volume.adaptive = settings.adaptive;
+        }
+    }
+    if (is_fitted) {
+        volumes = {settings.spacing ? fit_volume(scene, *settings.spacing) : fit_volume(scene)};
+        volumes[0].adaptive = settings.adaptive.value_or(Adaptive{.enabled = !settings.spacing && !settings.samples});
+    }
+    validate(volumes, settings.spacing, "volumes");
+    for (const VolumePlacement& volume : volumes) {
+        PlannedVolume& planned =
+            plan.volumes.emplace_back(PlannedVolume{volume.name, grid_of(volume, settings.spacing)});
+        plan.report.grids.push_back(planned.grid);
+        plan.report.probes += planned.grid.size();
+        if (!volume.adaptive || !volume.adaptive->enabled) continue;
+        // A fitted grid stops half a cell short of the level, but its bricks go right up to the walls.
+        constexpr float headroom = 3;
+        Bounds domain = to_eigen(volume.bounds);
+        if (is_fitted) domain.extend(scene).extend(Vector3(scene.max() + headroom * Vector3::UnitY()));
+        planned.bricks = plan_bricks(planned.grid, domain,
+                                     settings.preview ? roughened(*volume.adaptive) : *volume.adaptive, plan.quality);
+        plan.report.adaptive.push_back({.volume = plan.volumes.size() - 1});
+    }
+    if (settings.adaptive && settings.adaptive->enabled && plan.report.adaptive.empty()) {
+        plan.report.warnings.emplace_back(
+            "\"adaptive\" has no effect, as volumes that are given by hand stay dense. Add \"adaptive\": true to each "
+            "volume that is to be refined, or libprobe_adaptive to its node.");
+    }
+}
+
+/// A preview keeps the grids and the leak guard, so that it can stand in for the bake.
 void roughen(const Settings& settings, Plan& plan) {
     constexpr float error = 0.1f;
     constexpr std::uint32_t max_samples = 4096, resolution = 64;
@@ -81,15 +123,6 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     Bounds bounds = measure_scene(scene, plan.report);
     if (!(bounds.sizes().maxCoeff() > 1e-20f)) bounds = {Vector3::Constant(-1), Vector3::Constant(1)};
 
-    std::vector<VolumePlacement> volumes = settings.volumes.empty() ? scene.volumes : settings.volumes;
-    if (volumes.empty()) volumes = {settings.spacing ? fit_volume(bounds, *settings.spacing) : fit_volume(bounds)};
-    validate(volumes, settings.spacing, "volumes");
-    for (const VolumePlacement& volume : volumes) {
-        plan.volumes.push_back({volume.name, grid_of(volume, settings.spacing)});
-        plan.report.grids.push_back(plan.volumes.back().grid);
-        plan.report.probes += plan.volumes.back().grid.size();
-    }
-
     plan.reflection_probes = settings.reflection_probes;
     if (!plan.reflection_probes && !scene.reflection_probes.empty()) plan.reflection_probes = scene.reflection_probes;
     plan.auto_reflections = settings.auto_reflections;
@@ -97,6 +130,7 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     plan.transport = settings.samples ? Transport::paths : settings.transport;
     plan.quality = settings.samples ? Quality{0, *settings.samples} : Quality{settings.error, settings.max_samples};
     if (settings.preview) roughen(settings, plan);
+    plan_volumes(settings.volumes.empty() ? scene.volumes : settings.volumes, bounds, settings, plan);
     if (plan.reflection_probes) plan.report.reflection_probes = *plan.reflection_probes;
     plan.report.transport = plan.transport;
     plan.report.is_preview = settings.preview;
@@ -115,6 +149,10 @@ Report plan(const Scene& scene, const Settings& settings) {
 
 std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe) {
     return mix_seed(mix_seed(mix_seed(settings.seed, 0), volume), probe);
+}
+
+std::uint64_t bricks_seed(const Settings& settings, std::size_t volume) {
+    return mix_seed(mix_seed(settings.seed, 3), volume);
 }
 
 std::uint64_t solve_seed(const Settings& settings) {

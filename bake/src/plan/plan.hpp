@@ -2,6 +2,7 @@
 
 #include "libprobe/bake/bake.hpp"
 #include "lights/lighting.hpp"
+#include "plan/brick_plan.hpp"
 #include "trace/probe_estimator.hpp"
 
 namespace libprobe::bake {
@@ -9,6 +10,7 @@ namespace libprobe::bake {
 struct PlannedVolume {
     std::string name;
     Grid grid;
+    std::optional<BrickPlan> bricks;  ///< Unset for a dense volume.
 };
 
 /// What a bake will do, as far as that is known without casting a ray.
@@ -29,6 +31,7 @@ struct Plan {
 
 /// Each probe has random numbers of its own, so that it can be traced anywhere and in any order.
 [[nodiscard]] std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe);
+[[nodiscard]] std::uint64_t bricks_seed(const Settings& settings, std::size_t volume);
 [[nodiscard]] std::uint64_t solve_seed(const Settings& settings);
 [[nodiscard]] std::uint64_t reflection_probe_seed(const Settings& settings, std::size_t probe);
 

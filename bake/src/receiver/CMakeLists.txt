@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE receiver.hpp)
+target_sources(libprobe_bake PRIVATE probe_tracing.cpp)

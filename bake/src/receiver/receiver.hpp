@@ -35,6 +35,8 @@ public:
     /// The pipeline runs the tasks of all receivers together, so that a farm has no idle machine between them.
     /// `shared` outlives them, and is null for Transport::paths.
     [[nodiscard]] virtual Gathering gather(const SharedLight* shared) = 0;
+    /// Gathers more, wherever the light so far proves too coarse.
+    virtual void refine(const SharedLight* /*shared*/) {}
     /// Turns what was gathered into its stored form.
     virtual void encode() = 0;
     /// Adds its parts of the file and of the report.

@@ -85,9 +85,14 @@ private:
         (*this)(color, intensity, rotation, image != nullptr);
         if (image) (*this)(image->width, image->texels);
     }
+    void add(const Adaptive& adaptive) {
+        const auto& [enabled, error, min_spacing, max_bytes, max_rays] = adaptive;
+        (*this)(enabled, error, min_spacing, max_bytes, max_rays);
+    }
+
     void add(const VolumePlacement& volume) {
-        const auto& [name, bounds, spacing, counts] = volume;
-        (*this)(name, bounds, spacing, counts);
+        const auto& [name, bounds, spacing, counts, adaptive] = volume;
+        (*this)(name, bounds, spacing, counts, adaptive);
     }
     void add(const ReflectionPlacement& probe) {
         const auto& [position, resolution, box] = probe;
@@ -99,11 +104,11 @@ private:
     }
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
-                     error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview] =
-            settings;
+                     error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview,
+                     adaptive] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
-                leak_guard, transport, darkest_lux, preview);
+                leak_guard, transport, darkest_lux, preview, adaptive);
     }
 
     Fingerprint hash_ = 0;

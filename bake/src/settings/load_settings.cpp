@@ -60,7 +60,6 @@ void read_value(const JsonField& field, Transport& value) {
     value = static_cast<Transport>(field.choice({"shared", "paths"}));
 }
 
-void read_value(const JsonField& field, VolumePlacement& volume);
 void read_value(const JsonField& field, ReflectionPlacement& probe);
 void read_value(const JsonField& field, Light& light);
 void read_value(const JsonField& field, SceneLights& lights);
@@ -98,13 +97,31 @@ Box read_corners(const JsonField& object) {
     return box;
 }
 
-void read_value(const JsonField& field, VolumePlacement& volume) {
-    field.allow_keys({"name", "min", "max", "spacing", "counts"});
+/// What the key leaves out comes from `adaptive`.
+std::optional<Adaptive> read_adaptive(const JsonField& owner, Adaptive adaptive) {
+    const auto field = owner.find("adaptive");
+    if (!field) return std::nullopt;
+    if (!field->is_object() && !field->is_boolean())
+        field->refuse("true, false, or an object such as {\"error\": 0.1}");
+    adaptive.enabled = field->is_object() || field->boolean();
+    if (!field->is_object()) return adaptive;
+    field->allow_keys({"error", "min_spacing", "max_bytes", "max_rays"});
+    read_key(*field, "error", adaptive.error);
+    read_key(*field, "min_spacing", adaptive.min_spacing);
+    read_key(*field, "max_bytes", adaptive.max_bytes);
+    read_key(*field, "max_rays", adaptive.max_rays);
+    return adaptive;
+}
+
+VolumePlacement read_volume(const JsonField& field, const Adaptive& defaults) {
+    field.allow_keys({"name", "min", "max", "spacing", "counts", "adaptive"});
+    VolumePlacement volume{.adaptive = read_adaptive(field, defaults)};
     refuse_both(field, "spacing", "counts");
     volume.bounds = read_corners(field);
     read_key(field, "name", volume.name);
     read_key(field, "spacing", volume.spacing);
     read_key(field, "counts", volume.counts);
+    return volume;
 }
 
 void read_value(const JsonField& field, ReflectionPlacement& probe) {
@@ -181,12 +198,16 @@ Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
 Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
     root.allow_keys({"volumes", "spacing", "reflection_probes", "auto_reflections", "sky", "lights", "scene_lights",
                      "materials", "exclude_nodes", "error", "max_samples", "samples", "seed", "encoding", "leak_guard",
-                     "transport", "darkest_lux", "$schema"});
+                     "transport", "darkest_lux", "adaptive", "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
 
     Settings settings;
-    read_key(root, "volumes", settings.volumes);
+    settings.adaptive = read_adaptive(root, {});
+    if (const auto volumes = root.find("volumes")) {
+        for (const JsonField& volume : volumes->items())
+            settings.volumes.push_back(read_volume(volume, settings.adaptive.value_or(Adaptive{})));
+    }
     read_key(root, "spacing", settings.spacing);
     if (const auto probes = root.find("reflection_probes")) {
         if (!probes->is_text()) {

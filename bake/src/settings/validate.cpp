@@ -96,6 +96,18 @@ std::array<double, 3> lattice_counts(const VolumePlacement& volume, std::optiona
     return counts;
 }
 
+void check_error(FieldName name, float error) {
+    if (!(error > 0 && error < 1)) fail("{} = {}, but it must be between 0 and 1: 0.03 means 3%", name.text(), error);
+}
+
+void check_adaptive(std::string_view group, const std::optional<Adaptive>& adaptive) {
+    if (!adaptive) return;
+    check_error({group, "adaptive.error"}, adaptive->error);
+    check_between({group, "adaptive.min_spacing"}, adaptive->min_spacing, limits::min_brick_spacing,
+                  limits::max_brick_spacing, " metres");
+    check_count({group, "adaptive.max_bytes"}, adaptive->max_bytes, 1, limits::adaptive_bytes);
+}
+
 void check_light(const std::string& group, const Light& light) {
     check_color({group, "color"}, light.color);
     check_between({group, "intensity"}, light.intensity, 0, limits::brightness);
@@ -155,6 +167,7 @@ Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing) {
 
 void validate(const VolumePlacement& volume, std::string_view group) {
     check_box(group, volume.bounds);
+    check_adaptive(group, volume.adaptive);
     if (volume.counts) {
         for (const std::uint32_t count : *volume.counts) check_count({group, "counts"}, count, 1, limits::probes);
     } else {
@@ -208,6 +221,7 @@ void validate(std::span<const Light> lights, std::string_view field) {
 }
 
 void validate(const Settings& settings) {
+    check_adaptive("", settings.adaptive);
     validate(settings.volumes, settings.spacing, "volumes");
     if (settings.reflection_probes) validate(*settings.reflection_probes, "reflection_probes");
     const auto [max_count, resolution] = settings.auto_reflections;
@@ -219,9 +233,7 @@ void validate(const Settings& settings) {
     validate(settings.lights, "lights");
     check_between({"scene_lights.", "scale"}, settings.scene_lights.scale, 0, limits::brightness);
 
-    if (!(settings.error > 0 && settings.error < 1)) {
-        fail("error = {}, but it must be between 0 and 1: 0.03 means 3%", settings.error);
-    }
+    check_error({"", "error"}, settings.error);
     if (settings.darkest_lux) check_between({"", "darkest_lux"}, *settings.darkest_lux, 0, limits::brightness);
     check_count({"", "max_samples"}, settings.max_samples, 1, limits::samples);
     if (settings.samples) check_count({"", "samples"}, *settings.samples, 1, limits::samples);

@@ -161,7 +161,6 @@ Stages SharedLight::choose_darkest() {
     darkest_lux_ = quality_.darkest_lux.value_or(0);
     if (quality_.darkest_lux) co_return;
     constexpr std::size_t most_looks = 2048;
-    constexpr float bright_places = 0.98f, darkest_share = 1e-3f;
     const std::size_t looks = std::min(most_looks, scouts_.size());
     std::vector<float> lux;
     co_yield fill_stage(solve_stage, lux, looks, 2, [this, looks](std::size_t i) {

@@ -23,6 +23,9 @@ struct SolveQuality {
 /// A level's light, solved once for all receivers. docs/solve.md explains the method.
 class SharedLight {
 public:
+    /// Unless it is given, `darkest_lux` is a share of this percentile of the viewpoints' light.
+    static constexpr float bright_places = 0.98f, darkest_share = 1e-3f;
+
     /// Keeps a reference to `tracer`. There is at least one viewpoint.
     SharedLight(const Tracer& tracer, std::span<const Viewpoint> viewpoints, const SolveQuality& quality);
 

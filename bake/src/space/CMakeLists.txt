@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE light_search.cpp standing.cpp survey.cpp)
+target_sources(libprobe_bake PRIVATE facets.cpp light_search.cpp standing.cpp survey.cpp)

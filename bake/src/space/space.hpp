@@ -4,7 +4,8 @@
 //
 //   In a solid, or outside the scenery?   Survey (survey.hpp), by 32 rays; Enclosure (enclosure.hpp), by a room's fit
 //   Does any light get here?              walks_find_light(), paths_find_light() (light_search.hpp)
-//   Can something stand here?             above_floor(), has_floor(), scatter_near_surfaces() (standing.hpp)
+//   Can something stand here?             above_floor(), has_floor(), StandingPlaces, scatter_near_surfaces()
+//   (standing.hpp)
 
 #include <span>
 
@@ -20,6 +21,9 @@ struct Space {
     std::span<const Vec3> lamps;
     /// Small distances are multiples of this: a metre, or the spacing of a finer grid.
     float unit = 1;
+    /// Those of `lamps` whose direct light the probes hold, sorted by x.
+    std::span<const Vec3> baked_lamps;
+    bool has_emitters = false;
 
     /// Whether a solid surface lies between two points.
     [[nodiscard]] bool blocked(const Vector3& from, const Vector3& to) const {
@@ -35,7 +39,7 @@ struct Space {
     /// The same space, with the unit that suits `grid`.
     [[nodiscard]] Space at_scale_of(const Grid& grid) const {
         const float cell = std::max({grid.spacing(0), grid.spacing(1), grid.spacing(2)});
-        return {geometry, lamps, cell > 0 ? std::min(1.0f, cell) : 1};
+        return {geometry, lamps, cell > 0 ? std::min(1.0f, cell) : 1, baked_lamps, has_emitters};
     }
 };
 

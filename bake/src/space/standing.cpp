@@ -2,6 +2,7 @@
 
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
+#include "space/survey.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -23,10 +24,6 @@ void visit_solid_area(const Geometry& geometry, const Visit& visit) {
             visit(corners, Vector3((corners[1] - corners[0]).cross(corners[2] - corners[0]) * scale));
         }
     }
-}
-
-bool is_level_surface(const Vector3& normal) {
-    return normal.y() * normal.y() > normal.squaredNorm() / 2;
 }
 
 /// Steps off a surface, to no further than midway to the next. Winding is a hint and no more: every level surface
@@ -69,6 +66,41 @@ float elbow_room(const Geometry& geometry, const Vector3& point) {
         nearest = std::min(nearest, free_distance(geometry, {point, {std::sin(angle), 0, std::cos(angle)}}));
     }
     return nearest;
+}
+
+std::optional<Vector3> step_from(const Geometry& geometry, const Vector3& point, const Vector3& direction,
+                                 float length) {
+    const float gap = 0.01f * length + 0x1p-21f * point.cwiseAbs().maxCoeff();
+    if (geometry.occluded({point + direction * gap, direction, length}, Surfaces::solid)) return std::nullopt;
+    return point + direction * length;
+}
+
+StandingPlaces::StandingPlaces(const Space& space, const Bounds& within) : space_(space), within_(within) {
+    if (space.geometry.bounds().isEmpty()) return;
+    Bounds around = within;
+    around.min().y() -= highest_standing;
+    visit_solid_area(space.geometry, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
+        const float count = 2 * area.norm() / (corners[1] - corners[0]).cross(corners[2] - corners[0]).norm();
+        if (area.norm() > 0) (is_level_surface(area) ? floors_ : walls_).add(corners, area.normalized(), around, count);
+    });
+    floors_.finish();
+    walls_.finish();
+}
+
+std::optional<Vector3> StandingPlaces::draw(Sampler& sampler) const {
+    const bool is_beside_wall = sampler.next_1d() < 0.5f && walls_.appeal() > 0;
+    const Facets& facets = is_beside_wall ? walls_ : floors_;
+    if (!(facets.appeal() > 0)) return std::nullopt;
+    const float choice = sampler.next_1d();
+    const Facets::Draw surface = facets.draw(choice, sampler.next_2d());
+    const float height = std::lerp(lowest_standing, highest_standing, sampler.next_1d());
+    std::optional<Vector3> point = step_from(space_.geometry, surface.point, Vector3::UnitY(), height);
+    if (is_beside_wall) {
+        constexpr float farthest = 3;
+        point = step_from(space_.geometry, surface.point, surface.normal, std::lerp(0.2f, farthest, sampler.next_1d()));
+        if (point) point = above_floor(space_.geometry, *point, height);
+    }
+    return point && within_.contains(*point) && Survey(space_, *point).is_free() ? point : std::nullopt;
 }
 
 std::vector<Vector3> scatter_near_surfaces(const Geometry& geometry, std::uint32_t count) {

@@ -3,8 +3,9 @@
 #include <set>
 
 #include "core/baked_level.hpp"
-#include "core/volume.hpp"
+#include "core/bricks.hpp"
 #include "math/sampling.hpp"
+#include "space/standing.hpp"
 #include "space/survey.hpp"
 
 namespace libprobe::bake {
@@ -23,17 +24,43 @@ const Grid& grid_holding(std::span<const Grid> grids, std::size_t probe) {
     return grids.back();
 }
 
-std::vector<std::uint32_t> displaced_corners(const Volume& volume, std::span<const ReferenceProbe> references) {
-    std::set<std::uint32_t> probes;
-    for (const ReferenceProbe& reference : references) {
-        if (!to_eigen(volume.layout.grid.bounds).contains(to_eigen(reference.position))) continue;
+/// Floats with no leak data. Those corners of `cells` that the guard has moved or dropped are traced again by
+/// `trace(probes)`.
+template <class Trace>
+VolumeLight unguarded_light(const VolumeLayout& layout, const VolumeLight& light, std::span<const std::uint32_t> cells,
+                            const Trace& trace) {
+    VolumeLight plain{.floats = std::vector<RadianceSh>(layout.grid.size())};
+    for (std::size_t i = 0; i < plain.floats.size(); ++i) plain.floats[i] = light[i];
+    std::set<std::uint32_t> displaced;
+    for (const std::uint32_t first : cells) {
         for (unsigned k = 0; k < 8; ++k) {
-            const std::uint32_t probe =
-                volume.layout.lattice.corner(volume.layout.lattice.locate(reference.position).first, k);
-            if (volume.layout.moved(probe) || !volume.layout.valid(probe)) probes.insert(probe);
+            const std::uint32_t probe = layout.lattice.corner(first, k);
+            if (layout.moved(probe) || !layout.valid(probe)) displaced.insert(probe);
         }
     }
-    return {probes.begin(), probes.end()};
+    const std::vector<std::uint32_t> probes(displaced.begin(), displaced.end());
+    const std::vector<RadianceSh> traced = trace(probes);
+    for (std::size_t i = 0; i < probes.size(); ++i) plain.floats[probes[i]] = traced[i];
+    return plain;
+}
+
+/// `draw(seed)` gives a point of free space, or nothing.
+template <class Draw>
+std::vector<ReferenceProbe> trace_at_random(const World& world, const ReferenceOptions& options, std::uint64_t stream,
+                                            Scheduler& scheduler, const Draw& draw) {
+    constexpr float not_found = -1;
+    auto references = map_items(scheduler, "verifying", options.count, 1, [&](std::size_t index) {
+        const std::uint64_t seed = mix_seed(mix_seed(options.seed, stream), index);
+        for (int attempt = 0; attempt < max_reference_tries; ++attempt) {
+            const std::optional<Vector3> point = draw(mix_seed(seed, attempt));
+            if (!point) continue;
+            const TracedProbe traced = trace_probe(world.tracer(), *point, options.quality, seed);
+            return ReferenceProbe{to_vec3(*point), traced.sh, traced.error};
+        }
+        return ReferenceProbe{.error = not_found};
+    });
+    std::erase_if(references, [](const ReferenceProbe& reference) { return reference.error == not_found; });
+    return references;
 }
 
 float mean_lux(const RadianceSh& sh) {
@@ -48,44 +75,70 @@ std::vector<ReferenceProbe> trace_references(const World& world, std::span<const
     for (const Grid& grid : grids) probes += grid.size();
     if (probes == 0) return {};
 
-    constexpr float not_found = -1;
-    const auto trace_one = [&](std::size_t index) {
-        const std::uint64_t seed = mix_seed(mix_seed(options.seed, reference_stream), index);
-        for (int attempt = 0; attempt < max_reference_tries; ++attempt) {
-            const std::uint64_t draw = mix_seed(seed, attempt);
-            const Grid& grid = grid_holding(grids, draw % probes);
-            Vector3 point;
-            for (int axis = 0; axis < 3; ++axis) {
-                const float t = static_cast<float>(mix_seed(draw, axis) >> 40) * 0x1p-24f;
-                point[axis] = std::lerp(grid.bounds.min[axis], grid.bounds.max[axis], t);
-            }
-            if (!Survey(world.space().at_scale_of(grid), point).is_free()) continue;
-            const TracedProbe traced = trace_probe(world.tracer(), point, options.quality, seed);
-            return ReferenceProbe{to_vec3(point), traced.sh, traced.error};
-        }
-        return ReferenceProbe{.error = not_found};
-    };
-    auto references = map_items(scheduler, "verifying", options.count, 1, trace_one);
-    std::erase_if(references, [](const ReferenceProbe& reference) { return reference.error == not_found; });
-    return references;
+    return trace_at_random(world, options, reference_stream, scheduler, [&](std::uint64_t draw) {
+        const Grid& grid = grid_holding(grids, draw % probes);
+        Vector3 point;
+        for (int axis = 0; axis < 3; ++axis)
+            point[axis] = std::lerp(grid.bounds.min[axis], grid.bounds.max[axis], unit_float(mix_seed(draw, axis)));
+        return Survey(world.space().at_scale_of(grid), point).is_free() ? std::optional(point) : std::nullopt;
+    });
+}
+
+std::vector<ReferenceProbe> trace_standing_references(const World& world, std::span<const Box> boxes, float unit,
+                                                      const ReferenceOptions& options, Scheduler& scheduler) {
+    Bounds all;
+    for (const Box& box : boxes) all.extend(to_eigen(box));
+    Space space = world.space();
+    space.unit = unit;
+    const StandingPlaces places(space, all);
+    return trace_at_random(world, options, reference_stream + 1, scheduler, [&](std::uint64_t draw) {
+        Sampler sampler(draw, 0);
+        const std::optional<Vector3> point = places.draw(sampler);
+        const auto holds_it = [&](const Box& box) { return point && to_eigen(box).contains(*point); };
+        return std::ranges::any_of(boxes, holds_it) ? point : std::nullopt;
+    });
 }
 
 Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<const ReferenceProbe> references,
                        const Quality& quality, std::uint64_t seed, Scheduler& scheduler) {
+    const auto trace_at = [&](const auto& position_of) {
+        return [&, position_of](std::span<const std::uint32_t> probes) {
+            if (probes.empty()) return std::vector<RadianceSh>();
+            return map_items(scheduler, "verifying", probes.size(), 1, [&](std::size_t i) {
+                return trace_probe(tracer, to_eigen(position_of(probes[i])), quality, mix_seed(seed, probes[i])).sh;
+            });
+        };
+    };
     auto result = std::make_shared<BakedLevel>();
     for (const auto& volume : level.volumes) {
-        auto plain = std::make_shared<Volume>(Volume{
-            .layout{volume->layout.grid}, .light{.floats = std::vector<RadianceSh>(volume->layout.grid.size())}});
-        for (std::size_t i = 0; i < plain->light.floats.size(); ++i) plain->light.floats[i] = volume->light[i];
-        const std::vector<std::uint32_t> probes = displaced_corners(*volume, references);
-        const auto light = map_items(scheduler, "verifying", probes.size(), 1, [&](std::size_t i) {
-            return trace_probe(tracer, to_eigen(plain->layout.grid.position(probes[i])), quality,
-                               mix_seed(seed, probes[i]))
-                .sh;
-        });
-        for (std::size_t i = 0; i < probes.size(); ++i) plain->light.floats[probes[i]] = light[i];
-        result->volumes.push_back(std::move(plain));
+        const Grid& grid = volume->layout.grid;
+        std::vector<std::uint32_t> cells;
+        std::vector<std::vector<std::uint32_t>> brick_cells(volume->bricks ? volume->bricks->regions.size() : 0);
+        for (const ReferenceProbe& reference : references) {
+            if (!to_eigen(grid.bounds).contains(to_eigen(reference.position))) continue;
+            const auto add = [&](const BrickCell& cell) { brick_cells[cell.region].push_back(cell.point.first); };
+            if (!volume->bricks || for_each_brick_cell(*volume->bricks, reference.position, add) > 0)
+                cells.push_back(volume->layout.lattice.locate(reference.position).first);
+        }
+        const auto plain = std::make_shared<Volume>(Volume{.layout{grid}});
+        plain->light = unguarded_light(volume->layout, volume->light, cells,
+                                       trace_at([&](std::uint32_t probe) { return grid.position(probe); }));
+        std::vector<std::shared_ptr<const BrickRegion>> regions;
+        for (std::size_t slot = 0; slot < brick_cells.size(); ++slot) {
+            const BrickRegion& region = *volume->bricks->regions[slot];
+            const auto position_of = [&](std::uint32_t probe) {
+                return volume->bricks->lattice().position(
+                    Brick::probe_key(region.brick_of(probe).key, probe % Brick::probes));
+            };
+            const auto copy = std::make_shared<BrickRegion>(region);
+            copy->layout.leak = nullptr;
+            copy->light = unguarded_light(region.layout, region.light, brick_cells[slot], trace_at(position_of));
+            regions.push_back(copy);
+        }
+        if (volume->bricks) plain->bricks = std::make_shared<Bricks>(volume->bricks->table, std::move(regions));
+        result->volumes.push_back(plain);
     }
+    index_volumes(*result);
     return result;
 }
 
@@ -107,6 +160,7 @@ Verification verify(std::span<const ReferenceProbe> references, const std::funct
     places.resize(std::min(places.size(), listed_places));
     return {.points = errors.size(),
             .median = percentile(errors, 0.5f),
+            .p90 = percentile(errors, 0.9f),
             .p95 = percentile(errors, 0.95f),
             .reference_noise = percentile(noise, 0.5f),
             .worst = places,

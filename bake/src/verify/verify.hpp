@@ -33,6 +33,11 @@ struct ReferenceOptions {
 [[nodiscard]] std::vector<ReferenceProbe> trace_references(const World& world, std::span<const Grid> grids,
                                                            const ReferenceOptions& options, Scheduler& scheduler);
 
+/// At standing height within any of `boxes`, spread as StandingPlaces does. Empty if there is no floor.
+[[nodiscard]] std::vector<ReferenceProbe> trace_standing_references(const World& world, std::span<const Box> boxes,
+                                                                    float unit, const ReferenceOptions& options,
+                                                                    Scheduler& scheduler);
+
 /// What a bake without the leak guard would answer at the references, for a small part of its cost: `level` without
 /// leak data, and with the moved and invalid probes around each reference traced again on their lattice points.
 [[nodiscard]] Snapshot without_guard(const Tracer& tracer, const BakedLevel& level,
@@ -48,7 +53,7 @@ struct Discrepancy {
 /// Errors are probe_error(), over the points that have light.
 struct Verification {
     std::size_t points = 0;
-    float median = 0, p95 = 0;
+    float median = 0, p90 = 0, p95 = 0;
     float reference_noise = 0;       ///< The median of the references' own.
     std::vector<Discrepancy> worst;  ///< Up to 5, the worst first.
     /// Left out, because so little light gets there that the reference itself is more than 10% noise.

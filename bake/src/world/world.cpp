@@ -7,6 +7,8 @@ namespace libprobe::bake {
 World::World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable)
     : lighting_(std::move(lighting)),
       lamp_positions_(lighting_.lamp_positions()),
+      baked_lamp_positions_(lighting_.baked_lamp_positions()),
+      has_emitters_(has_emitters(scene)),
       geometry_(scene, movable),
       tracer_(geometry_, lighting_, materials) {}
 
@@ -16,6 +18,7 @@ World::World(const Scene& scene, const Settings& settings)
 void World::set_lights(std::span<const Light> lights) {
     lighting_.set_lights({lights.begin(), lights.end()});
     lamp_positions_ = lighting_.lamp_positions();
+    baked_lamp_positions_ = lighting_.baked_lamp_positions();
     tracer_.lights().set_punctual(lighting_.lights);
 }
 

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const Lighting& lighting() const { return lighting_; }
     [[nodiscard]] const Tracer& tracer() const { return tracer_; }
     /// For asking what is at a point.
-    [[nodiscard]] Space space() const { return {geometry_, lamp_positions_}; }
+    [[nodiscard]] Space space() const { return {geometry_, lamp_positions_, 1, baked_lamp_positions_, has_emitters_}; }
 
     // A change ends the life of any Space, and of any estimate under way.
 
@@ -35,7 +35,8 @@ public:
 
 private:
     Lighting lighting_;
-    std::vector<Vec3> lamp_positions_;
+    std::vector<Vec3> lamp_positions_, baked_lamp_positions_;
+    bool has_emitters_;
     Geometry geometry_;
     Tracer tracer_;
 };

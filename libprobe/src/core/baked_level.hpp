@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/volume_tree.hpp"
 #include "libprobe/snapshot.hpp"
 
 namespace libprobe {
@@ -16,6 +17,8 @@ struct BakedLevel {
     std::vector<std::shared_ptr<const Volume>> volumes;
     std::vector<std::shared_ptr<const ReflectionProbe>> reflection_probes;
     bool is_preview = false;
+    /// Whoever adds volumes sets this with index_volumes(), before any query.
+    std::shared_ptr<const VolumeTree> tree;
 };
 
 }  // namespace libprobe

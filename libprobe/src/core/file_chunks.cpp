@@ -27,15 +27,19 @@ struct ChunkHeader {
     std::uint64_t payload_bytes = 0, reserved = 0;
 };
 
-static_assert(sizeof(FileHeader) == file_header_size && sizeof(ChunkHeader) == 32);
+static_assert(sizeof(FileHeader) == file_header_size && sizeof(ChunkHeader) == ChunkPlace::header_size);
 
 std::uint64_t header_checksum(const FileHeader& header) {
     return checksum(std::as_bytes(std::span(&header, 1)).first(offsetof(FileHeader, checksum)));
 }
 
-LoadError truncated_file(std::size_t found, const std::string& expected) {
+LoadError truncated_file(std::uint64_t found, const std::string& expected) {
     return {LoadError::Code::truncated, "the file is truncated: it has " + std::to_string(found) + " bytes of " +
                                             expected + ". Copy or bake it again."};
+}
+
+LoadError damaged_chunk(std::uint64_t start) {
+    return corrupt_file("the chunk at byte " + std::to_string(start) + " is damaged");
 }
 
 }  // namespace
@@ -90,26 +94,42 @@ Result<std::uint64_t> stated_file_size(std::span<const std::byte> start) {
     return header.file_bytes;
 }
 
-Result<std::vector<Chunk>> split_chunks(std::span<const std::byte> file) {
-    const auto size = stated_file_size(file);
-    if (!size) return size.error();
-    if (file.size() < *size) return truncated_file(file.size(), std::to_string(*size));
-    if (file.size() > *size) return corrupt_file("it goes on past its " + std::to_string(*size) + " bytes");
+std::optional<LoadError> check_file_size(std::span<const std::byte> start, std::uint64_t size) {
+    const auto stated = stated_file_size(start);
+    if (!stated) return stated.error();
+    if (size < *stated) return truncated_file(size, std::to_string(*stated));
+    if (size > *stated) return corrupt_file("it goes on past its " + std::to_string(*stated) + " bytes");
+    return std::nullopt;
+}
 
+Result<ChunkPlace> place_chunk(std::span<const std::byte> header, std::uint64_t start, std::uint64_t file_size) {
+    ByteReader in(header);
+    const auto fields = in.read<ChunkHeader>();
+    if (!in.ok() || fields.payload_bytes > (file_size - start - sizeof fields) / chunk_alignment * chunk_alignment)
+        return damaged_chunk(start);
+    return ChunkPlace{fields.type, start,
+                      sizeof fields + (fields.payload_bytes + chunk_alignment - 1) / chunk_alignment * chunk_alignment};
+}
+
+Result<Chunk> check_chunk(std::span<const std::byte> bytes, const ChunkPlace& place) {
+    ByteReader in(bytes);
+    const auto header = in.read<ChunkHeader>();
+    if (header.checksum != checksum(bytes.subspan(sizeof header.checksum)) || header.payload_bytes > in.remaining())
+        return damaged_chunk(place.start);
+    return Chunk{header.type, (header.flags & required_flag) != 0,
+                 bytes.subspan(sizeof header, static_cast<std::size_t>(header.payload_bytes))};
+}
+
+Result<std::vector<Chunk>> split_chunks(std::span<const std::byte> file) {
+    if (const auto failure = check_file_size(file, file.size())) return *failure;
     std::vector<Chunk> chunks;
-    for (auto rest = file.subspan(sizeof(FileHeader)); !rest.empty();) {
-        const auto damaged = [&] {
-            return corrupt_file("the chunk at byte " + std::to_string(file.size() - rest.size()) + " is damaged");
-        };
-        ByteReader in(rest);
-        const auto header = in.read<ChunkHeader>();
-        if (!in.ok() || header.payload_bytes > in.remaining() / chunk_alignment * chunk_alignment) return damaged();
-        const auto payload = rest.subspan(sizeof header, static_cast<std::size_t>(header.payload_bytes));
-        const auto whole =
-            rest.first(sizeof header + (payload.size() + chunk_alignment - 1) / chunk_alignment * chunk_alignment);
-        if (header.checksum != checksum(whole.subspan(sizeof header.checksum))) return damaged();
-        chunks.push_back({header.type, (header.flags & required_flag) != 0, payload});
-        rest = rest.subspan(whole.size());
+    for (std::size_t start = sizeof(FileHeader); start < file.size();) {
+        const auto place = place_chunk(file.subspan(start), start, file.size());
+        if (!place) return place.error();
+        const auto chunk = check_chunk(file.subspan(start, static_cast<std::size_t>(place->size)), *place);
+        if (!chunk) return chunk.error();
+        chunks.push_back(*chunk);
+        start += static_cast<std::size_t>(place->size);
     }
     return chunks;
 }

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "core/baked_level.hpp"
+#include "core/brick_chunks.hpp"
+#include "core/file_chunks.hpp"
 #include "libprobe/result.hpp"
 
 namespace libprobe {
@@ -17,6 +19,40 @@ struct FileParts {
     bool reflections = true, leak_data = true;
 };
 
+inline constexpr ChunkType region_chunk{'R', 'E', 'G', 'N'};
+
+/// Makes a level of a file's chunks, which it takes in their order.
+class LevelReader {
+public:
+    /// One of the regions that `directories` promise.
+    struct RegionId {
+        std::size_t volume, region;
+    };
+
+    explicit LevelReader(const FileParts& parts) : parts_(parts) {}
+
+    [[nodiscard]] std::optional<LoadError> add(const Chunk& chunk);
+    /// In place of add(), for a region chunk that is to stay unloaded.
+    Result<RegionId> skip_region();
+    Result<BakedLevel> finish();
+
+    /// For each volume. Its table is null if it has no bricks.
+    [[nodiscard]] const std::vector<BrickDirectory>& directories() const { return directories_; }
+
+private:
+    [[nodiscard]] std::optional<LoadError> add_to_volume(const Chunk& chunk);
+
+    FileParts parts_;
+    BakedLevel level_;
+    std::vector<Volume> volumes_;
+    std::vector<BrickDirectory> directories_;
+    std::vector<std::vector<std::shared_ptr<const BrickRegion>>> regions_;  ///< Of each volume.
+};
+
+/// Puts the name of `file` before the message.
+[[nodiscard]] LoadError in_file(const std::filesystem::path& file, const LoadError& error);
+
+/// Every region of `level` is loaded.
 [[nodiscard]] std::vector<std::byte> write_probe_file(const BakedLevel& level);
 
 Result<BakedLevel> read_probe_file(std::span<const std::byte> bytes, const FileParts& parts = {});

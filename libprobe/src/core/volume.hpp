@@ -22,14 +22,27 @@ struct VolumeLight {
     [[nodiscard]] RadianceSh operator[](std::size_t index) const noexcept {
         return codebooks ? unpack_probe(words[index], *codebooks) : floats[index];
     }
+
+    /// `other` has the same codebooks.
+    void append(const VolumeLight& other, std::size_t index) {
+        codebooks ? words.push_back(other.words[index]) : floats.push_back(other.floats[index]);
+    }
 };
 
-/// One grid of light probes.
+struct Bricks;        // core/bricks.hpp
+struct VolumeBorder;  // core/volume_border.hpp
+
+/// One grid of light probes, and any bricks that refine it.
 struct Volume {
     std::string name;
     VolumeLayout layout;
     VolumeLight light;
+    std::shared_ptr<const Bricks> bricks;        ///< Null for a dense volume.
+    std::shared_ptr<const VolumeBorder> border;  ///< Only in a level of several volumes, and not in every such file.
 };
+
+/// The light at a point of one grid, by its weights.
+[[nodiscard]] RadianceSh weighted_light(const VolumeLight& light, const ProbeWeights& blend) noexcept;
 
 /// The light at `position` by probe_weights(), from this volume alone.
 [[nodiscard]] RadianceSh sample_volume(const Volume& volume, const Vec3& position) noexcept;

@@ -1,9 +1,11 @@
 #include "core/volume_blend.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/volume.hpp"
+#include "core/volume_border.hpp"
 
 namespace libprobe {
 namespace {
@@ -34,6 +36,110 @@ float finer_share(const Grid& fine, const Grid& coarse, const Vec3& p) {
     return total > 0 ? in_fine / total : 1;
 }
 
+Vec3 nearest_point(const Box& box, const Vec3& p) {
+    return {std::clamp(p.x, box.min.x, box.max.x), std::clamp(p.y, box.min.y, box.max.y),
+            std::clamp(p.z, box.min.z, box.max.z)};
+}
+
+double distance_to(const Box& box, const Vec3& p) {
+    const Vec3 q = nearest_point(box, p);
+    const double x = double{p.x} - q.x, y = double{p.y} - q.y, z = double{p.z} - q.z;
+    return std::sqrt(x * x + y * y + z * z);
+}
+
+const Grid& grid_at(const BakedLevel& level, std::uint32_t volume) {
+    return level.volumes[volume]->layout.grid;
+}
+
+/// Lists the volumes whose boxes in the tree hold the position.
+void list_volumes(const VolumeTree& tree, VolumeShares& shares) {
+    for (std::uint32_t i = 0; i < tree.nodes.size();) {
+        const VolumeTree::Node& node = tree.nodes[i];
+        const bool is_within = holds(node.box, shares.position);
+        i = is_within ? i + 1 : node.next;
+        if (!is_within || node.volume == VolumeTree::no_volume) continue;
+        std::size_t place = shares.count;
+        for (; place > 0 && tree.ranks[shares.items[place - 1].volume] > tree.ranks[node.volume]; --place) {
+            if (place < VolumeShares::capacity) shares.items[place] = shares.items[place - 1];
+        }
+        if (place < VolumeShares::capacity) shares.items[place] = {node.volume, 0};
+        shares.count = std::min(shares.count + 1, VolumeShares::capacity);
+    }
+}
+
+/// A volume behind a wall counts as farther: by a factor, and by some of its own cells for a wall at its very face.
+double hindered_distance(const BakedLevel& level, std::uint32_t index, const Vec3& p) {
+    const Volume& volume = *level.volumes[index];
+    const Box& box = volume.layout.grid.bounds;
+    const double distance = distance_to(box, p);
+    if (!level.tree->has_borders) return distance;
+    const float hidden = 1 - volume.border->openness(box, p, nearest_point(box, p));
+    return distance + hidden * (3 * distance + 16 * volume.border->fade_width);
+}
+
+std::uint32_t nearest_volume(const BakedLevel& level, const Vec3& p) {
+    const std::vector<VolumeTree::Node>& nodes = level.tree->nodes;
+    // A first guess, straight down the tree, lets the search pass most nodes by.
+    std::uint32_t guess = 0;
+    while (nodes[guess].volume == VolumeTree::no_volume) {
+        const std::uint32_t second = nodes[guess + 1].next;
+        guess = distance_to(nodes[guess + 1].box, p) <= distance_to(nodes[second].box, p) ? guess + 1 : second;
+    }
+    std::pair best(hindered_distance(level, nodes[guess].volume, p), nodes[guess].volume);
+    for (std::uint32_t i = 0; i < nodes.size();) {
+        const VolumeTree::Node& node = nodes[i];
+        const bool is_near = distance_to(node.box, p) <= best.first;
+        i = is_near ? i + 1 : node.next;
+        if (is_near && node.volume != VolumeTree::no_volume)
+            best = std::min(best, {hindered_distance(level, node.volume, p), node.volume});
+    }
+    return best.second;
+}
+
+/// Each volume covers the coarser ones, wholly within its faces and less beyond them.
+void share_by_borders(const BakedLevel& level, VolumeShares& shares) {
+    float rest = 1;
+    for (auto& [index, share] : std::span(shares.items).first(shares.count)) {
+        const Volume& volume = *level.volumes[index];
+        const Box& box = volume.layout.grid.bounds;
+        const float cover = 1 - static_cast<float>(distance_to(box, shares.position)) / volume.border->fade_width;
+        if (cover <= 0) continue;
+        share = rest * (cover == 1 ? 1
+                                   : cover * volume.border->openness(box, shares.position,
+                                                                     nearest_point(box, shares.position)));
+        rest -= share;
+        if (rest <= 0) return;
+    }
+    const std::uint32_t nearest = nearest_volume(level, shares.position);
+    std::size_t place = 0;
+    while (place < shares.count && shares.items[place].volume != nearest) ++place;
+    if (place == shares.count && place < VolumeShares::capacity) shares.items[shares.count++] = {nearest, 0};
+    shares.items[std::min(place, shares.count - 1)].share += rest;
+}
+
+void share_by_overlap(const BakedLevel& level, VolumeShares& shares) {
+    if (shares.count == 0) {
+        shares.position = nearest_point(grid_at(level, nearest_volume(level, shares.position)).bounds, shares.position);
+        list_volumes(*level.tree, shares);
+    }
+    const auto items = std::span(shares.items).first(shares.count);
+    for (auto& item : items) item.share = 1;
+    // In a product over pairs, a volume that ends drops out smoothly.
+    for (std::size_t fine = 0; fine < items.size(); ++fine) {
+        for (std::size_t coarse = fine + 1; coarse < items.size(); ++coarse) {
+            const float share =
+                finer_share(grid_at(level, items[fine].volume), grid_at(level, items[coarse].volume), shares.position);
+            items[fine].share *= share;
+            items[coarse].share *= 1 - share;
+        }
+    }
+    // Where the faces of three volumes meet, each can lose to another.
+    items[0].share = std::max(items[0].share, 1e-9f);
+    float total = 0;
+    for (const auto& item : items) total += item.share;
+    for (auto& item : items) item.share /= total;
+}
+
 }  // namespace
 
 float coarseness(const Grid& grid) noexcept {
@@ -47,43 +153,17 @@ float coarseness(const Grid& grid) noexcept {
     return sum / static_cast<float>(std::max(axes, 1));
 }
 
-Vec3 clamp_to_volumes(const BakedLevel& level, const Vec3& position) noexcept {
+VolumeShares volume_shares(const BakedLevel& level, const Vec3& position) noexcept {
     // Any farther, and the distances to two volumes would round to the same double.
     constexpr float far = 1e12f;
-    Vec3 nearest;
-    double least = std::numeric_limits<double>::infinity();
-    for (const auto& volume : level.volumes) {
-        Vec3 clamped;
-        double squared_distance = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            const float at = position[axis] > -far ? std::min(position[axis], far) : -far;
-            clamped[axis] = std::clamp(at, volume->layout.grid.bounds.min[axis], volume->layout.grid.bounds.max[axis]);
-            squared_distance += (double{at} - clamped[axis]) * (double{at} - clamped[axis]);
-        }
-        if (squared_distance == 0) return clamped;
-        if (squared_distance < least) {
-            least = squared_distance;
-            nearest = clamped;
-        }
-    }
-    return nearest;
-}
-
-float volume_share(const BakedLevel& level, std::size_t volume, const Vec3& position) noexcept {
-    const Grid& grid = level.volumes[volume]->layout.grid;
-    if (!holds(grid.bounds, position)) return 0;
-    // A product over pairs needs no sorting, and a volume that ends drops out of it smoothly.
-    float share = 1;
-    bool finest = true;
-    for (std::size_t i = 0; i < level.volumes.size(); ++i) {
-        const Grid& other = level.volumes[i]->layout.grid;
-        if (i == volume || !holds(other.bounds, position)) continue;
-        const bool finer = std::pair(coarseness(grid), volume) < std::pair(coarseness(other), i);
-        share *= finer ? finer_share(grid, other, position) : 1 - finer_share(other, grid, position);
-        finest = finest && finer;
-    }
-    // Where the faces of three volumes meet, each can lose to another.
-    return finest ? std::max(share, 1e-9f) : share;
+    VolumeShares shares;
+    for (int axis = 0; axis < 3; ++axis)
+        shares.position[axis] = position[axis] > -far ? std::min(position[axis], far) : -far;
+    if (level.volumes.size() == 1) shares.items[shares.count++] = {0, 1};
+    if (level.volumes.size() <= 1) return shares;
+    list_volumes(*level.tree, shares);
+    level.tree->has_borders ? share_by_borders(level, shares) : share_by_overlap(level, shares);
+    return shares;
 }
 
 }  // namespace libprobe

@@ -1,7 +1,11 @@
 #pragma once
 
-// How the volumes of a level share a point. Where they overlap the finer wins, and fades in over one of its cells from
-// each face beyond which the coarser goes on. A face that they share, such as the floor, has no fade.
+// How the volumes of a level share a point. The finest that holds it wins. Beyond its faces it fades out over one of
+// its cells, but not through a wall. Outside them all, the nearest that no wall hides answers.
+//
+// Volumes without borders know of no walls. There the finer fades in within its own faces, wherever a coarser goes on.
+
+#include <span>
 
 #include "core/baked_level.hpp"
 #include "libprobe/grid.hpp"
@@ -11,12 +15,23 @@ namespace libprobe {
 /// The mean distance between probes in metres, over the axes along which the grid has a size. The least is the finest.
 [[nodiscard]] float coarseness(const Grid& grid) noexcept;
 
-/// `position` if a volume holds it, else the nearest point of any volume. A coordinate that is not a number counts as
-/// far below.
-[[nodiscard]] Vec3 clamp_to_volumes(const BakedLevel& level, const Vec3& position) noexcept;
+struct VolumeShares {
+    /// Where more overlap, the finest are kept.
+    static constexpr std::size_t capacity = 8;
 
-/// The share of a volume in the light at a clamped `position`, still to be divided by the sum over all volumes, which
-/// is never 0.
-[[nodiscard]] float volume_share(const BakedLevel& level, std::size_t volume, const Vec3& position) noexcept;
+    struct Share {
+        std::uint32_t volume;
+        float share;
+    };
+
+    Vec3 position;  ///< Where to sample each of them. It may lie outside them.
+    std::size_t count = 0;
+    std::array<Share, capacity> items;  ///< The finest first. They add up to 1, and some may be 0.
+
+    [[nodiscard]] std::span<const Share> all() const noexcept { return std::span(items).first(count); }
+};
+
+/// A coordinate that is not a number counts as far below.
+[[nodiscard]] VolumeShares volume_shares(const BakedLevel& level, const Vec3& position) noexcept;
 
 }  // namespace libprobe

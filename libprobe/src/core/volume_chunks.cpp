@@ -6,8 +6,6 @@
 namespace libprobe {
 namespace {
 
-enum class ProbeEncoding : std::uint32_t { floats = 0, packed = 1 };
-
 /// Leaves a query room to compute with it.
 constexpr float max_float_coefficient = 1e30f;
 
@@ -31,28 +29,9 @@ std::uint32_t used_entries(const std::array<T, size>& table) {
     return static_cast<std::uint32_t>(table.rend() - last);
 }
 
-void write_codebooks(const Codebooks& codebooks, ByteWriter& out) {
-    out.write(used_entries(codebooks.brightness));
-    for (const auto& book : codebooks.patterns) out.write(used_entries(book));
-    for (const auto& book : codebooks.patterns) out.write_array(std::span(book).first(used_entries(book)));
-    out.write_array(std::span(codebooks.brightness).first(used_entries(codebooks.brightness)));
-}
-
 template <class T, std::size_t size>
 void read_table(ByteReader& in, std::uint32_t count, std::array<T, size>& table) {
     for (std::uint32_t i = 0; i < count; ++i) table[i] = in.read<T>();
-}
-
-std::shared_ptr<const Codebooks> read_codebooks(ByteReader& in) {
-    const auto counts = in.read<std::array<std::uint32_t, 1 + Codebooks::count>>();
-    if (*std::max_element(counts.begin(), counts.end()) > Codebooks::rows) return nullptr;
-    auto codebooks = std::make_shared<Codebooks>();
-    for (std::size_t book = 0; book < Codebooks::count; ++book) {
-        read_table(in, counts[book + 1], codebooks->patterns[book]);
-    }
-    read_table(in, counts[0], codebooks->brightness);
-    const auto usable = [](float level) { return level >= 0 && level <= Codebooks::max_brightness; };
-    return std::all_of(codebooks->brightness.begin(), codebooks->brightness.end(), usable) ? codebooks : nullptr;
 }
 
 bool usable_grid(const Grid& grid) {
@@ -97,6 +76,34 @@ bool usable_leak_data(const LeakData& leak) {
 
 }  // namespace
 
+void write_codebooks(const Codebooks& codebooks, ByteWriter& out) {
+    out.write(used_entries(codebooks.brightness));
+    for (const auto& book : codebooks.patterns) out.write(used_entries(book));
+    for (const auto& book : codebooks.patterns) out.write_array(std::span(book).first(used_entries(book)));
+    out.write_array(std::span(codebooks.brightness).first(used_entries(codebooks.brightness)));
+}
+
+std::shared_ptr<const Codebooks> read_codebooks(ByteReader& in) {
+    const auto counts = in.read<std::array<std::uint32_t, 1 + Codebooks::count>>();
+    if (*std::max_element(counts.begin(), counts.end()) > Codebooks::rows) return nullptr;
+    auto codebooks = std::make_shared<Codebooks>();
+    for (std::size_t book = 0; book < Codebooks::count; ++book) {
+        read_table(in, counts[book + 1], codebooks->patterns[book]);
+    }
+    read_table(in, counts[0], codebooks->brightness);
+    const auto usable = [](float level) { return level >= 0 && level <= Codebooks::max_brightness; };
+    return std::all_of(codebooks->brightness.begin(), codebooks->brightness.end(), usable) ? codebooks : nullptr;
+}
+
+bool read_light(ByteReader& in, std::size_t count, VolumeLight& light) {
+    if (light.codebooks) {
+        light.words = in.read_array<std::uint32_t>(count);
+    } else {
+        light.floats = in.read_array<RadianceSh>(count);
+    }
+    return std::all_of(light.floats.begin(), light.floats.end(), usable_probe);
+}
+
 void write_volume(const Volume& volume, ByteWriter& out) {
     out.write(VolumeHeader{volume.layout.grid, volume.light.codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
                            static_cast<std::uint32_t>(volume.light.size() - volume.layout.grid.size()),
@@ -118,13 +125,10 @@ std::optional<Volume> read_volume(ByteReader& in) {
     if (header.encoding == ProbeEncoding::packed) {
         volume.light.codebooks = read_codebooks(in);
         if (!volume.light.codebooks) return {};
-        volume.light.words = in.read_array<std::uint32_t>(probes);
-    } else if (header.encoding == ProbeEncoding::floats) {
-        volume.light.floats = in.read_array<RadianceSh>(probes);
-        if (!std::all_of(volume.light.floats.begin(), volume.light.floats.end(), usable_probe)) return {};
-    } else {
+    } else if (header.encoding != ProbeEncoding::floats) {
         return {};
     }
+    if (!read_light(in, probes, volume.light)) return {};
     const auto name = in.read_array<char>(header.name_bytes);
     volume.name.assign(name.begin(), name.end());
     if (!in.finished()) return {};

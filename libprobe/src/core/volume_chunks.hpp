@@ -9,6 +9,14 @@
 
 namespace libprobe {
 
+enum class ProbeEncoding : std::uint32_t { floats = 0, packed = 1 };
+
+void write_codebooks(const Codebooks& codebooks, ByteWriter& out);
+/// Null if malformed.
+[[nodiscard]] std::shared_ptr<const Codebooks> read_codebooks(ByteReader& in);
+/// `count` probes: words if `light` has codebooks, else floats. False if one is of no use to a query.
+[[nodiscard]] bool read_light(ByteReader& in, std::size_t count, VolumeLight& light);
+
 void write_volume(const Volume& volume, ByteWriter& out);
 void write_leak_data(const LeakData& leak, ByteWriter& out);
 

@@ -41,7 +41,13 @@ struct ProbeWeights {
     std::array<float, capacity> weights{};
 };
 
-/// The definition of a query, which the runtime's vector code and its shader follow. Clamps to the volume.
-[[nodiscard]] ProbeWeights probe_weights(const VolumeLayout& layout, const Vec3& position) noexcept;
+/// The definition of a query, which the runtime's vector code and its shader follow. `sharpening` multiplies
+/// LeakData::sharpness.
+[[nodiscard]] ProbeWeights probe_weights(const VolumeLayout& layout, const CellPoint& point, float sharpening) noexcept;
+
+/// Clamps to the grid.
+[[nodiscard]] inline ProbeWeights probe_weights(const VolumeLayout& layout, const Vec3& position) noexcept {
+    return probe_weights(layout, layout.lattice.locate(position), 1);
+}
 
 }  // namespace libprobe

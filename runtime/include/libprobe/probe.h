@@ -78,6 +78,43 @@ LIBPROBE_API libprobe_status libprobe_load_memory(const void* bytes, size_t size
 /* `set` may be null. No query of it may be running. */
 LIBPROBE_API void libprobe_free(libprobe_set* set);
 
+/* ---- Streaming: the bricks load and unload by region, and the volumes' grids answer wherever none is loaded ---- */
+
+/* One thread at a time updates a stream. Any thread may take its set at any time. */
+typedef struct libprobe_stream libprobe_stream;
+
+/* Fills all of `bytes` from `offset` of a baked file. Returns 0 if it cannot. */
+typedef int32_t (*libprobe_read)(void* user, uint64_t offset, void* bytes, size_t size);
+
+/* A struct that starts with `size` may grow in later versions. Set that to its sizeof. */
+typedef struct libprobe_stream_request {
+    uint32_t size;
+    libprobe_vec3 position;
+    float radius;       /* Metres, to the nearest point of a region. */
+    uint32_t max_loads; /* Regions to read in one call. 0 for no limit. */
+    uint64_t max_bytes; /* For the bricks. Where it binds, the nearest regions are kept. 0 for no limit. */
+} libprobe_stream_request;
+
+typedef struct libprobe_stream_status {
+    uint32_t size;
+    uint32_t loaded, dropped; /* Regions, by this call. */
+    uint32_t pending;         /* Wanted, but past `max_loads`. */
+    uint64_t resident_regions, resident_bytes;
+} libprobe_stream_status;
+
+/* As the functions that load, but no region is read yet. `read` is called until the stream is freed. */
+LIBPROBE_API libprobe_status libprobe_stream_open_file(const char* path, uint32_t flags, libprobe_stream** stream,
+                                                       char* message, size_t message_size);
+LIBPROBE_API libprobe_status libprobe_stream_open(libprobe_read read, void* user, uint64_t file_size, uint32_t flags,
+                                                  libprobe_stream** stream, char* message, size_t message_size);
+/* Reads and drops regions. `status` may be null. If one cannot be read, the others still load. */
+LIBPROBE_API libprobe_status libprobe_stream_update(libprobe_stream* stream, const libprobe_stream_request* request,
+                                                    libprobe_stream_status* status, char* message, size_t message_size);
+/* The light as of the last update, as a new set that keeps its own regions alive until libprobe_free(). */
+LIBPROBE_API libprobe_status libprobe_stream_set(const libprobe_stream* stream, libprobe_set** set);
+/* `stream` may be null. Its sets live on. */
+LIBPROBE_API void libprobe_stream_free(libprobe_stream* stream);
+
 /* ---- Diffuse light ---- */
 
 /* The light at each of `count` positions. One call for many is faster than many calls. Outside every volume a position
@@ -138,7 +175,8 @@ typedef struct libprobe_volume_info {
     const char* name;
     libprobe_box bounds;
     uint32_t counts[3];
-    uint32_t probe_count; /* The grid's, x fastest, then any extra ones that the leak guard put in narrow spaces. */
+    /* The grid's, x fastest, then any extra ones that the leak guard put in narrow spaces, then those of the bricks. */
+    uint32_t probe_count;
 } libprobe_volume_info;
 
 typedef struct libprobe_probe_info {
@@ -147,6 +185,13 @@ typedef struct libprobe_probe_info {
     uint32_t valid;         /* 0: buried and not traced. `light` then comes from its neighbours. */
     uint32_t moved;         /* 1: `position` is not a lattice point. */
 } libprobe_probe_info;
+
+/* 5 x 5 x 5 probes that refine a volume. Where bricks lie within one another, the finest wins. */
+typedef struct libprobe_brick_info {
+    uint32_t size; /* Set it to the sizeof this struct. */
+    libprobe_box bounds;
+    uint32_t first_probe; /* The others follow, x fastest. */
+} libprobe_brick_info;
 
 typedef struct libprobe_cubemap_info {
     libprobe_vec3 position; /* Where it was captured. */
@@ -160,10 +205,13 @@ typedef struct libprobe_cubemap_info {
 /* Each is 0 for a null set. */
 LIBPROBE_API size_t libprobe_volume_count(const libprobe_set* set);
 LIBPROBE_API size_t libprobe_cubemap_count(const libprobe_set* set);
+LIBPROBE_API size_t libprobe_brick_count(const libprobe_set* set, size_t volume);
 
 LIBPROBE_API libprobe_status libprobe_volume(const libprobe_set* set, size_t volume, libprobe_volume_info* info);
 LIBPROBE_API libprobe_status libprobe_probe(const libprobe_set* set, size_t volume, size_t probe,
                                             libprobe_probe_info* info);
+LIBPROBE_API libprobe_status libprobe_brick(const libprobe_set* set, size_t volume, size_t brick,
+                                            libprobe_brick_info* info);
 LIBPROBE_API libprobe_status libprobe_cubemap(const libprobe_set* set, size_t probe, libprobe_cubemap_info* info);
 
 /* One mip level as RGB9E5: faces +X, -X, +Y, -Y, +Z, -Z, each in rows. */
@@ -187,6 +235,23 @@ LIBPROBE_API libprobe_status libprobe_gpu_buffer(const libprobe_set* set, uint32
                                                  size_t* count);
 LIBPROBE_API libprobe_status libprobe_gpu_atlas(const libprobe_set* set, uint32_t* texels, size_t capacity,
                                                 uint32_t* width, uint32_t* height);
+
+/* A GPU buffer that follows the sets of a stream, and changes only where regions come and go. */
+typedef struct libprobe_gpu_mirror libprobe_gpu_mirror;
+
+typedef struct libprobe_gpu_update {
+    uint32_t size;         /* Set it to the sizeof this struct. */
+    const uint32_t* words; /* The whole buffer. It grows when a region finds no gap. */
+    size_t word_count;
+    const size_t* ranges; /* To upload again: pairs of a first word and a count of words. */
+    size_t range_count;
+} libprobe_gpu_update;
+
+LIBPROBE_API libprobe_status libprobe_gpu_mirror_create(libprobe_gpu_mirror** mirror);
+/* The pointers of `update` last until the next call. */
+LIBPROBE_API libprobe_status libprobe_gpu_mirror_update(libprobe_gpu_mirror* mirror, const libprobe_set* set,
+                                                        libprobe_gpu_update* update);
+LIBPROBE_API void libprobe_gpu_mirror_free(libprobe_gpu_mirror* mirror);
 
 /* Static text: libprobe.glsl, and libprobe_reflections.glsl, which goes after it. */
 LIBPROBE_API const char* libprobe_glsl_light_probes(void);

@@ -44,13 +44,13 @@ TEST_CASE("32 bits keep red from the left and green from the right, over a milli
     const EncodedVolume packed = pack(light);
 
     double sum = 0;
-    for (std::size_t i = 0; i < light.size(); ++i) sum += probe_error(packed.volume->light[i], light[i]);
+    for (std::size_t i = 0; i < light.size(); ++i) sum += probe_error(packed.volume.light[i], light[i]);
     CHECK(packed.quantization.mean == Approx(sum / 2499));
     CHECK(packed.quantization.mean < 0.025f);
     CHECK(packed.quantization.p95 < 0.055f);
-    CHECK(packed.volume->light[7] == RadianceSh{});
-    CHECK(write_probe_file({{packed.volume}}).size() < 4 * light.size() + 16384);
-    CHECK(pack(light, 3).volume->light.words == packed.volume->light.words);
+    CHECK(packed.volume.light[7] == RadianceSh{});
+    CHECK(write_probe_file({{std::make_shared<Volume>(packed.volume)}}).size() < 4 * light.size() + 16384);
+    CHECK(pack(light, 3).volume.light.words == packed.volume.light.words);
 }
 
 TEST_CASE("a few probes are packed almost exactly, into a small file, however extreme") {
@@ -61,14 +61,14 @@ TEST_CASE("a few probes are packed almost exactly, into a small file, however ex
         add_sun(light[i], toward, (i < 4 ? Rgb{0, 0, 1} : Rgb{1, 1, 1}) * std::pow(1e6f, static_cast<float>(i) - 3));
     }
     const EncodedVolume packed = pack(light);
-    CHECK(worst_error(*packed.volume, light) < 0.005f);
-    CHECK(write_probe_file({{packed.volume}}).size() < 400);
+    CHECK(worst_error(packed.volume, light) < 0.005f);
+    CHECK(write_probe_file({{std::make_shared<Volume>(packed.volume)}}).size() < 400);
 }
 
 TEST_CASE("a black volume stays black") {
     const std::vector<RadianceSh> light(300);
     const EncodedVolume packed = pack(light);
-    CHECK(worst_error(*packed.volume, light) == 0);
+    CHECK(worst_error(packed.volume, light) == 0);
     CHECK(packed.quantization.mean == 0);
 }
 
@@ -80,5 +80,5 @@ TEST_CASE("no sum of rows wraps around, even for suns from every direction in ev
             add_sun(sh, point_in(random, cube(1)), colour);
     }
     // A wrapped coefficient would be off by 4, an error of over 150%.
-    CHECK(worst_error(*pack(light).volume, light) < 0.6f);
+    CHECK(worst_error(pack(light).volume, light) < 0.6f);
 }

@@ -3,9 +3,11 @@
 #include <atomic>
 #include <thread>
 
+#include "core/baked_level.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "support/catch.hpp"
+#include "support/street_lamp.hpp"
 #include "support/two_rooms.hpp"
 
 using namespace libprobe;
@@ -175,4 +177,33 @@ TEST_CASE("render threads query snapshots while the baker works", "[threads]") {
     }
     CHECK(torn == 0);
     CHECK(changes_seen > 2);
+}
+
+TEST_CASE_METHOD(StreetLamp, "a live baker relights bricks") {
+    const ProbeSet start = fresh_bake(scene, settings);
+    bake::LiveBaker baker(scene, settings, {start.snapshot()});
+    CHECK(baker.snapshot()->volumes[0] == start.snapshot()->volumes[0]);
+
+    settings.lights[0].intensity *= 3;
+    settings.lights[0].position.x += 0.1f;
+    baker.set_lights(settings.lights);
+    baker.mark_stale();
+    const ProbeSet relit = finish(baker);
+    CHECK(relit.volume(0).brick_count == start.volume(0).brick_count);
+    CHECK(error_of(start) > 0.5f);
+    CHECK(error_of(relit) < bake::Adaptive{}.error);
+}
+
+TEST_CASE_METHOD(StreetLamp, "a live baker guards bricks against what has moved among them") {
+    const Box crate{{2, 20.1f, -3.4f}, {3.2f, 21.3f, -2.2f}};
+    add_box(scene, crate, grey(0), Facing::inward);
+    scene.instances.back().name = "crate";
+    bake::LiveBaker baker(scene, settings, {fresh_bake(scene, settings).snapshot(), {"crate"}});
+    const Vec3 within{2.9f, 1, -2.6f}, over{2.6f, 1.5f, -2.8f};
+    REQUIRE(probe_error(ProbeSet(baker.snapshot()).sample(within), light_at(within)) < 0.2f);
+
+    baker.move_node("crate", {.translation{0, -20, 0}});
+    const ProbeSet moved = finish(baker);
+    CHECK(moved.sample(within).c[0].r < 0.01f * light_at(within).c[0].r);
+    CHECK(probe_error(moved.sample(over), light_at(over)) < 0.3f);
 }

@@ -29,11 +29,15 @@ public:
 inline std::string describe(const bake::Settings& s) {
     using bake::to_settings_text;
     const auto rgb = [](const Rgb& c) { return to_settings_text(Vec3{c.r, c.g, c.b}); };
-    std::string text;
+    const auto adaptive = [](const std::optional<bake::Adaptive>& a) {
+        return a ? fmt::format("adaptive {} {} {} {}\n", a->enabled, a->error, a->min_spacing, a->max_bytes) : "";
+    };
+    std::string text = adaptive(s.adaptive);
     for (const bake::VolumePlacement& v : s.volumes) {
         const auto counts = v.counts.value_or(std::array<std::uint32_t, 3>{});
         text += fmt::format("volume {} {} {} {} {}x{}x{}\n", v.name, to_settings_text(v.bounds.min),
                             to_settings_text(v.bounds.max), v.spacing, counts[0], counts[1], counts[2]);
+        text += adaptive(v.adaptive);
     }
     for (const bake::Light& l : s.lights) {
         text += fmt::format("light {} {} {} {} {} {} {} {} {} {:.4f} {:.4f} {:.4f}\n", int(l.type), int(l.mode),

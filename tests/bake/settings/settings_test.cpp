@@ -162,3 +162,16 @@ TEST_CASE_METHOD(SettingsFiles, "a Radiance sky is read top row first, and every
         REQUIRE_THAT(refusal(text), ContainsSubstring("sky.hdr: is "));
     }
 }
+
+TEST_CASE_METHOD(SettingsFiles, "a volume's adaptive key starts from that of the file") {
+    const bake::Settings settings = load(R"({"adaptive": {"error": 0.2, "max_bytes": 1e6}, "volumes": [
+        {"min": [0, 0, 0], "max": [1, 1, 1], "adaptive": {"error": 0.1}},
+        {"min": [0, 0, 0], "max": [1, 1, 1], "adaptive": false},
+        {"min": [0, 0, 0], "max": [1, 1, 1]}]})");
+    CHECK(settings.volumes[0].adaptive.value().error == 0.1f);
+    CHECK(settings.volumes[0].adaptive.value().max_bytes == 1'000'000);
+    CHECK_FALSE(settings.volumes[1].adaptive.value().enabled);
+    CHECK_FALSE(settings.volumes[2].adaptive);
+    CHECK_THAT(refusal(R"({"adaptive": "yes"})"), ContainsSubstring("true, false, or an object"));
+    CHECK_THAT(refusal(R"({"adaptive": {"error": 10}})"), ContainsSubstring("adaptive.error = 10"));
+}

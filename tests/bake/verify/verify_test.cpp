@@ -65,3 +65,14 @@ TEST_CASE("verification ranks the errors, and sets black and noisy places apart"
     CHECK(result.black_p95_lux == Approx(3 * pi));
     CHECK(verify({}, [](const Vec3&) { return RadianceSh{}; }).points == 0);
 }
+
+TEST_CASE("standing references keep to the floors of a hall, however much air is above") {
+    Scene scene;
+    const Box hall{{-5, 0, -5}, {5, 40, 5}};
+    add_box(scene, hall, grey(0, {1, 1, 1}), Facing::inward);
+    const World world(scene, {});
+    ThreadScheduler scheduler(1);
+    const auto references = trace_standing_references(world, {&hall, 1}, 1, {.count = 40}, scheduler);
+    REQUIRE(references.size() == 40);
+    for (const ReferenceProbe& reference : references) CHECK_THAT(reference.position.y, WithinAbs(1.05, 0.751));
+}

@@ -63,7 +63,7 @@ void OverlayRenderer::draw(const std::shared_ptr<const BakedLight>& light, const
         program->set("white", std::exp2(-view.exposure));
     }
     const Overlays& overlays = view.overlays;
-    if (overlays.probes != ProbeColors::hidden) {
+    if (overlays.probes != ProbeColors::hidden || overlays.bricks) {
         if (light != gathered_light_ || overlays != gathered_overlays_) gather_grids(*light, overlays);
         gathered_light_ = light;
         gathered_overlays_ = overlays;
@@ -74,12 +74,39 @@ void OverlayRenderer::draw(const std::shared_ptr<const BakedLight>& light, const
     if (overlays.mirror_balls) draw_reflection_probes(*light, textures, view);
 }
 
+/// A box often lies in the walls, or against another, so it is drawn a little smaller.
+void OverlayRenderer::outline(const Bounds& whole, const Rgb& color, float pixels, std::vector<Line>& lines) {
+    const Bounds box(whole.min() + 0.005f * whole.sizes(), whole.max() - 0.005f * whole.sizes());
+    const auto corner = [&](int bits) { return box.corner(static_cast<Bounds::CornerType>(bits)); };
+    for (int from = 0; from < 8; ++from) {
+        for (const int step : {1, 2, 4}) {
+            if (!(from & step)) lines.push_back({corner(from), corner(from | step), color, pixels});
+        }
+    }
+}
+
+void OverlayRenderer::outline_bricks(const runtime::ProbeSet& probes, std::size_t volume, const Overlays& overlays,
+                                     std::vector<Line>& lines) {
+    // For spacings of 1/8 m, 1/4 m and so on, and round again from 8 m.
+    constexpr std::array<Rgb, 6> colors{
+        {{1, 0.1f, 0.1f}, {1, 0.8f, 0}, {0.1f, 1, 0.1f}, {0, 0.8f, 1}, {0.2f, 0.2f, 1}, {1, 0.2f, 1}}};
+    for (std::size_t i = 0; i < probes.volume(volume).brick_count; ++i) {
+        const Grid grid = probes.brick(volume, i).grid;
+        const int axis = overlays.slice_axis;
+        if (axis >= 0 && (overlays.slice_at < grid.bounds.min[axis] || overlays.slice_at >= grid.bounds.max[axis]))
+            continue;
+        const auto octave = static_cast<std::size_t>(std::lround(std::log2(grid.spacing(0))) + 3 + 12 * colors.size());
+        outline(to_eigen(grid.bounds), colors[octave % colors.size()], 1.2f, lines);
+    }
+}
+
 void OverlayRenderer::gather_grids(const BakedLight& light, const Overlays& overlays) {
     std::vector<Sphere> spheres;
     std::vector<Line> lines;
     for (std::size_t volume = 0; volume < light.probes().volume_count(); ++volume) {
-        const float radius = light.sphere_radius(volume, overlays);
+        if (overlays.bricks) outline_bricks(light.probes(), volume, overlays, lines);
         for (const std::size_t index : light.shown(volume, overlays)) {
+            const float radius = light.sphere_radius({volume, index}, overlays);
             const Vector3 position = to_eigen(spheres.emplace_back(light, ProbeId{volume, index}, radius).center);
             const Vector3 home = light.lattice_point({volume, index}).value_or(position);
             if (home != position) lines.push_back({home, position, {1, 0.5f, 0}});
@@ -95,7 +122,7 @@ void OverlayRenderer::draw_markers(const BakedLight& light, const View& view) co
     std::vector<Sphere> spheres;
     std::vector<Line> lines;
     const auto mark = [&](ProbeId id) {
-        spheres.emplace_back(light, id, 1.3f * light.sphere_radius(id.volume, overlays), true);
+        spheres.emplace_back(light, id, 1.3f * light.sphere_radius(id, overlays), true);
     };
     if (overlays.selected && light.contains(*overlays.selected)) mark(*overlays.selected);
     if (overlays.character_probes && view.character.visible) {
@@ -124,15 +151,7 @@ void OverlayRenderer::draw_reflection_probes(const BakedLight& light, const Ligh
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, ball.count);
         if (!probe.box) continue;
 
-        // A box usually lies in the walls, so it is drawn a little inside them.
-        const Bounds room = to_eigen(*probe.box);
-        const Bounds box(room.min() + 0.005f * room.sizes(), room.max() - 0.005f * room.sizes());
-        const auto corner = [&](int bits) { return box.corner(static_cast<Bounds::CornerType>(bits)); };
-        for (int from = 0; from < 8; ++from) {
-            for (const int step : {1, 2, 4}) {
-                if (!(from & step)) edges.push_back({corner(from), corner(from | step), {0.1f, 1, 0.5f}, 2.5f});
-            }
-        }
+        outline(to_eigen(*probe.box), {0.1f, 1, 0.5f}, 2.5f, edges);
     }
     draw_lines(upload(edges));
 }

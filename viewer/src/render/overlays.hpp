@@ -27,6 +27,9 @@ private:
 
     static Batch upload(const std::vector<Sphere>& spheres);
     static Batch upload(const std::vector<Line>& lines);
+    static void outline(const Bounds& whole, const Rgb& color, float pixels, std::vector<Line>& lines);
+    static void outline_bricks(const runtime::ProbeSet& probes, std::size_t volume, const Overlays& overlays,
+                               std::vector<Line>& lines);
     void gather_grids(const BakedLight& light, const Overlays& overlays);
     void draw_spheres(const Batch& batch, ProbeColors colors, const View& view) const;
     void draw_markers(const BakedLight& light, const View& view) const;

@@ -42,6 +42,7 @@ std::span<const std::pair<const char*, const char*>> control_descriptions() {
         {"Space", "Walk or stand"},
         {"P", "Probes: irradiance, L0, validity, error"},
         {"K, [ ], L", "Slice axis, move it, cut the level"},
+        {"V", "Bricks"},
         {"R", "Reflection probes"},
         {"T", "The character's probes and weights"},
         {"B", "Probes or flat ambient"},
@@ -103,6 +104,8 @@ void Controls::press_key(int key, int modifiers, float aspect) {
             return toggle(overlays.cut_away);
         case GLFW_KEY_R:
             return toggle(overlays.mirror_balls);
+        case GLFW_KEY_V:
+            return toggle(overlays.bricks);
         case GLFW_KEY_T:
             return toggle(overlays.character_probes);
         case GLFW_KEY_B:

@@ -45,8 +45,8 @@ void draw_weight_labels(const View& view, const BakedLight& light) {
     std::vector<Eigen::AlignedBox2f> taken;
     const Vector3 up = view.camera.rotation().col(1);
     for (const auto& [volume, index, weight] : light.influences(view.character.position, view.switches.leak_guard)) {
-        const Vector3 top =
-            to_eigen(light.probe({volume, index}).position) + 1.4f * light.sphere_radius(volume, view.overlays) * up;
+        const Vector3 top = to_eigen(light.probe({volume, index}).position) +
+                            1.4f * light.sphere_radius({volume, index}, view.overlays) * up;
         const std::optional<Vector2> screen = view.camera.project(top, size.x / size.y);
         if (!screen || screen->cwiseAbs().maxCoeff() > 1) continue;
         const std::string text = fmt::format("{:.0f}%", 100 * weight);

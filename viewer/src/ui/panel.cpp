@@ -93,6 +93,8 @@ void probes_section(View& view, const Session& session) {
         ImGui::SliderFloat("At ([ ])", &overlays.slice_at, bounds.min()[axis], bounds.max()[axis], "%.2f m");
         ImGui::Checkbox("Cut the level there (L)", &overlays.cut_away);
     }
+    ImGui::Checkbox("Bricks (V)", &overlays.bricks);
+    if (overlays.bricks) ImGui::TextDisabled("Red 1/8 m, yellow 1/4, green 1/2,\ncyan 1, blue 2, magenta 4");
     ImGui::Checkbox("Reflection probes (R)", &overlays.mirror_balls);
     if (overlays.mirror_balls) unit_slider("Roughness##balls", overlays.ball_roughness);
 }

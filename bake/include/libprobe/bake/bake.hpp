@@ -37,6 +37,24 @@ struct StageTime {
     double seconds = 0;  ///< Wall clock.
 };
 
+/// The blocks of space that would have got a brick, but for one limit.
+struct Shortfall {
+    std::uint64_t blocks = 0;
+    float error = 0;  ///< In the block that matters most,
+    Vec3 position;    ///< which is worst at this point.
+};
+
+/// The bricks of one adaptive volume.
+struct AdaptiveReport {
+    std::size_t volume = 0;
+    std::uint64_t bricks = 0, probes = 0;  ///< A probe that bricks share counts once.
+    std::uint64_t bytes = 0;               ///< That the bricks add to the file.
+    float finest_spacing = 0;              ///< Metres; 0 if there are no bricks.
+    std::uint64_t rays = 0;                ///< For the bricks, and for finding where they are needed.
+    float rms_error = 0;  ///< Estimated, over their probes. That of the Report is over the grids' probes.
+    Shortfall left_by_max_bytes, left_by_max_rays, left_by_min_spacing;
+};
+
 /// Errors are in the measure of probe_error().
 struct Report {
     std::uint64_t triangles = 0;  ///< With instances counted.
@@ -44,7 +62,7 @@ struct Report {
     std::vector<Grid> grids;      ///< One for each volume.
     std::vector<ReflectionPlacement> reflection_probes;
 
-    std::uint64_t probes = 0;           ///< Lattice points of all volumes.
+    std::uint64_t probes = 0;           ///< Lattice points of all volumes' grids.
     std::uint64_t moved_probes = 0;     ///< Traced away from their lattice point.
     std::uint64_t invalid_probes = 0;   ///< Buried in a solid, and so not traced.
     std::uint64_t unlit_probes = 0;     ///< In a sealed space with no light, and so black without tracing.
@@ -64,6 +82,7 @@ struct Report {
     float gather_error = 0, solve_noise = 0, solve_bias = 0;
     float darkest_lux = 0;  ///< Errors are relative to this, where the light is less.
     std::uint64_t solve_cells = 0, solve_rays = 0;
+    std::vector<AdaptiveReport> adaptive;  ///< plan() gives only their `volume`.
 };
 
 struct Baked {

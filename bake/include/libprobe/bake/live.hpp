@@ -16,7 +16,8 @@ namespace libprobe::bake {
 
 struct LiveOptions {
     /// A bake of the same scene to start from, such as ProbeSet::snapshot() of a loaded file. Its volumes and
-    /// reflection probes take the place of those in the settings. Without one, all starts black and stale.
+    /// reflection probes take the place of those in the settings. Without one, all starts black and stale,
+    /// and there are no bricks.
     Snapshot start;
     /// Nodes that move_node() will move. The first move of any other node rebuilds the whole scene for ray casting.
     std::vector<std::string> movable_nodes;

@@ -73,8 +73,10 @@ struct Settings {
     /// Unset: a thousandth of the light in the level's bright places.
     std::optional<float> darkest_lux;
     /// A quick, rough bake that says so in its file. It raises `error`, lowers `max_samples` and the size of cubemaps,
-    /// and sets aside `samples` and `transport`.
+    /// places fewer bricks, and sets aside `samples` and `transport`.
     bool preview = false;
+    /// For the fitted volume. Unset: Adaptive{}, unless `spacing` or `samples` is set.
+    std::optional<Adaptive> adaptive;
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

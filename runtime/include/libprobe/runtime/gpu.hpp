@@ -5,6 +5,8 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +19,28 @@ using GpuRow = std::array<std::uint32_t, 4>;
 
 /// Everything but the cubemaps. Probes and leak data stay as compact as they are in the file.
 [[nodiscard]] std::vector<GpuRow> gpu_buffer(const ProbeSet& probes);
+
+/// A gpu_buffer() that follows a ProbeStream, and changes only where regions come and go.
+class GpuMirror {
+public:
+    struct Range {
+        std::size_t first = 0, count = 0;  ///< Rows.
+    };
+
+    GpuMirror();
+    GpuMirror(GpuMirror&& other) noexcept;
+    GpuMirror& operator=(GpuMirror&& other) noexcept;
+    ~GpuMirror();
+
+    /// Returns the rows to upload again: all of them for a set that is not of the same stream as the last.
+    std::vector<Range> update(const ProbeSet& probes);
+    /// They grow when a region finds no gap that others have left. They do not shrink within a stream.
+    [[nodiscard]] std::span<const GpuRow> rows() const noexcept;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
 
 /// All cubemaps, of any mix of resolutions, as one 2D array texture with a single level, to be filtered linearly.
 struct GpuAtlas {

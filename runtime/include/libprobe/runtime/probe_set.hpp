@@ -20,17 +20,27 @@ struct LoadOptions {
 struct VolumeInfo {
     std::string_view name;  ///< Lives as long as the set, and is followed by a zero byte.
     Grid grid;
-    /// The grid's probes, then any extra ones that the leak guard put in spaces too narrow for the grid.
+    /// The grid's probes, then any extra ones that the leak guard put in spaces too narrow for the grid, and then those
+    /// of the bricks.
     std::size_t probe_count = 0;
-    bool packed = false;   ///< 32 bits a probe, and not 12 floats.
-    bool guarded = false;  ///< Has leak data. A volume in open space needs none.
+    bool packed = false;                ///< 32 bits a probe, and not 12 floats.
+    bool guarded = false;               ///< Has leak data. A volume in open space needs none.
+    std::size_t brick_count = 0;        ///< Of those that are loaded. 0 for a dense volume.
+    std::size_t first_brick_probe = 0;  ///< `probe_count` if there are none.
+};
+
+/// A small grid that refines a volume. Where bricks lie within one another, the finest wins.
+struct BrickInfo {
+    Grid grid;  ///< 5 x 5 x 5 probes. Those on a face are repeated in the neighbour, if it has the same spacing.
+    std::size_t first_probe = 0;  ///< The others follow, in the grid's order.
 };
 
 struct ProbeInfo {
     RadianceSh sh;
-    Vec3 position;       ///< Where it was traced.
-    bool valid = true;   ///< false: buried and not traced. `sh` then comes from its neighbours.
-    bool moved = false;  ///< `position` is not a lattice point.
+    Vec3 position;            ///< Where it was traced.
+    bool valid = true;        ///< false: buried and not traced. `sh` then comes from its neighbours.
+    bool moved = false;       ///< `position` is not a lattice point of the volume's grid or of a brick.
+    float brick_spacing = 0;  ///< Metres. 0 unless it belongs to a brick.
 };
 
 /// One probe's part in the light at a point.
@@ -50,7 +60,8 @@ public:
     explicit ProbeSet(Snapshot snapshot) noexcept;
 
     /// The light at `position`. Where volumes overlap the finer wins, and outside them all the position clamps to the
-    /// nearest. A coordinate that is not a number clamps to the low end. Black if there are no volumes.
+    /// nearest that no wall hides. A coordinate that is not a number clamps to the low end. Black if there are no
+    /// volumes.
     [[nodiscard]] RadianceSh sample(const Vec3& position) const noexcept;
 
     /// The same for many positions, and faster. Stops at the end of the shorter span.
@@ -62,14 +73,15 @@ public:
     }
 
     /// For tools: the probes whose weighted sum is sample(position). Each volume that takes part gives the eight
-    /// corners of its cell, hidden ones with a weight of 0, and then any extra probes. Fills as much of `out` as it
-    /// can, and returns how many there are: at most 24 for each volume.
+    /// corners of its cell, hidden ones with a weight of 0, and then any extra probes, and those of a coarser brick
+    /// that fades in. Fills as much of `out` as it can, and returns how many there are: at most 24 for each volume.
     std::size_t influences(const Vec3& position, std::span<Influence> out) const noexcept;
 
     /// Volumes are in the order of the bake's settings. An index out of range gives an empty or invalid result.
     [[nodiscard]] std::size_t volume_count() const noexcept;
     [[nodiscard]] VolumeInfo volume(std::size_t index) const noexcept;
     [[nodiscard]] ProbeInfo probe(std::size_t volume, std::size_t index) const noexcept;
+    [[nodiscard]] BrickInfo brick(std::size_t volume, std::size_t index) const noexcept;
 
     /// Whether it is a rough bake, made with `--preview`.
     [[nodiscard]] bool is_preview() const noexcept;

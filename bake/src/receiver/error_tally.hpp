@@ -31,6 +31,9 @@ public:
         worst_ = std::max(worst_, other.worst_);
     }
 
+    [[nodiscard]] std::uint64_t rays() const { return rays_; }
+    [[nodiscard]] float rms_error() const { return std::hypot(rms(own_), std::hypot(rms(noise_), rms(bias_))); }
+
     void write(Report& report) const {
         report.paths = paths_;
         report.rays = rays_;
@@ -39,7 +42,7 @@ public:
         report.gather_error = rms(own_);
         report.solve_noise = rms(noise_);
         report.solve_bias = rms(bias_);
-        report.rms_error = std::hypot(report.gather_error, std::hypot(report.solve_noise, report.solve_bias));
+        report.rms_error = rms_error();
     }
 
 private:

@@ -1,0 +1,10 @@
+target_sources(libprobe_bake PRIVATE
+  brick_ends.cpp
+  brick_guard.cpp
+  brick_store.cpp
+  refinement.cpp
+  size_ledger.cpp
+  verdict.cpp
+  viewpoints.cpp
+  witnesses.cpp
+)

@@ -1,0 +1,369 @@
+#include "bricks/refinement.hpp"
+
+#include <map>
+
+#include "bricks/brick_ends.hpp"
+#include "bricks/size_ledger.hpp"
+#include "bricks/verdict.hpp"
+#include "core/file_format.hpp"
+#include "encode/fill.hpp"
+#include "math/sampling.hpp"
+#include "receiver/probe_tracing.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// For sizing a round. The probes include the witnesses that a brick brings.
+constexpr double usual_brick_bytes = 700, usual_probes_traced = 130;
+constexpr std::size_t most_bricks_per_round = 4096;
+/// Shares of the budget. Past the smallest, a round takes only blocks whose priority is within a factor of the first's.
+constexpr double smallest_round = 1.0 / 48, largest_round = 1.0 / 16;
+constexpr float urgency_span = 8;
+/// Stops of brightness that the codebooks keep for bricks that are made after them.
+constexpr int spare_brick_stops = 6;
+
+/// A place for a brick.
+struct Block {
+    BrickKey key;
+    Verdict verdict;
+    std::vector<Witness> witnesses;
+    double cost = 1;  ///< What its brick is likely to take of the scarcer budget.
+
+    [[nodiscard]] double priority() const { return verdict.gain / cost; }
+};
+
+/// As if it were packed, whatever the encoding, so that a bake in floats has the same bricks to compare with.
+std::uint64_t packed_size(const Volume& grid) {
+    const std::uint64_t floats = write_probe_file({{std::make_shared<Volume>(grid)}}).size();
+    return floats - grid.light.size() * (sizeof(RadianceSh) - sizeof(std::uint32_t)) + directory_overhead;
+}
+
+ErrorScale error_scale(const BakeContext& bake, const SharedLight* shared, const Volume& grid, float probe_error) {
+    std::vector<float> lux;
+    for (const RadianceSh& light : grid.light.floats) {
+        if (light.c[0] != Rgb{}) lux.push_back(pi * sh_y0 * mean(to_eigen(light.c[0])));
+    }
+    const float bright = percentile(std::move(lux), SharedLight::bright_places);
+    return {shared != nullptr ? shared->darkest_lux()
+                              : bake.settings.darkest_lux.value_or(bright * SharedLight::darkest_share),
+            bright, probe_error};
+}
+
+void trace_witnesses(std::span<Witness> witnesses, const ProbeTracer& tracer, std::uint64_t seed) {
+    std::vector<ProbeSite> sites;
+    sites.reserve(witnesses.size());
+    for (const Witness& witness : witnesses) sites.push_back({witness.position, mix_seed(seed, sites.size())});
+    const std::vector<GatheredProbe> probes = tracer.trace(sites);
+    for (std::size_t i = 0; i < witnesses.size(); ++i) {
+        witnesses[i].light = probes[i].traced.sh;
+        witnesses[i].noise = probes[i].traced.error;
+        witnesses[i].rays = static_cast<float>(probes[i].traced.rays);
+    }
+}
+
+class Refinement {
+public:
+    Refinement(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
+               std::uint64_t spent_rays, std::size_t most_floats)
+        : bake_(bake),
+          plan_(bake.plan.volumes[volume].bricks.value()),
+          grid_(grid),
+          space_(bake.world.space().at_scale_of(grid.layout.grid)),
+          seed_(bricks_seed(bake.settings, volume)),
+          most_floats_(most_floats),
+          max_rays_(plan_.max_rays - std::min(spent_rays, plan_.max_rays / 2)),
+          scale_(error_scale(bake, shared, grid, plan_.quality.error)),
+          tracers_{{{bake, shared, plan_.air_quality}, {bake, shared, plan_.quality}}},
+          guard_(bake.world.space(), plan_.lattice, store_),
+          ledger_(plan_.lattice.region_level,
+                  plan_.limits.max_bytes - std::min(plan_.limits.max_bytes, packed_size(grid))),
+          result_{.report{.volume = volume}} {}
+
+    Refined run() && {
+        if (plan_.top_level >= 0) examine(top_blocks());
+        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
+        for (const Block& block : pending_) leave(block, is_full_ ? left_by_bytes_ : left_by_rays_);
+        result_.report.left_by_max_rays = left_by_rays_.shortfall;
+        result_.report.rays = rays_;
+        result_.report.rms_error = tally_.rms_error();
+        result_.report.left_by_max_bytes = left_by_bytes_.shortfall;
+        result_.report.left_by_min_spacing = left_by_spacing_.shortfall;
+        if (!store_.bricks().empty()) assemble();
+        return std::move(result_);
+    }
+
+private:
+    struct Left {
+        Shortfall shortfall;
+        float gain = -1;
+    };
+
+    static void leave(const Block& block, Left& left) {
+        ++left.shortfall.blocks;
+        if (block.verdict.gain > left.gain)
+            left = {{left.shortfall.blocks, block.verdict.error, block.verdict.worst}, block.verdict.gain};
+    }
+
+    /// One level above the coarsest bricks. The grid stands in for them.
+    [[nodiscard]] std::vector<Block> top_blocks() const {
+        const std::int32_t level = plan_.top_level + 1;
+        const Coordinates first = plan_.lattice.brick_at(plan_.lattice.bounds.min, level).at;
+        const Coordinates last = plan_.lattice.brick_at(plan_.lattice.bounds.max, level).at;
+        std::vector<Block> blocks;
+        for (std::int32_t z = first[2]; z <= last[2]; ++z) {
+            for (std::int32_t y = first[1]; y <= last[1]; ++y) {
+                for (std::int32_t x = first[0]; x <= last[0]; ++x) blocks.push_back({{level, {x, y, z}}});
+            }
+        }
+        return blocks;
+    }
+
+    /// New witnesses for the eight blocks within `parent`, and its own, each with how far the light now is from it.
+    [[nodiscard]] std::vector<Witness> hear_witnesses(const Block& parent) const {
+        std::vector<Witness> fresh;
+        for (int child = 0; child < 8 && parent.key.level > 0; ++child) {
+            const BrickKey key = child_of(parent.key, child);
+            if (const Bounds box = plan_.box_of(key); !box.isEmpty())
+                std::ranges::copy(place_witnesses(space_, box, key_seed(seed_ + 1, key)), std::back_inserter(fresh));
+        }
+        const auto standing = std::ranges::stable_partition(fresh, std::logical_not(), &Witness::is_standing);
+        trace_witnesses({fresh.begin(), standing.begin()}, tracers_[0], key_seed(seed_ + 2, parent.key));
+        trace_witnesses(standing, tracers_[1], key_seed(seed_ + 3, parent.key));
+        // The old ones now share their say with the new.
+        for (Witness witness : parent.witnesses) {
+            if (parent.key.level > 0) witness.volume /= 4;
+            fresh.push_back(witness);
+        }
+        if (parent.key.level > plan_.top_level) {
+            for (Witness& witness : fresh)
+                witness.miss = squared_miss(witness, sample_volume(grid_, witness.position), scale_);
+            return fresh;
+        }
+        const BrickRegion region = store_.region(plan_.lattice, {{parent.key}});
+        const Vector3 corner = to_eigen(plan_.lattice.grid(parent.key).bounds.min);
+        for (Witness& witness : fresh) {
+            const Vector3 local = (to_eigen(witness.position) - corner) / plan_.lattice.spacing_at(parent.key.level);
+            const ProbeWeights weights =
+                probe_weights(region.layout, brick_cell_point(0, to_vec3(local.cwiseMax(0).cwiseMin(Brick::cells))),
+                              plan_.lattice.sharpening(parent.key.level));
+            witness.miss = squared_miss(witness, weighted_light(region.light, weights), scale_);
+        }
+        return fresh;
+    }
+
+    [[nodiscard]] double cost_of(const Block& block) const {
+        double rays = 0;
+        for (const Witness& witness : block.witnesses) rays += witness.rays;
+        rays *= usual_probes_traced / static_cast<double>(block.witnesses.size());
+        return std::max(rays / (static_cast<double>(max_rays_) + 1),
+                        usual_brick_bytes / static_cast<double>(ledger_.budget() + 1));
+    }
+
+    /// Finds the blocks within `parents` that need a brick.
+    void examine(const std::vector<Block>& parents) {
+        std::vector<std::vector<Witness>> heard;
+        bake_.supervisor.run(
+            list_stage("refining", heard, parents.size(), [&](std::size_t i) { return hear_witnesses(parents[i]); }));
+        for (std::size_t i = 0; i < parents.size(); ++i) {
+            const std::int32_t level = std::max(0, parents[i].key.level - 1);
+            for (const Witness& fresh : std::span(heard[i]).first(heard[i].size() - parents[i].witnesses.size()))
+                rays_ += static_cast<std::uint64_t>(fresh.rays);
+            std::map<BrickKey, std::vector<Witness>> blocks;
+            for (const Witness& witness : heard[i])
+                blocks[plan_.lattice.brick_at(witness.position, level)].push_back(witness);
+            for (auto& [key, witnesses] : blocks) {
+                // Rounding may put a witness on a face in the neighbour.
+                if (key.above(parents[i].key.level - level) != parents[i].key) continue;
+                Block block{key, judge(witnesses, plan_.box_of(key).volume(), scale_), std::move(witnesses)};
+                if (block.verdict.error <= plan_.limits.error) continue;
+                block.cost = cost_of(block);
+                parents[i].key.level == 0 ? leave(block, left_by_spacing_) : pending_.push_back(std::move(block));
+            }
+        }
+    }
+
+    /// A round is small beside both budgets, so that what a brick brings to light can still come before lesser places.
+    [[nodiscard]] std::vector<Block> take_most_urgent() {
+        std::ranges::stable_sort(pending_, std::greater{}, [](const Block& block) { return block.priority(); });
+        std::size_t count = 0;
+        for (double share = 0; count < std::min(pending_.size(), most_bricks_per_round) && share < largest_round;
+             ++count) {
+            if (share > smallest_round && urgency_span * pending_[count].priority() < pending_[0].priority()) break;
+            share += pending_[count].cost;
+        }
+        const auto end = pending_.begin() + static_cast<std::ptrdiff_t>(count);
+        std::vector<Block> taken(std::make_move_iterator(pending_.begin()), std::make_move_iterator(end));
+        pending_.erase(pending_.begin(), end);
+        return taken;
+    }
+
+    /// Returns those of `blocks` that fit the budget.
+    [[nodiscard]] std::vector<Block> make_bricks(std::vector<Block> blocks) {
+        std::vector<BrickKey> keys(blocks.size());
+        std::ranges::transform(blocks, keys.begin(), &Block::key);
+        if (bake_.settings.leak_guard) guard_.prepare(keys, bake_.supervisor);
+
+        std::vector<Block> made;
+        std::vector<BrickKey> new_probes;  // For each new entry of the store.
+        for (Block& block : blocks) {
+            if (!ledger_.book(block.key, store_, guard_)) {
+                is_full_ = true;
+                leave(block, left_by_bytes_);
+                continue;
+            }
+            store_.add(block.key, [&](const BrickKey& probe) {
+                const ProbeEntries entries = guard_.entries(probe);
+                new_probes.insert(new_probes.end(), entries.all().size(), probe);
+                return entries;
+            });
+            made.push_back(std::move(block));
+        }
+        std::vector<RadianceSh> light = trace(new_probes);
+        fill_buried(made, light);
+        keep(light);
+        return made;
+    }
+
+    [[nodiscard]] bool is_valid(std::size_t id) const { return store_.probes[id].reach != Reach::nowhere(); }
+
+    /// The probe of a coarser brick that was traced at the same point, or Brick::none. It is at least as exact, since
+    /// it lights more of any floor.
+    [[nodiscard]] std::uint32_t coarser_twin(const BrickKey& probe, const ProbeGuard& guard) const {
+        if (guard.steps != ProbeGuard{}.steps || ((probe.at[0] | probe.at[1] | probe.at[2]) & 1) != 0)
+            return Brick::none;
+        const std::uint32_t id = store_.find_probe(probe.above(1));
+        return id < store_.light.size() && is_valid(id) && store_.probes[id].steps == guard.steps ? id : Brick::none;
+    }
+
+    /// The light of the entries that have none yet.
+    [[nodiscard]] std::vector<RadianceSh> trace(std::span<const BrickKey> probes) {
+        const std::size_t first = store_.light.size();
+        const auto position = [&](std::size_t i) {
+            return site_of(plan_.lattice, probes[i], store_.probes[first + i].steps);
+        };
+        constexpr std::size_t probes_per_look = 512;
+        const auto tiers = map_items(bake_.supervisor, "refining", probes.size(), probes_per_look, [&](std::size_t i) {
+            return std::uint8_t{is_valid(first + i) && lights_a_floor(space_, to_eigen(position(i)),
+                                                                      plan_.lattice.spacing_at(probes[i].level))};
+        });
+
+        std::vector<RadianceSh> light(probes.size());
+        for (std::size_t tier = 0; tier < tracers_.size(); ++tier) {
+            std::vector<ProbeSite> sites;
+            std::vector<std::size_t> owners;
+            for (std::size_t i = 0; i < probes.size(); ++i) {
+                if (!is_valid(first + i) || tiers[i] != tier) continue;
+                if (const std::uint32_t twin = coarser_twin(probes[i], store_.probes[first + i]); twin != Brick::none) {
+                    light[i] = store_.light[twin];
+                } else {
+                    sites.push_back({position(i), mix_seed(seed_ + 4, first + i)});
+                    owners.push_back(i);
+                }
+            }
+            ProbeBatch batch(tracers_[tier], std::move(sites));
+            bake_.supervisor.run(
+                batch.stage("refining", [&](std::size_t i, const RadianceSh& sh) { light[owners[i]] = sh; }));
+            const ErrorTally tally = batch.tally();
+            rays_ += tally.rays();
+            tally_.add(tally);
+        }
+        return light;
+    }
+
+    /// `light` is that of the new entries.
+    void fill_buried(std::span<const Block> made, std::span<RadianceSh> light) const {
+        const std::size_t first = store_.light.size();
+        std::vector<bool> is_filled(light.size());
+        for (const Block& block : made) {
+            const BrickStore::Ids& ids = store_.bricks().at(block.key);
+            std::bitset<Brick::probes> buried;
+            std::array<RadianceSh, Brick::probes> own;
+            for (std::uint32_t i = 0; i < Brick::probes; ++i) {
+                const bool is_new = ids[i] >= first;
+                own[i] = is_new ? light[ids[i] - first] : store_.light[ids[i]];
+                buried[i] = is_new && !is_valid(ids[i]) && !is_filled[ids[i] - first];
+            }
+            // As round a small cave in a mountain, which finer bricks will find.
+            if (buried.all()) own.fill(block.witnesses.front().light);
+            fill_brick(buried, own);
+            for (std::uint32_t i = 0; i < Brick::probes; ++i) {
+                if (!buried[i]) continue;
+                light[ids[i] - first] = own[i];
+                is_filled[ids[i] - first] = true;
+            }
+        }
+    }
+
+    void keep(std::span<const RadianceSh> light) {
+        if (packer_) return pack(light);
+        store_.light.floats.insert(store_.light.floats.end(), light.begin(), light.end());
+        if (store_.light.size() > most_floats_) start_packing(spare_brick_stops);
+    }
+
+    void start_packing(int spare_stops) {
+        if (bake_.settings.encoding != Encoding::packed32) return;
+        const std::vector<RadianceSh> floats = std::exchange(store_.light.floats, {});
+        packer_.emplace(
+            floats, [this](std::size_t id) { return is_valid(id); }, bake_.supervisor,
+            PackerOptions{scale_.darkest_lux, spare_stops});
+        pack(floats);
+    }
+
+    void pack(std::span<const RadianceSh> light) {
+        const auto is_valid_here = [this, first = store_.light.size()](std::size_t i) { return is_valid(first + i); };
+        result_.quantization.add(packer_.value().pack(light, is_valid_here, store_.light, bake_.supervisor));
+    }
+
+    void assemble() {
+        if (!packer_) start_packing(0);
+        std::map<BrickKey, std::vector<Brick>> by_region;
+        const std::vector<Brick> bricks = bricks_with_ends(store_, plan_, space_, bake_.supervisor);
+        for (const Brick& brick : bricks)
+            by_region[brick.key.above(plan_.lattice.region_level - brick.key.level)].push_back(brick);
+        std::vector<BrickKey> keys;
+        std::vector<std::shared_ptr<const BrickRegion>> regions;
+        for (auto& [key, own] : by_region) {
+            keys.push_back(key);
+            regions.push_back(std::make_shared<BrickRegion>(store_.region(plan_.lattice, std::move(own))));
+        }
+        result_.bricks =
+            std::make_shared<Bricks>(std::make_shared<RegionTable>(plan_.lattice, std::move(keys)), std::move(regions));
+
+        const auto file_size = [](const std::shared_ptr<const Bricks>& with) {
+            return write_probe_file({{std::make_shared<Volume>(Volume{.bricks = with})}}).size();
+        };
+        result_.report.bricks = bricks.size();
+        result_.report.probes = store_.probes.size();
+        result_.report.bytes = file_size(result_.bricks) - file_size(nullptr);
+        result_.report.finest_spacing = plan_.lattice.spacing_at(bricks.back().key.level);
+    }
+
+    const BakeContext& bake_;
+    const BrickPlan& plan_;
+    const Volume& grid_;
+    Space space_;  ///< At the scale of the grid, so that witnesses keep as far from surfaces in every brick.
+    std::uint64_t seed_;
+    std::size_t most_floats_;
+    std::uint64_t max_rays_;
+    ErrorScale scale_;
+    std::array<ProbeTracer, 2> tracers_;  ///< For the air, and for where things stand.
+    BrickStore store_;
+    BrickGuard guard_;
+    SizeLedger ledger_;
+    std::optional<ProbePacker> packer_;
+    std::vector<Block> pending_;
+    bool is_full_ = false;
+    std::uint64_t rays_ = 0;
+    ErrorTally tally_;
+    Left left_by_bytes_, left_by_rays_, left_by_spacing_;
+    Refined result_;
+};
+
+}  // namespace
+
+Refined refine_volume(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
+                      std::uint64_t spent_rays, std::size_t most_floats) {
+    return Refinement(bake, shared, volume, grid, spent_rays, most_floats).run();
+}
+
+}  // namespace libprobe::bake

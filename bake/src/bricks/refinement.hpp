@@ -1,0 +1,25 @@
+#pragma once
+
+// Gives a volume bricks where its light is off by more than `adaptive.error`. docs/bricks.md explains the method.
+
+#include "encode/probe_packer.hpp"
+#include "receiver/receiver.hpp"
+
+namespace libprobe::bake {
+
+struct Refined {
+    std::shared_ptr<const Bricks> bricks;  ///< Null if none is needed. In the encoding of the settings.
+    AdaptiveReport report;
+    QuantizationError quantization;
+};
+
+/// Past this many probes, each round of bricks is packed as it is made. It is more than the default size holds.
+inline constexpr std::size_t most_float_brick_probes = 1 << 19;
+
+/// Volume number `volume` of the plan, which has a BrickPlan. `grid` holds its traced grid, as floats.
+/// `spent_rays` are those of the solve and the grids.
+[[nodiscard]] Refined refine_volume(const BakeContext& bake, const SharedLight* shared, std::size_t volume,
+                                    const Volume& grid, std::uint64_t spent_rays,
+                                    std::size_t most_floats = most_float_brick_probes);
+
+}  // namespace libprobe::bake

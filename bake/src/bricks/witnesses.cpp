@@ -1,0 +1,158 @@
+#include "bricks/witnesses.hpp"
+
+#include "math/sampling.hpp"
+#include "space/standing.hpp"
+#include "space/survey.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// Metres above a floor. A little wider than where characters take their light.
+constexpr float lowest_witness = 0.2f, highest_witness = 2;
+/// In units of the space: how far from a wall or a lamp.
+constexpr float nearest_step = 0.25f, farthest_step = 1.25f;
+/// In units of the space. A narrower gap holds nothing that needs light.
+constexpr float least_witness_chord = 0.6f;
+constexpr std::uint32_t tries_per_witness = 4;
+
+class WitnessPlacer {
+public:
+    WitnessPlacer(const Space& space, const Bounds& box, std::uint64_t seed)
+        : space_(space),
+          box_(box),
+          seed_(seed),
+          room_(std::max(box.sizes().cwiseMax(0.1f * space.unit).prod(), 1e-30f)) {
+        Bounds below = box;
+        below.min().y() -= highest_witness;
+        below.max().y() -= lowest_witness * space.unit;
+        const Vector3 margin = Vector3::Constant(std::min(farthest_step * space.unit, box.sizes().maxCoeff()) / 2);
+        near_ = {box.min() - margin, box.max() + margin};
+        space.geometry.for_each_triangle(below.merged(near_), Surfaces::solid, [&](TriangleId id) {
+            const auto corners = space.geometry.corners(id);
+            const Vector3 normal = area_vector(space.geometry, id.instance, corners).stableNormalized();
+            is_level_surface(normal) ? floors_.add(corners, normal, below) : walls_.add(corners, normal, near_);
+            if (space.geometry.material(id.instance).emission != Rgb{}) emitters_.add(corners, normal, near_);
+        });
+        for (Facets* facets : {&floors_, &walls_, &emitters_}) facets->finish();
+    }
+
+    std::vector<Witness> place() && {
+        // Light changes little over a floor with nothing on it.
+        add_over_floors(count_for(floors_.appeal() / 4, 3, walls_.appeal() > 0 ? 12 : 3));
+        add_beside(walls_, count_for(walls_.appeal() / 8, 2, 24));
+        add_beside(emitters_, count_for(emitters_.appeal(), 2, 2));
+        add_near_lamps();
+        scatter(witnesses_.empty() ? 2 : 1, [&](Sampler& sampler) -> Proposal {
+            const float x = sampler.next_1d();
+            const Vector2 yz = sampler.next_2d();
+            return {box_.min() + Vector3(x, yz[0], yz[1]).cwiseProduct(box_.sizes()), room_};
+        });
+        return std::move(witnesses_);
+    }
+
+private:
+    struct Proposal {
+        std::optional<Vector3> point;
+        float volume = 0;  ///< That such points fill, in cubic metres.
+    };
+
+    static std::uint32_t count_for(float wanted, float least, float most) {
+        return wanted > 0 ? static_cast<std::uint32_t>(std::clamp(wanted, least, most)) : 0;
+    }
+
+    template <class Propose>
+    void scatter(std::uint32_t count, const Propose& propose) {
+        seed_ = mix_seed(seed_, 0);
+        const std::size_t first = witnesses_.size();
+        std::uint32_t tries = 0;
+        while (tries < tries_per_witness * count && witnesses_.size() < first + count) {
+            Sampler sampler(seed_, tries++);
+            const Proposal proposal = propose(sampler);
+            if (proposal.point && box_.contains(*proposal.point)) add_if_free(*proposal.point, proposal.volume);
+        }
+        for (Witness& witness : std::span(witnesses_).subspan(first)) witness.volume /= static_cast<float>(tries);
+    }
+
+    void add_if_free(const Vector3& point, float volume) {
+        const Survey survey(space_, point);
+        if (survey.chord(0.5f) < least_witness_chord * space_.unit || !survey.is_free()) return;
+        const auto hits =
+            std::ranges::count_if(survey.sights(), [](const auto& sight) { return sight.distance < infinity; });
+        witnesses_.push_back({to_vec3(point), std::min(volume, room_),
+                              std::max(0.0f, 2 * static_cast<float>(hits) / Survey::ray_count - 1),
+                              space_.geometry.occluded({point, -Vector3::UnitY(), highest_witness}, Surfaces::solid)});
+    }
+
+    void add_over_floors(std::uint32_t count) {
+        scatter(count, [&](Sampler& sampler) -> Proposal {
+            const float choice = sampler.next_1d();
+            const Facets::Draw floor = floors_.draw(choice, sampler.next_2d());
+            const float low = std::max(lowest_witness * space_.unit, box_.min().y() - floor.point.y());
+            const float high = std::min(highest_witness, box_.max().y() - floor.point.y());
+            const float height = std::lerp(low, high, sampler.next_1d());
+            return {step_from(space_.geometry, floor.point, Vector3::UnitY(), height),
+                    floor.area * std::max(high - low, 0.1f * space_.unit)};
+        });
+    }
+
+    /// Mostly the point at standing height below `point`, if the box has one.
+    Vector3 lowered(const Vector3& point, Sampler& sampler) const {
+        const float height = std::lerp(lowest_standing, highest_standing, sampler.next_1d());
+        const auto standing = sampler.next_1d() < 0.75f ? above_floor(space_.geometry, point, height) : std::nullopt;
+        return standing && box_.contains(*standing) ? *standing : point;
+    }
+
+    [[nodiscard]] float step_length(Sampler& sampler) const {
+        return space_.unit * std::lerp(nearest_step, farthest_step, sampler.next_1d());
+    }
+
+    /// Winding is a hint and no more, so one in four goes behind its surface.
+    void add_beside(const Facets& facets, std::uint32_t count) {
+        scatter(count, [&](Sampler& sampler) -> Proposal {
+            const float choice = sampler.next_1d();
+            const Facets::Draw surface = facets.draw(choice, sampler.next_2d());
+            const Vector3 away = surface.normal * (sampler.next_1d() < 0.75f ? 1 : -1);
+            const auto point = step_from(space_.geometry, surface.point, away, step_length(sampler));
+            return {point ? std::optional(lowered(*point, sampler)) : point, surface.area * space_.unit};
+        });
+    }
+
+    void add_near_lamps() {
+        constexpr float lit_volume = 8;  // Around a lamp, in cubic units.
+        std::vector<Vec3> lamps;
+        std::ranges::copy_if(space_.lamps, std::back_inserter(lamps),
+                             [&](const Vec3& lamp) { return near_.contains(to_eigen(lamp)); });
+        const auto count = static_cast<float>(lamps.size());
+        scatter(count_for(4 * count, 4, 12), [&](Sampler& sampler) -> Proposal {
+            const Vector3 lamp = to_eigen(lamps[static_cast<std::size_t>(double{sampler.next_1d()} * count)]);
+            const Vector3 away = sample_sphere(sampler.next_2d());
+            const auto point = step_from(space_.geometry, lamp, away, 1.5f * step_length(sampler));
+            return {point ? std::optional(lowered(*point, sampler)) : point,
+                    count * lit_volume * std::pow(space_.unit, 3.0f)};
+        });
+    }
+
+    const Space& space_;
+    Bounds box_, near_;
+    std::uint64_t seed_;
+    float room_;  ///< The volume of the box, which may be flat.
+    Facets floors_, walls_, emitters_;
+    std::vector<Witness> witnesses_;
+};
+
+}  // namespace
+
+bool lights_a_floor(const Space& space, const Vector3& point, float cell) {
+    const std::array<Vector3, 5> offsets{{{0, 0, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
+    return std::ranges::any_of(offsets, [&](const Vector3& offset) {
+        const Vector3 from = point + offset * (cell / 2);
+        return space.geometry.occluded({from, -Vector3::UnitY(), highest_standing + 0.75f * cell}, Surfaces::solid) &&
+               !space.blocked(point, from);
+    });
+}
+
+std::vector<Witness> place_witnesses(const Space& space, const Bounds& box, std::uint64_t seed) {
+    return WitnessPlacer(space, box, seed).place();
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,220 @@
+#include "brick_sampler.hpp"
+
+#include "cell_query.hpp"
+#include "core/packed_region.hpp"
+
+namespace libprobe::runtime {
+namespace {
+
+constexpr CornerOffsets brick_offsets{0, 1, 5, 6, 25, 26, 30, 31};
+
+/// The neighbours that a point is near, by the axes along which it is near the low face (bits 0 to 2) and the high one.
+constexpr std::array<std::uint32_t, 64> near_sides = [] {
+    std::array<std::uint32_t, 64> table{};
+    for (unsigned faces = 0; faces < table.size(); ++faces) {
+        for (int side = 0; side < Brick::sides; ++side) {
+            bool is_near = side != Brick::own_side;
+            for (int axis = 0, rest = side; axis < 3; ++axis, rest /= 3)
+                is_near = is_near && (rest % 3 == 1 || (faces >> (rest % 3 == 0 ? axis : axis + 3) & 1) != 0);
+            table[faces] |= std::uint32_t{is_near} << side;
+        }
+    }
+    return table;
+}();
+
+void add_share(RadianceSh& sum, const RadianceSh& term, float share) {
+    auto* to = reinterpret_cast<float*>(&sum);
+    const auto* from = reinterpret_cast<const float*>(&term);
+    unrolled<3>([&](auto i) {
+        (Float4::load_unaligned(to + 4 * i) + Float4::load_unaligned(from + 4 * i) * share).store_unaligned(to + 4 * i);
+    });
+}
+
+/// A point on its way from the finest brick that holds it to the coarser ones.
+struct Descent {
+    Int4 cell;      ///< In the cells of level 0.
+    Float4 within;  ///< That cell.
+    const BrickRegion* region;
+    std::uint32_t brick;
+    float rest;  ///< The share that no brick has taken yet.
+};
+
+/// One brick's part in a query.
+struct BrickQuery : CellQuery {
+    const BrickRegion* region;
+    float sharpness, share;
+};
+
+template <class Probes>
+class BrickSampler {
+public:
+    explicit BrickSampler(const Volume& volume) : volume_(volume), bricks_(*volume.bricks), table_(*bricks_.table) {}
+
+    void sample(const Vec3& position, RadianceSh* light) const {
+        Descent descent;
+        if (!locate(position, descent)) {
+            *light = sample_grid(volume_, position);
+            return;
+        }
+        *light = {};
+        do {
+            BrickQuery query;
+            enter_brick(descent, query);
+            const bool is_guarded = guarded(query);
+            if (is_guarded) find_reaches(query);
+            blend(query, is_guarded && !query.apply_reaches(*query.region->layout.leak), *light);
+        } while (goes_on(descent));
+        if (descent.rest > 0) add_share(*light, sample_grid(volume_, position), descent.rest);
+    }
+
+    /// As in a grid, each step runs over a group of queries. A set of bits lists those that the step applies to.
+    void sample(std::span<const Vec3> positions, RadianceSh* light) const {
+        for (std::size_t start = 0; start < positions.size(); start += group)
+            sample_group(positions.subspan(start, std::min(group, positions.size() - start)), light + start);
+    }
+
+private:
+    static constexpr std::size_t group = 64;
+
+    void sample_group(std::span<const Vec3> positions, RadianceSh* light) const {
+        std::array<Descent, group> descents;
+        std::array<BrickQuery, group> queries;
+        std::uint64_t active = 0;
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            active |= std::uint64_t{locate(positions[i], descents[i])} << i;
+            light[i] = {};
+        }
+        while (active != 0) {
+            std::uint64_t listed = 0, with_extras = 0, next = 0;
+            for_each_bit(active, [&](int i) {
+                enter_brick(descents[i], queries[i]);
+                next |= std::uint64_t{goes_on(descents[i])} << i;
+                const auto* low = Probes(queries[i].region->light).probes + queries[i].first;
+                prefetch(low, low + brick_offsets[3], low + brick_offsets[4], low + brick_offsets[7]);
+            });
+            for_each_bit(active, [&](int i) { listed |= std::uint64_t{guarded(queries[i])} << i; });
+            for_each_bit(listed, [&](int i) { find_reaches(queries[i]); });
+            for_each_bit(listed, [&](int i) {
+                with_extras |= std::uint64_t{!queries[i].apply_reaches(*queries[i].region->layout.leak)} << i;
+            });
+            for_each_bit(active, [&](int i) { blend(queries[i], (with_extras >> i & 1) != 0, light[i]); });
+            active = next;
+        }
+
+        std::array<Vec3, group> left;
+        std::array<std::uint8_t, group> owners;
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            left[count] = positions[i];
+            owners[count] = static_cast<std::uint8_t>(i);
+            count += descents[i].rest > 0;
+        }
+        std::array<RadianceSh, group> coarse;
+        sample_grid(volume_, std::span(left).first(count), coarse);
+        for (std::size_t i = 0; i < count; ++i) add_share(light[owners[i]], coarse[i], descents[owners[i]].rest);
+    }
+
+    /// Returns whether a brick holds the point.
+    bool locate(const Vec3& position, Descent& descent) const {
+        const BrickLattice& lattice = table_.lattice;
+        const auto vector = [](const Vec3& v) { return Float4{v.x, v.y, v.z, 0.0f}; };
+        const Float4 clamped =
+            xsimd::min(at_least(vector(position), vector(lattice.bounds.min)), vector(lattice.bounds.max));
+        const Float4 place = (clamped - vector(lattice.origin)) * (1 / lattice.spacing);
+        const Float4 truncated = xsimd::to_float(xsimd::to_int(place));
+        const Float4 whole = truncated - xsimd::select(truncated > place, Float4(1.0f), Float4(0.0f));
+        descent.cell = xsimd::to_int(whole);
+        descent.within = place - whole;
+        descent.rest = 1;
+
+        alignas(16) std::array<std::int32_t, 4> at;
+        descent.cell.store_aligned(at.data());
+        const BrickKey cell{0, {at[0], at[1], at[2]}};
+        const std::uint32_t slot =
+            table_.slots[table_.index_of(cell.above(lattice.region_level + Brick::cell_bits).at)];
+        descent.region = slot == Brick::none ? nullptr : bricks_.regions[slot].get();
+        if (descent.region == nullptr) return false;
+        descent.brick = descent.region->finest_brick(cell.at, lattice.region_level);
+        return descent.brick != Brick::none;
+    }
+
+    /// Starts `query` in the descent's brick, and moves the descent on to the next.
+    void enter_brick(Descent& descent, BrickQuery& query) const {
+        const Brick& brick = descent.region->bricks[descent.brick];
+        const std::int32_t level = brick.key.level;
+        const auto over_size = std::bit_cast<float>((127 - level) << 23);
+        const Float4 local =
+            (xsimd::to_float(descent.cell & Int4((Brick::cells << level) - 1)) + descent.within) * over_size;
+        const Int4 cell = xsimd::to_int(xsimd::min(local, Float4(Brick::cells - 1.0f)));
+        alignas(16) std::array<std::int32_t, 4> at;
+        cell.store_aligned(at.data());
+        query.first = descent.brick * Brick::probes + at[0] + Brick::side * (at[1] + Brick::side * at[2]);
+        query.start(local - xsimd::to_float(cell));
+        query.region = descent.region;
+        query.sharpness = brick_sharpness * table_.lattice.sharpening(level);
+
+        const unsigned faces = (lanes_below(local, Float4(Brick::fade_width)) & 7) |
+                               (lanes_below(Float4(Brick::cells - Brick::fade_width), local) & 7) << 3;
+        const std::uint32_t ends = brick.ends & near_sides[faces];
+        query.share = ends == 0 ? descent.rest : descent.rest * fade(ends, local);
+        descent.rest -= query.share;
+        descent.brick = brick.parent;
+    }
+
+    /// Brick::fade(), given the `ends` that the point is near.
+    static float fade(std::uint32_t ends, const Float4& local) {
+        alignas(16) std::array<float, 4> distances;
+        (xsimd::min(local, Float4(Brick::cells) - local) * (1 / Brick::fade_width)).store_aligned(distances.data());
+        // The neighbours that lie level with the brick along each axis.
+        constexpr std::uint32_t level_x = 0x2492492, level_y = 0xe07038, level_z = 0x3fe00;
+        const auto [x, y, z, unused] = distances;
+        const auto toward = [&](std::uint32_t sides, float distance) { return (ends & sides) != 0 ? distance : 1.0f; };
+        return std::min({toward(~level_x & level_y & level_z, x), toward(level_x & ~level_y & level_z, y),
+                         toward(level_x & level_y & ~level_z, z), toward(~level_x & ~level_y & level_z, std::max(x, y)),
+                         toward(~level_x & level_y & ~level_z, std::max(x, z)),
+                         toward(level_x & ~level_y & ~level_z, std::max(y, z)),
+                         toward(~(level_x | level_y | level_z), std::max({x, y, z})), 1.0f});
+    }
+
+    static bool goes_on(const Descent& descent) { return (descent.rest > 0) & (descent.brick != Brick::none); }
+
+    static bool guarded(const BrickQuery& query) {
+        const LeakData* leak = query.region->layout.leak.get();
+        return leak != nullptr && (leak->slots[query.first] & LeakData::guarded) != 0;
+    }
+
+    void find_reaches(BrickQuery& query) const {
+        corner_reaches_(*query.region->layout.leak, query.first, brick_offsets, query.fraction, query.sharpness,
+                        query.reaches);
+    }
+
+    static void blend(const BrickQuery& query, bool has_extras, RadianceSh& sum) {
+        const Probes probes(query.region->light);
+        RadianceSh light;
+        if (has_extras) [[unlikely]] {
+            query.blend_with_extras(query.region->layout, probes, query.sharpness, light);
+        } else {
+            probes.blend(query.first, brick_offsets, query.weights, light);
+        }
+        add_share(sum, light, query.share);
+    }
+
+    const Volume& volume_;
+    const Bricks& bricks_;
+    const RegionTable& table_;
+    CornerReachKernel corner_reaches_ = fastest_corner_reaches();
+};
+
+}  // namespace
+
+RadianceSh sample_bricks(const Volume& volume, const Vec3& position) noexcept {
+    RadianceSh light;
+    run_sampler<BrickSampler>(volume, volume.bricks->codebooks != nullptr, position, &light);
+    return light;
+}
+
+void sample_bricks(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept {
+    run_sampler<BrickSampler>(volume, volume.bricks->codebooks != nullptr, positions, light.data());
+}
+
+}  // namespace libprobe::runtime

@@ -1,0 +1,151 @@
+#pragma once
+
+// Weighted sums of probes, for each form in which they are stored.
+
+#include "core/volume.hpp"
+#include "corner_reaches.hpp"
+#include "simd.hpp"
+
+namespace libprobe::runtime {
+
+/// The halves are a cell's low and high face along z.
+using CornerWeights = std::array<float, 8>;
+
+/// A weighted sum of probes.
+struct LightSum {
+    Float4 low = Float4(0.0f), middle = low, high = low;
+
+    void add(const Float4& a, const Float4& b, const Float4& c, const Float4& weight) {
+        low += a * weight;
+        middle += b * weight;
+        high += c * weight;
+    }
+
+    void store(RadianceSh& light, float scale) const {
+        auto* floats = reinterpret_cast<float*>(&light);
+        (low * scale).store_unaligned(floats);
+        (middle * scale).store_unaligned(floats + 4);
+        (high * scale).store_unaligned(floats + 8);
+    }
+};
+
+template <class Probes>
+void blend_one_by_one(const Probes& probes, std::size_t first, const CornerOffsets& offsets,
+                      const CornerWeights& weights, RadianceSh& light) {
+    LightSum sum;
+    unrolled<8>([&](auto k) { probes.add(first + offsets[k], weights[k], sum); });
+    sum.store(light, Probes::unit);
+}
+
+struct PackedProbes {
+    static constexpr float unit = pattern_unit;
+    const std::uint32_t* probes;
+    const Codebooks& codebooks;
+
+    explicit PackedProbes(const VolumeLight& light) : probes(light.words.data()), codebooks(*light.codebooks) {}
+
+    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, RadianceSh& light) const {
+        blend_one_by_one(*this, first, offsets, weights, light);
+    }
+
+    void add(std::size_t index, float weight, LightSum& sum) const {
+        // Four loads of a byte take fewer instructions than cutting up the word, which is little-endian.
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(probes + index);
+        const auto row = [&](std::size_t book) {
+            const PatternRow& chosen = codebooks.patterns[book][bytes[1 + book]];
+            return Int4::load_aligned(reinterpret_cast<const std::int32_t*>(chosen.words.data()));
+        };
+        const Int4 pattern = row(0) + row(1) + row(2);
+        sum.add(xsimd::to_float(pattern), xsimd::to_float(pattern << pattern_shifts[1]),
+                xsimd::to_float(pattern << pattern_shifts[2]), Float4(weight * codebooks.brightness[bytes[0]]));
+    }
+};
+
+struct FloatProbes {
+    static constexpr float unit = 1;
+    const RadianceSh* probes;
+
+    explicit FloatProbes(const VolumeLight& light) : probes(light.floats.data()) {}
+
+    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, RadianceSh& light) const {
+        blend_one_by_one(*this, first, offsets, weights, light);
+    }
+
+    void add(std::size_t index, float weight, LightSum& sum) const {
+        const auto* floats = reinterpret_cast<const float*>(probes + index);
+        sum.add(Float4::load_unaligned(floats), Float4::load_unaligned(floats + 4), Float4::load_unaligned(floats + 8),
+                Float4(weight));
+    }
+};
+
+#ifdef LIBPROBE_AVX2
+/// Decodes a corner of the low face and the one above it at once.
+struct PackedPairs : PackedProbes {
+    using PackedProbes::PackedProbes;
+
+    LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
+                             RadianceSh& light) const {
+        const __m256 all = _mm256_loadu2_m128(weights.data() + 4, weights.data());
+        Sums sums{};
+        add_pair(first, first + offsets[4], _mm256_permute_ps(all, 0x00), sums);
+        add_pair(first + offsets[1], first + offsets[5], _mm256_permute_ps(all, 0x55), sums);
+        add_pair(first + offsets[2], first + offsets[6], _mm256_permute_ps(all, 0xaa), sums);
+        add_pair(first + offsets[3], first + offsets[7], _mm256_permute_ps(all, 0xff), sums);
+        auto* floats = reinterpret_cast<float*>(&light);
+        _mm_storeu_ps(floats, halves_summed(sums.low));
+        _mm_storeu_ps(floats + 4, halves_summed(sums.middle));
+        _mm_storeu_ps(floats + 8, halves_summed(sums.high));
+    }
+
+private:
+    struct Sums {
+        __m256 low, middle, high;
+    };
+
+    LIBPROBE_AVX2 static __m128 halves_summed(__m256 sum) {
+        return (_mm256_castps256_ps128(sum) + _mm256_extractf128_ps(sum, 1)) * unit;
+    }
+
+    LIBPROBE_AVX2 [[nodiscard]] __m128i pattern(std::uint32_t word) const {
+        // Each byte comes out of the word as the offset of its row, with no further scaling.
+        const auto row = [&](std::size_t book) {
+            const auto* rows = reinterpret_cast<const char*>(codebooks.patterns[book].data());
+            return reinterpret_cast<const __m128i*>(rows + (word >> (8 * book + 4) & 0xff0));
+        };
+        return _mm_add_epi32(_mm_add_epi32(*row(0), *row(1)), *row(2));
+    }
+
+    LIBPROBE_AVX2 void add_pair(std::size_t low, std::size_t high, __m256 weights, Sums& sums) const {
+        const std::uint32_t a = probes[low], b = probes[high];
+        const __m256i both = _mm256_set_m128i(pattern(b), pattern(a));
+        const __m256 scale = weights * _mm256_blend_ps(_mm256_broadcast_ss(&codebooks.brightness[a & 0xff]),
+                                                       _mm256_broadcast_ss(&codebooks.brightness[b & 0xff]), 0xf0);
+        sums.low = _mm256_fmadd_ps(_mm256_cvtepi32_ps(both), scale, sums.low);
+        sums.middle =
+            _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_slli_epi32(both, pattern_shifts[1])), scale, sums.middle);
+        sums.high = _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_slli_epi32(both, pattern_shifts[2])), scale, sums.high);
+    }
+};
+
+template <class Sampler, class Where>
+LIBPROBE_FLATTEN LIBPROBE_AVX2 void run_with_avx2(const Volume& volume, const Where& where, RadianceSh* light) {
+    Sampler(volume).sample(where, light);
+}
+#endif
+
+template <class Sampler, class Where>
+LIBPROBE_FLATTEN void run_portably(const Volume& volume, const Where& where, RadianceSh* light) {
+    Sampler(volume).sample(where, light);
+}
+
+/// Calls `Sampler<Probes>(volume).sample(where, light)`, with the fastest decoder for this processor.
+template <template <class> class Sampler, class Where>
+void run_sampler(const Volume& volume, bool is_packed, const Where& where, RadianceSh* light) {
+    if (!is_packed) return run_portably<Sampler<FloatProbes>>(volume, where, light);
+#ifdef LIBPROBE_AVX2
+    if (has_avx2()) return run_with_avx2<Sampler<PackedPairs>>(volume, where, light);
+#endif
+    run_portably<Sampler<PackedProbes>>(volume, where, light);
+}
+
+}  // namespace libprobe::runtime

@@ -1,0 +1,206 @@
+#include "libprobe/runtime/probe_stream.hpp"
+
+#include <atomic>
+#include <fstream>
+
+#include "core/file_format.hpp"
+#include "core/vector_math.hpp"
+
+namespace libprobe::runtime {
+namespace {
+
+Result<std::vector<std::byte>> read_span(const ReadBytes& read, std::uint64_t start, std::uint64_t size) {
+    std::vector<std::byte> bytes(static_cast<std::size_t>(size));
+    if (read(start, bytes)) return bytes;
+    return LoadError{LoadError::Code::io, "cannot read " + std::to_string(size) + " bytes from byte " +
+                                              std::to_string(start) + ". Check that the file is still there."};
+}
+
+/// Held only to copy or swap a pointer. Not a mutex, which some toolchains for games lack.
+class SpinGuard {
+public:
+    explicit SpinGuard(std::atomic_flag& flag) : flag_(flag) {
+        while (flag_.test_and_set(std::memory_order_acquire)) {
+        }
+    }
+    SpinGuard(const SpinGuard&) = delete;
+    SpinGuard& operator=(const SpinGuard&) = delete;
+    ~SpinGuard() { flag_.clear(std::memory_order_release); }
+
+private:
+    std::atomic_flag& flag_;
+};
+
+}  // namespace
+
+class ProbeStream::State {
+public:
+    State(ReadBytes read, const LoadOptions& options) : read_(std::move(read)), options_(options) {}
+
+    std::optional<LoadError> open(std::uint64_t size) {
+        const auto header = read_span(read_, 0, std::min<std::uint64_t>(size, file_header_size));
+        if (!header) return header.error();
+        if (auto failure = check_file_size(*header, size)) return failure;
+        LevelReader reader({options_.reflections, options_.leak_guard});
+        for (std::uint64_t start = file_header_size; start < size;) {
+            const auto bytes = read_span(read_, start, std::min<std::uint64_t>(size - start, ChunkPlace::header_size));
+            const auto place = bytes ? place_chunk(*bytes, start, size) : bytes.error();
+            if (!place) return place.error();
+            if (auto failure = take_chunk(*place, reader)) return failure;
+            start += place->size;
+        }
+        directories_ = reader.directories();
+        auto level = reader.finish();
+        if (!level) return level.error();
+        snapshot_ = std::make_shared<BakedLevel>(std::move(*level));
+        return std::nullopt;
+    }
+
+    Result<StreamStatus> update(const StreamRequest& request) {
+        StreamStatus status;
+        const std::vector<Region*> wanted = choose(request);
+        for (Region& region : regions_) {
+            if (!region.is_wanted && region.loaded) region.loaded.reset(), ++status.dropped;
+        }
+        if (status.dropped > 0) publish();  // At once, so that their memory can go before more is taken.
+        std::optional<LoadError> failure;
+        for (Region* region : wanted) {
+            if (!region->loaded && status.loaded == request.max_loads) {
+                ++status.pending;
+            } else if (!region->loaded) {
+                auto loaded = load(*region);
+                if (loaded) region->loaded = std::move(*loaded), ++status.loaded;
+                if (!loaded && !failure) failure = loaded.error();
+            }
+            if (region->loaded) ++status.resident_regions, status.resident_bytes += region->loaded->resident_bytes();
+        }
+        if (status.loaded > 0) publish();
+        if (failure) return file.empty() ? *failure : in_file(file, *failure);
+        return status;
+    }
+
+    [[nodiscard]] Snapshot snapshot() const {
+        const SpinGuard guard(is_swapping_);
+        return snapshot_;
+    }
+
+    std::filesystem::path file;  ///< For messages. Empty with a caller's own reader.
+
+private:
+    struct Region {
+        LevelReader::RegionId id;
+        ChunkPlace place;
+        std::shared_ptr<const BrickRegion> loaded;
+        bool is_wanted = false;
+    };
+
+    std::optional<LoadError> take_chunk(const ChunkPlace& place, LevelReader& reader) {
+        if (place.type == region_chunk) {
+            const auto id = reader.skip_region();
+            if (!id) return id.error();
+            regions_.push_back({*id, place});
+            return std::nullopt;
+        }
+        const auto bytes = read_span(read_, place.start, place.size);
+        const auto chunk = bytes ? check_chunk(*bytes, place) : bytes.error();
+        return chunk ? reader.add(*chunk) : chunk.error();
+    }
+
+    /// The nearest first.
+    std::vector<Region*> choose(const StreamRequest& request) {
+        std::vector<std::pair<float, Region*>> near;
+        for (Region& region : regions_) {
+            const RegionTable& table = *directories_[region.id.volume].table;
+            const Box box = table.lattice.grid(table.keys[region.id.region]).bounds;
+            Vec3 away;
+            for (int axis = 0; axis < 3; ++axis)
+                away[axis] = request.position[axis] - std::clamp(request.position[axis], box.min[axis], box.max[axis]);
+            // One that is loaded seems nearer, or a player on a border would load and drop the same ones in turn.
+            const float distance = length(away);
+            const float lead = region.loaded ? (box.max.x - box.min.x) / 4 : 0;
+            region.is_wanted = false;
+            if (distance - lead <= request.radius) near.emplace_back(std::max(distance - lead, distance / 2), &region);
+        }
+        std::sort(near.begin(), near.end());
+        std::vector<Region*> wanted;
+        std::size_t room = request.max_bytes;
+        for (const auto& [distance, region] : near) {
+            const std::size_t bytes = directories_[region->id.volume].resident_bytes[region->id.region];
+            if (bytes > room) break;
+            room -= bytes;
+            region->is_wanted = true;
+            wanted.push_back(region);
+        }
+        return wanted;
+    }
+
+    Result<std::shared_ptr<const BrickRegion>> load(const Region& region) const {
+        const auto bytes = read_span(read_, region.place.start, region.place.size);
+        const auto chunk = bytes ? check_chunk(*bytes, region.place) : bytes.error();
+        if (!chunk) return chunk.error();
+        ByteReader in(chunk->payload);
+        auto loaded = read_region(in, directories_[region.id.volume], region.id.region, options_.leak_guard);
+        if (!loaded) return corrupt_file("a region of bricks is malformed");
+        return loaded;
+    }
+
+    void publish() {
+        const auto level = std::make_shared<BakedLevel>(*snapshot_);
+        std::vector<std::vector<std::shared_ptr<const BrickRegion>>> loaded(level->volumes.size());
+        for (const Region& region : regions_) loaded[region.id.volume].push_back(region.loaded);
+        for (std::size_t i = 0; i < loaded.size(); ++i) {
+            const Volume& old = *level->volumes[i];
+            if (!old.bricks || old.bricks->regions == loaded[i]) continue;
+            const auto volume = std::make_shared<Volume>(old);
+            volume->bricks = std::make_shared<Bricks>(old.bricks->table, std::move(loaded[i]));
+            level->volumes[i] = volume;
+        }
+        Snapshot next = level;
+        const SpinGuard guard(is_swapping_);
+        snapshot_.swap(next);  // The old one is freed after the guard.
+    }
+
+    ReadBytes read_;
+    LoadOptions options_;
+    std::vector<BrickDirectory> directories_;
+    std::vector<Region> regions_;
+    mutable std::atomic_flag is_swapping_;
+    Snapshot snapshot_;
+};
+
+Result<ProbeStream> ProbeStream::open(ReadBytes read, std::uint64_t size, const LoadOptions& options) {
+    auto state = std::make_unique<State>(std::move(read), options);
+    if (const auto failure = state->open(size)) return *failure;
+    return ProbeStream(std::move(state));
+}
+
+Result<ProbeStream> ProbeStream::open(const std::filesystem::path& file, const LoadOptions& options) {
+    std::error_code failure;
+    const std::uintmax_t size = std::filesystem::file_size(file, failure);
+    if (failure) return in_file(file, {LoadError::Code::io, "cannot read the file: " + failure.message() + "."});
+    const auto read = [stream = std::make_shared<std::ifstream>(file, std::ios::binary)](std::uint64_t offset,
+                                                                                         std::span<std::byte> bytes) {
+        stream->clear();
+        stream->seekg(static_cast<std::streamoff>(offset));
+        return stream->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).good();
+    };
+    auto opened = open(read, size, options);
+    if (!opened) return in_file(file, opened.error());
+    opened->state_->file = file;
+    return opened;
+}
+
+ProbeStream::ProbeStream(std::unique_ptr<State> state) : state_(std::move(state)) {}
+ProbeStream::ProbeStream(ProbeStream&& other) noexcept = default;
+ProbeStream& ProbeStream::operator=(ProbeStream&& other) noexcept = default;
+ProbeStream::~ProbeStream() = default;
+
+Result<StreamStatus> ProbeStream::update(const StreamRequest& request) {
+    return state_->update(request);
+}
+
+ProbeSet ProbeStream::probes() const {
+    return ProbeSet(state_->snapshot());
+}
+
+}  // namespace libprobe::runtime
