@@ -7,9 +7,10 @@
 
 namespace libprobe::bake {
 
-/// The bricks of `store`, sorted, and each with its Brick::ends. A brick fades toward a missing neighbour only if
-/// something could cross over, since the coarser light that it fades into is the worse.
-[[nodiscard]] std::vector<Brick> bricks_with_ends(const BrickStore& store, const BrickPlan& plan, const Space& space,
-                                                  Scheduler& scheduler);
+/// The bricks of `store` by region, each with its Brick::ends. A brick fades toward a missing neighbour only if
+/// something could cross over, since the coarser light that it fades into is the worse. Nor does it where that light
+/// would leak in, as it does behind a wall that runs through the fade.
+[[nodiscard]] std::shared_ptr<const Bricks> join_bricks(const BrickStore& store, const BrickPlan& plan,
+                                                        const Volume& grid, const Space& space, Scheduler& scheduler);
 
 }  // namespace libprobe::bake

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bricks/brick_ends.hpp"
+#include "bricks/level_light.hpp"
 #include "bricks/size_ledger.hpp"
 #include "bricks/verdict.hpp"
 #include "core/file_format.hpp"
@@ -134,20 +135,8 @@ private:
             if (parent.key.level > 0) witness.volume /= 4;
             fresh.push_back(witness);
         }
-        if (parent.key.level > plan_.top_level) {
-            for (Witness& witness : fresh)
-                witness.miss = squared_miss(witness, sample_volume(grid_, witness.position), scale_);
-            return fresh;
-        }
-        const BrickRegion region = store_.region(plan_.lattice, {{parent.key}});
-        const Vector3 corner = to_eigen(plan_.lattice.grid(parent.key).bounds.min);
-        for (Witness& witness : fresh) {
-            const Vector3 local = (to_eigen(witness.position) - corner) / plan_.lattice.spacing_at(parent.key.level);
-            const ProbeWeights weights =
-                probe_weights(region.layout, brick_cell_point(0, to_vec3(local.cwiseMax(0).cwiseMin(Brick::cells))),
-                              plan_.lattice.sharpening(parent.key.level));
-            witness.miss = squared_miss(witness, weighted_light(region.light, weights), scale_);
-        }
+        const LevelLight light(store_, plan_, grid_, parent.key);
+        for (Witness& witness : fresh) witness.miss = squared_miss(witness, light.at(witness.position), scale_);
         return fresh;
     }
 
@@ -302,11 +291,16 @@ private:
 
     void start_packing(int spare_stops) {
         if (bake_.settings.encoding != Encoding::packed32) return;
-        const std::vector<RadianceSh> floats = std::exchange(store_.light.floats, {});
+        std::vector<RadianceSh> floats = std::exchange(store_.light.floats, {});
+        const std::size_t made = floats.size();
+        // The witnesses of the blocks that wait show what light is still to come.
+        for (const Block& block : pending_) {
+            if (spare_stops > 0) floats.push_back(std::ranges::max(block.witnesses, {}, &Witness::miss).light);
+        }
         packer_.emplace(
-            floats, [this](std::size_t id) { return is_valid(id); }, bake_.supervisor,
+            floats, [&](std::size_t id) { return id >= made || is_valid(id); }, bake_.supervisor,
             PackerOptions{scale_.darkest_lux, spare_stops});
-        pack(floats);
+        pack(std::span(floats).first(made));
     }
 
     void pack(std::span<const RadianceSh> light) {
@@ -316,26 +310,17 @@ private:
 
     void assemble() {
         if (!packer_) start_packing(0);
-        std::map<BrickKey, std::vector<Brick>> by_region;
-        const std::vector<Brick> bricks = bricks_with_ends(store_, plan_, space_, bake_.supervisor);
-        for (const Brick& brick : bricks)
-            by_region[brick.key.above(plan_.lattice.region_level - brick.key.level)].push_back(brick);
-        std::vector<BrickKey> keys;
-        std::vector<std::shared_ptr<const BrickRegion>> regions;
-        for (auto& [key, own] : by_region) {
-            keys.push_back(key);
-            regions.push_back(std::make_shared<BrickRegion>(store_.region(plan_.lattice, std::move(own))));
-        }
-        result_.bricks =
-            std::make_shared<Bricks>(std::make_shared<RegionTable>(plan_.lattice, std::move(keys)), std::move(regions));
+        result_.bricks = join_bricks(store_, plan_, grid_, space_, bake_.supervisor);
 
         const auto file_size = [](const std::shared_ptr<const Bricks>& with) {
             return write_probe_file({{std::make_shared<Volume>(Volume{.bricks = with})}}).size();
         };
-        result_.report.bricks = bricks.size();
+        result_.report.bricks = store_.bricks().size();
         result_.report.probes = store_.probes.size();
         result_.report.bytes = file_size(result_.bricks) - file_size(nullptr);
-        result_.report.finest_spacing = plan_.lattice.spacing_at(bricks.back().key.level);
+        std::int32_t finest = plan_.top_level;
+        for (const auto& [key, ids] : store_.bricks()) finest = std::min(finest, key.level);
+        result_.report.finest_spacing = plan_.lattice.spacing_at(finest);
     }
 
     const BakeContext& bake_;

@@ -42,11 +42,9 @@ public:
         add_beside(walls_, count_for(walls_.appeal() / 8, 2, 24));
         add_beside(emitters_, count_for(emitters_.appeal(), 2, 2));
         add_near_lamps();
-        scatter(witnesses_.empty() ? 2 : 1, [&](Sampler& sampler) -> Proposal {
-            const float x = sampler.next_1d();
-            const Vector2 yz = sampler.next_2d();
-            return {box_.min() + Vector3(x, yz[0], yz[1]).cwiseProduct(box_.sizes()), room_};
-        });
+        add_toward_baked_lamps();
+        scatter(witnesses_.empty() ? 2 : 1, [&](Sampler& sampler) { return Proposal{point_in(box_, sampler), room_}; });
+        if (is_bare_rim()) std::erase_if(witnesses_, [](const Witness& witness) { return witness.enclosure == 0; });
         return std::move(witnesses_);
     }
 
@@ -55,6 +53,27 @@ private:
         std::optional<Vector3> point;
         float volume = 0;  ///< That such points fill, in cubic metres.
     };
+
+    /// Whether a wide ground ends here with nothing on it. The light does change there, as the void comes into view,
+    /// but that is the back of the scenery, and it goes on for kilometres.
+    [[nodiscard]] bool is_bare_rim() const {
+        constexpr float least_size = 7, lamp_reach = 16;  // Metres.
+        if (box_.sizes().maxCoeff() < least_size || walls_.appeal() > 0 || emitters_.appeal() > 0) return false;
+        const auto is_near = [&](const Vec3& lamp) { return box_.exteriorDistance(to_eigen(lamp)) < lamp_reach; };
+        if (std::ranges::any_of(space_.lamps, is_near)) return false;
+        const Vector3 margin = box_.sizes() / 2;
+        const Bounds around(box_.min() - margin, box_.max() + margin);
+        return std::ranges::any_of(std::array{2, 3, 6, 7}, [&](int upper_corner) {
+            const Vector3 from = around.corner(static_cast<Bounds::CornerType>(upper_corner));
+            return !space_.geometry.occluded({from, -Vector3::UnitY()}, Surfaces::solid);
+        });
+    }
+
+    static Vector3 point_in(const Bounds& box, Sampler& sampler) {
+        const float x = sampler.next_1d();
+        const Vector2 yz = sampler.next_2d();
+        return box.min() + Vector3(x, yz[0], yz[1]).cwiseProduct(box.sizes());
+    }
 
     static std::uint32_t count_for(float wanted, float least, float most) {
         return wanted > 0 ? static_cast<std::uint32_t>(std::clamp(wanted, least, most)) : 0;
@@ -129,6 +148,22 @@ private:
             const auto point = step_from(space_.geometry, lamp, away, 1.5f * step_length(sampler));
             return {point ? std::optional(lowered(*point, sampler)) : point,
                     count * lit_volume * std::pow(space_.unit, 3.0f)};
+        });
+    }
+
+    /// Direct light changes fastest on the side of the box that faces its lamp.
+    void add_toward_baked_lamps() {
+        const float size = box_.sizes().maxCoeff();
+        std::vector<Vector3> lamps;
+        for (const Vec3& lamp : space_.baked_lamps) {
+            if (box_.exteriorDistance(to_eigen(lamp)) < size) lamps.push_back(to_eigen(lamp));
+        }
+        const auto count = static_cast<float>(lamps.size());
+        scatter(count_for(count, 3, 8), [&](Sampler& sampler) -> Proposal {
+            const Vector3& lamp = lamps[static_cast<std::size_t>(double{sampler.next_1d()} * count)];
+            const Vector3 reach = Vector3::Constant(box_.exteriorDistance(lamp) + size / 4);
+            const Bounds side = box_.intersection({lamp - reach, lamp + reach});
+            return {lowered(point_in(side, sampler), sampler), std::max(side.volume(), room_ / 64)};
         });
     }
 

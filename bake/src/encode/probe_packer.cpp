@@ -1,5 +1,6 @@
 #include "encode/probe_packer.hpp"
 
+#include <map>
 #include <numeric>
 
 #include "encode/brightness_levels.hpp"
@@ -14,22 +15,50 @@ namespace {
 constexpr std::size_t max_fitted_probes = 16384;
 constexpr std::size_t pack_beam_width = 8, probes_per_task = 512;
 
-/// The patterns of the valid probes that are not black, or of a random sample of them.
+/// Patterns in one cell look much alike.
+using PatternCell = std::array<std::int8_t, Pattern::RowsAtCompileTime>;
+
+PatternCell cell_of(const Pattern& pattern) {
+    constexpr float colour_steps = 4, direction_steps = 2, most_steps = 100;
+    PatternCell cell{};
+    for (int i = 0; i < pattern.size(); ++i) {
+        const float steps = std::round(pattern[i] * (i < 3 ? colour_steps : direction_steps));
+        cell[i] = static_cast<std::int8_t>(std::clamp(steps, -most_steps, most_steps));
+    }
+    return cell;
+}
+
+/// The patterns of the valid probes that are not black. Of too many, a random sample and a few of each kind that it
+/// has missed: one red room in a grey city must keep its colour.
 std::vector<Pattern> patterns_to_fit(std::span<const RadianceSh> probes, const IsValid& is_valid,
                                      const BrightnessLevels& levels, float dim) {
+    const auto for_each_pattern = [&](const auto& visit) {
+        for (std::size_t i = 0; i < probes.size(); ++i) {
+            const std::uint32_t level = nearest_level(levels, brightness_of(probes[i]));
+            if (level == 0 || !is_valid(i)) continue;
+            // A dim probe takes part as often as its squared error counts.
+            if (dim > 0 && std::pow(brightness_of(probes[i]) / dim, 2.0f) < unit_float(mix_seed(1, i))) continue;
+            visit(i, to_pattern(probes[i], levels[level]));
+        }
+    };
     std::vector<Pattern> patterns;
     std::size_t seen = 0;
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-        const std::uint32_t level = nearest_level(levels, brightness_of(probes[i]));
-        if (level == 0 || !is_valid(i)) continue;
-        // A dim probe takes part as often as its squared error counts.
-        if (dim > 0 && std::pow(brightness_of(probes[i]) / dim, 2.0f) < unit_float(mix_seed(1, i))) continue;
+    for_each_pattern([&](std::size_t i, const Pattern& pattern) {
         if (++seen <= max_fitted_probes) {
-            patterns.push_back(to_pattern(probes[i], levels[level]));
+            patterns.push_back(pattern);
         } else if (const std::size_t slot = mix_seed(0, i) % seen; slot < max_fitted_probes) {
-            patterns[slot] = to_pattern(probes[i], levels[level]);
+            patterns[slot] = pattern;
         }
-    }
+    });
+    if (seen <= max_fitted_probes) return patterns;
+
+    constexpr std::size_t least_per_cell = 2, most_patterns = max_fitted_probes + max_fitted_probes / 4;
+    std::map<PatternCell, std::size_t> counts;
+    for (const Pattern& pattern : patterns) ++counts[cell_of(pattern)];
+    for_each_pattern([&](std::size_t, const Pattern& pattern) {
+        if (patterns.size() < most_patterns && ++counts[cell_of(pattern)] <= least_per_cell)
+            patterns.push_back(pattern);
+    });
     return patterns;
 }
 
