@@ -23,6 +23,10 @@ constexpr float urgency_span = 8;
 /// Stops of brightness that the codebooks keep for bricks that are made after them.
 constexpr int spare_brick_stops = 6;
 
+/// A level that is done within this share of its budgets spends more on witnesses, where they have found nothing.
+constexpr double cheap_share = 0.25;
+constexpr int most_hearings = 4;
+
 /// A place for a brick.
 struct Block {
     BrickKey key;
@@ -82,7 +86,11 @@ public:
 
     Refined run() && {
         if (plan_.top_level >= 0) examine(top_blocks());
-        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
+        make_pending();
+        for (int hearing = 1; hearing < most_hearings && is_cheap() && pending_.empty(); ++hearing) {
+            hear_again(hearing);
+            make_pending();
+        }
         for (const Block& block : pending_) leave(block, is_full_ ? left_by_bytes_ : left_by_rays_);
         result_.report.left_by_max_rays = left_by_rays_.shortfall;
         result_.report.rays = rays_;
@@ -105,6 +113,16 @@ private:
             left = {{left.shortfall.blocks, block.verdict.error, block.verdict.worst}, block.verdict.gain};
     }
 
+    [[nodiscard]] bool is_cheap() const {
+        return static_cast<double>(rays_) < cheap_share * static_cast<double>(max_rays_) &&
+               static_cast<double>(store_.bricks().size()) * usual_brick_bytes <
+                   cheap_share * static_cast<double>(ledger_.budget());
+    }
+
+    void make_pending() {
+        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
+    }
+
     /// One level above the coarsest bricks. The grid stands in for them.
     [[nodiscard]] std::vector<Block> top_blocks() const {
         const std::int32_t level = plan_.top_level + 1;
@@ -119,6 +137,22 @@ private:
         return blocks;
     }
 
+    /// Gives new witnesses their light.
+    void trace_fresh(std::span<Witness> fresh, std::uint64_t seed) const {
+        const auto standing = std::ranges::stable_partition(fresh, std::logical_not(), &Witness::is_standing);
+        trace_witnesses({fresh.begin(), standing.begin()}, tracers_[0], mix_seed(seed, 0));
+        trace_witnesses(standing, tracers_[1], mix_seed(seed, 1));
+    }
+
+    void measure_misses(std::span<Witness> witnesses, const BrickKey& parent) const {
+        const LevelLight light(store_, plan_, grid_, parent);
+        for (Witness& witness : witnesses) witness.miss = squared_miss(witness, light.at(witness.position), scale_);
+    }
+
+    void count_rays(std::span<const Witness> fresh) {
+        for (const Witness& witness : fresh) rays_ += static_cast<std::uint64_t>(witness.rays);
+    }
+
     /// New witnesses for the eight blocks within `parent`, and its own, each with how far the light now is from it.
     [[nodiscard]] std::vector<Witness> hear_witnesses(const Block& parent) const {
         std::vector<Witness> fresh;
@@ -127,17 +161,43 @@ private:
             if (const Bounds box = plan_.box_of(key); !box.isEmpty())
                 std::ranges::copy(place_witnesses(space_, box, key_seed(seed_ + 1, key)), std::back_inserter(fresh));
         }
-        const auto standing = std::ranges::stable_partition(fresh, std::logical_not(), &Witness::is_standing);
-        trace_witnesses({fresh.begin(), standing.begin()}, tracers_[0], key_seed(seed_ + 2, parent.key));
-        trace_witnesses(standing, tracers_[1], key_seed(seed_ + 3, parent.key));
+        trace_fresh(fresh, key_seed(seed_ + 2, parent.key));
         // The old ones now share their say with the new.
         for (Witness witness : parent.witnesses) {
             if (parent.key.level > 0) witness.volume /= 4;
             fresh.push_back(witness);
         }
-        const LevelLight light(store_, plan_, grid_, parent.key);
-        for (Witness& witness : fresh) witness.miss = squared_miss(witness, light.at(witness.position), scale_);
+        measure_misses(fresh, parent.key);
         return fresh;
+    }
+
+    /// Calls as many witnesses again for each block that has passed, and judges it without excusing slivers.
+    void hear_again(int hearing) {
+        std::vector<Block> blocks = std::exchange(passed_, {});
+        std::vector<std::vector<Witness>> heard;
+        bake_.supervisor.run(list_stage("refining", heard, blocks.size(), [&](std::size_t i) {
+            const std::uint64_t seed = key_seed(mix_seed(seed_ + 3, hearing), blocks[i].key);
+            std::vector<Witness> fresh = place_witnesses(space_, plan_.box_of(blocks[i].key), seed);
+            trace_fresh(fresh, ~seed);
+            measure_misses(fresh, blocks[i].key.above(1));
+            return fresh;
+        }));
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            count_rays(heard[i]);
+            std::ranges::copy(heard[i], std::back_inserter(blocks[i].witnesses));
+            blocks[i].verdict = judge(blocks[i].witnesses, 0, scale_);
+            file(std::move(blocks[i]));
+        }
+    }
+
+    /// By its verdict.
+    void file(Block block) {
+        if (block.verdict.error > plan_.limits.error) {
+            block.cost = cost_of(block);
+            pending_.push_back(std::move(block));
+        } else if (is_cheap()) {
+            passed_.push_back(std::move(block));
+        }
     }
 
     [[nodiscard]] double cost_of(const Block& block) const {
@@ -155,8 +215,7 @@ private:
             list_stage("refining", heard, parents.size(), [&](std::size_t i) { return hear_witnesses(parents[i]); }));
         for (std::size_t i = 0; i < parents.size(); ++i) {
             const std::int32_t level = std::max(0, parents[i].key.level - 1);
-            for (const Witness& fresh : std::span(heard[i]).first(heard[i].size() - parents[i].witnesses.size()))
-                rays_ += static_cast<std::uint64_t>(fresh.rays);
+            count_rays(std::span(heard[i]).first(heard[i].size() - parents[i].witnesses.size()));
             std::map<BrickKey, std::vector<Witness>> blocks;
             for (const Witness& witness : heard[i])
                 blocks[plan_.lattice.brick_at(witness.position, level)].push_back(witness);
@@ -164,9 +223,11 @@ private:
                 // Rounding may put a witness on a face in the neighbour.
                 if (key.above(parents[i].key.level - level) != parents[i].key) continue;
                 Block block{key, judge(witnesses, plan_.box_of(key).volume(), scale_), std::move(witnesses)};
-                if (block.verdict.error <= plan_.limits.error) continue;
-                block.cost = cost_of(block);
-                parents[i].key.level == 0 ? leave(block, left_by_spacing_) : pending_.push_back(std::move(block));
+                if (parents[i].key.level > 0) {
+                    file(std::move(block));
+                } else if (block.verdict.error > plan_.limits.error) {
+                    leave(block, left_by_spacing_);
+                }
             }
         }
     }
@@ -336,7 +397,7 @@ private:
     BrickGuard guard_;
     SizeLedger ledger_;
     std::optional<ProbePacker> packer_;
-    std::vector<Block> pending_;
+    std::vector<Block> pending_, passed_;
     bool is_full_ = false;
     std::uint64_t rays_ = 0;
     ErrorTally tally_;
