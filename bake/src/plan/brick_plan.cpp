@@ -29,8 +29,9 @@ Quality brick_quality(float tolerance, float roughest, const Quality& grid) {
 
 /// Unless it is given, it grows with what the user has asked for: the size, and the probes' exactness.
 std::uint64_t ray_budget(const Adaptive& limits, const Quality& grid) {
-    constexpr double rays_per_byte = 100, usual_error = 0.03, usual_samples = 64;
-    const double effort = grid.error > 0 ? std::pow(usual_error / grid.error, 2) : grid.max_samples / usual_samples;
+    constexpr double rays_per_byte = 100, budgeted_error = 0.03, budgeted_samples = 64;
+    const double effort =
+        grid.error > 0 ? std::pow(budgeted_error / grid.error, 2) : grid.max_samples / budgeted_samples;
     return limits.max_rays.value_or(std::min(1e18, rays_per_byte * effort * static_cast<double>(limits.max_bytes)));
 }
 
