@@ -6,8 +6,9 @@
 #include <utility>
 #include <xsimd/xsimd.hpp>
 
-// Inlines all that a function calls. At -O2 the compiler would otherwise pass vectors through memory.
-#ifdef __GNUC__
+// Inlines all that a function calls. At -O2 the compiler would otherwise pass vectors through memory. With a
+// sanitizer's checks in them, functions of that size take minutes to compile.
+#if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__)
 #define LIBPROBE_FLATTEN [[gnu::flatten]]
 #else
 #define LIBPROBE_FLATTEN

@@ -11,6 +11,8 @@ namespace {
 constexpr float notable_radiance = 2;
 /// The share of rays that is guided when finds bring half the light or more. The rest look for what is not yet found.
 constexpr float most_guided = 0.5f;
+/// A glimpse is too small for unguided rays, so its share of the variance is many times its share of the light.
+constexpr float glimpse_emphasis = 24;
 
 /// Samples the two halves of one cell.
 class CellSampler {
@@ -176,7 +178,7 @@ void add_glimpses(const SurfaceLight& surfaces, CellMap::Range cells, std::uint6
     const Departure from{to_eigen(cell.anchor), to_eigen(cell.normal), &surfaces.tracer.lights().for_surfaces, 1 / pi};
     const float radiance = std::max(0.0f, mean(irradiance)) / pi;
     for (const Glimpse& glimpse : glimpse_patches(reader, from, radiance, seed)) {
-        const float light = 2 * glimpse.share * glimpse.radiance;
+        const float light = glimpse_emphasis * glimpse.share * glimpse.radiance;
         finds.push_back({to_vec3(glimpse.point), light / std::max(radiance, light)});
     }
     rays += reader.context.rays;

@@ -11,13 +11,21 @@ std::vector<Glimpse> glimpse_patches(CellReader& reader, const Departure& from, 
         float share;
     };
     std::vector<Candidate> candidates;
+    // One bright place may be cut into many patches that each bring too little. So these add up, and whenever their
+    // sum is enough, the last one stands for them.
+    const float enough = least_contribution * radiance;
+    float pooled = enough * unit_float(seed);
     for (const Patch& patch : reader.context.tracer.patches().all()) {
         if (!(patch.radiance > least_contrast * radiance)) continue;
         const Vector3 offset = patch.box.center() - from.position;
         const float share = patch.area / (patch.area + 8 * pi * offset.squaredNorm());  // Seen at 60 degrees.
-        if (share < largest_share && share * patch.radiance > least_contribution * radiance &&
-            offset.dot(from.normal) >= 0 && patch.faces(offset.normalized()))
+        if (!(share < largest_share && offset.dot(from.normal) >= 0 && patch.faces(offset.normalized()))) continue;
+        if (const float light = share * patch.radiance; light > enough) {
             candidates.push_back({&patch, share});
+        } else if (pooled += light; pooled > enough) {
+            pooled -= enough;
+            candidates.push_back({&patch, enough / patch.radiance});
+        }
     }
     const auto kept = candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most_patches, candidates.size()));
     std::ranges::partial_sort(candidates, kept, std::greater{},

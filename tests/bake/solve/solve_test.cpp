@@ -98,13 +98,23 @@ TEST_CASE("the stated error is the true one, where all the light comes from one 
         return sum_of(sum_of(sphere.truth, light_from(spot, white * intensity), -1),
                       light_from(toward, white * (intensity * dot(toward, spot) / (distance * distance))));
     };
-    const Measured outcome = bake_against(sphere.scene, solved_in(cube(0.4f), {6, 6, 6}, sphere.settings), truth);
-    const Report& report = outcome.report;
-    CHECK(outcome.rms < allowed_error);
-    CHECK(outcome.rms < 1.4f * report.rms_error);
-    CHECK(outcome.rms > report.rms_error / 2);
-    CHECK(report.solve_noise > 0);
-    CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
+    // All probes share one draw of the solve's noise, so the square of one bake's error varies by 43% between seeds.
+    // The mean of twelve varies by an eighth, which puts both upper limits three standard deviations away.
+    constexpr int seeds = 12;
+    float true_square = 0, stated_square = 0, solve_noise = 0;
+    Settings settings = solved_in(cube(0.4f), {6, 6, 6}, sphere.settings);
+    for (settings.seed = 0; settings.seed < seeds; ++settings.seed) {
+        const Measured outcome = bake_against(sphere.scene, settings, truth);
+        const Report& report = outcome.report;
+        CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
+        true_square += outcome.rms * outcome.rms / seeds;
+        stated_square += report.rms_error * report.rms_error / seeds;
+        solve_noise += report.solve_noise;
+    }
+    CHECK(solve_noise > 0);
+    CHECK(std::sqrt(true_square) < allowed_error);
+    CHECK(std::sqrt(true_square / stated_square) < 1.4f);
+    CHECK(std::sqrt(true_square / stated_square) > 0.5f);
 }
 
 TEST_CASE("a glossy floor throws the sun as whole paths say it does") {
