@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <new>
 
 #include "libprobe/probe.h"
@@ -100,7 +101,8 @@ libprobe_status load_handle(bool has_source, std::uint32_t flags, Handle** handl
     const runtime::LoadOptions options{.reflections = (flags & LIBPROBE_LOAD_NO_REFLECTIONS) == 0,
                                        .leak_guard = (flags & LIBPROBE_LOAD_NO_LEAK_GUARD) == 0};
     return attempt(
-        report, [&] { return load(options); }, [&](auto value) { *handle = new Handle{std::move(value)}; });
+        report, [&] { return load(options); },
+        [&](auto value) { *handle = std::make_unique<Handle>(Handle{std::move(value)}).release(); });
 }
 
 /// For a struct that starts with its size.

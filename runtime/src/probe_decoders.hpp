@@ -37,16 +37,12 @@ void blend_one_by_one(const Probes& probes, std::size_t first, const CornerOffse
     sum.store(light, Probes::unit);
 }
 
-struct PackedProbes {
+struct PackedWords {
     static constexpr float unit = pattern_unit;
     const std::uint32_t* probes;
     const Codebooks& codebooks;
 
-    explicit PackedProbes(const VolumeLight& light) : probes(light.words.data()), codebooks(*light.codebooks) {}
-
-    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, RadianceSh& light) const {
-        blend_one_by_one(*this, first, offsets, weights, light);
-    }
+    explicit PackedWords(const VolumeLight& light) : probes(light.words.data()), codebooks(*light.codebooks) {}
 
     void add(std::size_t index, float weight, LightSum& sum) const {
         // Four loads of a byte take fewer instructions than cutting up the word, which is little-endian.
@@ -58,6 +54,14 @@ struct PackedProbes {
         const Int4 pattern = row(0) + row(1) + row(2);
         sum.add(xsimd::to_float(pattern), xsimd::to_float(pattern << pattern_shifts[1]),
                 xsimd::to_float(pattern << pattern_shifts[2]), Float4(weight * codebooks.brightness[bytes[0]]));
+    }
+};
+
+struct PackedProbes : PackedWords {
+    using PackedWords::PackedWords;
+
+    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, RadianceSh& light) const {
+        blend_one_by_one(*this, first, offsets, weights, light);
     }
 };
 
@@ -80,8 +84,8 @@ struct FloatProbes {
 
 #ifdef LIBPROBE_AVX2
 /// Decodes a corner of the low face and the one above it at once.
-struct PackedPairs : PackedProbes {
-    using PackedProbes::PackedProbes;
+struct PackedPairs : PackedWords {
+    using PackedWords::PackedWords;
 
     LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
                              RadianceSh& light) const {

@@ -76,7 +76,7 @@ public:
           space_(bake.world.space().at_scale_of(grid.layout.grid)),
           seed_(bricks_seed(bake.settings, volume)),
           most_floats_(most_floats),
-          max_rays_(plan_.max_rays - std::min(spent_rays, plan_.max_rays / 2)),
+          max_rays_(plan_.max_rays - std::min(spent_rays, plan_.max_rays / 4)),
           scale_(error_scale(bake, shared, grid, plan_.quality.error)),
           tracers_{{{bake, shared, plan_.air_quality}, {bake, shared, plan_.quality}}},
           guard_(bake.world.space(), plan_.lattice, store_),

@@ -127,8 +127,8 @@ struct RegionTable {
     RegionTable(const BrickLattice& bricks, std::vector<BrickKey> regions);
 
     [[nodiscard]] std::size_t index_of(const Coordinates& region) const noexcept {
-        return static_cast<std::size_t>(region[0] - first[0] +
-                                        counts[0] * (region[1] - first[1] + counts[1] * (region[2] - first[2])));
+        const auto offset = [&](std::size_t axis) { return static_cast<std::size_t>(region[axis] - first[axis]); };
+        return offset(0) + counts[0] * (offset(1) + counts[1] * offset(2));
     }
 };
 
