@@ -69,14 +69,13 @@ void trace_witnesses(std::span<Witness> witnesses, const ProbeTracer& tracer, st
 class Refinement {
 public:
     Refinement(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
-               std::uint64_t spent_rays, std::size_t most_floats)
+               std::size_t most_floats)
         : bake_(bake),
           plan_(bake.plan.volumes[volume].bricks.value()),
           grid_(grid),
           space_(bake.world.space().at_scale_of(grid.layout.grid)),
           seed_(bricks_seed(bake.settings, volume)),
           most_floats_(most_floats),
-          max_rays_(plan_.max_rays - std::min(spent_rays, plan_.max_rays / 4)),
           scale_(error_scale(bake, shared, grid, plan_.quality.error)),
           tracers_{{{bake, shared, plan_.air_quality}, {bake, shared, plan_.quality}}},
           guard_(bake.world.space(), plan_.lattice, store_),
@@ -114,13 +113,13 @@ private:
     }
 
     [[nodiscard]] bool is_cheap() const {
-        return static_cast<double>(rays_) < cheap_share * static_cast<double>(max_rays_) &&
+        return static_cast<double>(rays_) < cheap_share * static_cast<double>(plan_.max_rays) &&
                static_cast<double>(store_.bricks().size()) * usual_brick_bytes <
                    cheap_share * static_cast<double>(ledger_.budget());
     }
 
     void make_pending() {
-        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
+        while (!pending_.empty() && !is_full_ && rays_ < plan_.max_rays) examine(make_bricks(take_most_urgent()));
     }
 
     /// One level above the coarsest bricks. The grid stands in for them.
@@ -204,7 +203,7 @@ private:
         double rays = 0;
         for (const Witness& witness : block.witnesses) rays += witness.rays;
         rays *= usual_probes_traced / static_cast<double>(block.witnesses.size());
-        return std::max(rays / (static_cast<double>(max_rays_) + 1),
+        return std::max(rays / (static_cast<double>(plan_.max_rays) + 1),
                         usual_brick_bytes / static_cast<double>(ledger_.budget() + 1));
     }
 
@@ -390,7 +389,6 @@ private:
     Space space_;  ///< At the scale of the grid, so that witnesses keep as far from surfaces in every brick.
     std::uint64_t seed_;
     std::size_t most_floats_;
-    std::uint64_t max_rays_;
     ErrorScale scale_;
     std::array<ProbeTracer, 2> tracers_;  ///< For the air, and for where things stand.
     BrickStore store_;
@@ -408,8 +406,8 @@ private:
 }  // namespace
 
 Refined refine_volume(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
-                      std::uint64_t spent_rays, std::size_t most_floats) {
-    return Refinement(bake, shared, volume, grid, spent_rays, most_floats).run();
+                      std::size_t most_floats) {
+    return Refinement(bake, shared, volume, grid, most_floats).run();
 }
 
 }  // namespace libprobe::bake

@@ -17,9 +17,7 @@ struct Refined {
 inline constexpr std::size_t most_float_brick_probes = 1 << 19;
 
 /// Volume number `volume` of the plan, which has a BrickPlan. `grid` holds its traced grid, as floats.
-/// `spent_rays` are those of the solve and the grids.
 [[nodiscard]] Refined refine_volume(const BakeContext& bake, const SharedLight* shared, std::size_t volume,
-                                    const Volume& grid, std::uint64_t spent_rays,
-                                    std::size_t most_floats = most_float_brick_probes);
+                                    const Volume& grid, std::size_t most_floats = most_float_brick_probes);
 
 }  // namespace libprobe::bake

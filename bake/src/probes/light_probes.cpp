@@ -54,12 +54,11 @@ public:
     }
 
     void refine(const SharedLight* shared) override {
-        const std::uint64_t spent_rays = batch_->tally().rays() + (shared != nullptr ? shared->rays() : 0);
         for (std::size_t i = 0; i < layouts_.size(); ++i) {
             if (!bake_.plan.volumes[i].bricks) continue;
             fill_untraced(layouts_[i], light_[i]).run();
-            refined_.push_back(refine_volume(
-                bake_, shared, i, {bake_.plan.volumes[i].name, layouts_[i], {.floats = light_[i]}}, spent_rays));
+            refined_.push_back(
+                refine_volume(bake_, shared, i, {bake_.plan.volumes[i].name, layouts_[i], {.floats = light_[i]}}));
             bake_.supervisor.finish_step("refine");
         }
     }
