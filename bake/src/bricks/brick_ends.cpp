@@ -45,26 +45,29 @@ public:
             const Eigen::Array3f share =
                 (way == 0).select((step.cast<float>() + 0.5f) / steps, (way.cast<float>() + 1) / 2);
             const Vector3 border = corner_ + share.matrix() * (Brick::cells * spacing_), inner = border - across;
-            const float deep = misfit(inner, inner), near = misfit(border - hair, border - hair);
-            const float jump = misfit(border - hair, border + hair);
-            if (deep + near + jump == 0) continue;
+            const float deep = difference(inner, inner), near = difference(border - hair, border - hair);
+            const float jump = difference(border - hair, border + hair);
+            if (harm(std::max({deep, near, jump})) == 0) continue;
             if (space_.blocked(inner, border)) {
-                leak += deep * is_free(inner);
+                leak += harm(deep) * is_free(inner);
             } else {
-                seam += jump * is_free(border);
+                seam += harm(jump) * is_free(border);
                 // The coarser light breaks off at the border itself, as it does in a cell that no probe reaches.
-                if (near > 4 * jump) leak += near * is_free(border);
+                if (std::min(1.0f, near) > 2 * jump) leak += harm(near) * is_free(border);
             }
         }
         return leak > seam;
     }
 
 private:
-    /// The squared difference of the brick's light and the coarser, or 0 where interpolation can explain it.
-    [[nodiscard]] float misfit(const Vector3& own, const Vector3& coarse) const {
+    /// Between the brick's light and the coarser.
+    [[nodiscard]] float difference(const Vector3& own, const Vector3& coarse) const {
+        return bounds_.contains(own) ? probe_error(sample_volume(coarser_, to_vec3(coarse)), own_.at(to_vec3(own))) : 0;
+    }
+
+    /// None where interpolation can explain the difference.
+    [[nodiscard]] static float harm(float difference) {
         constexpr float usual_difference = 0.2f;
-        if (!bounds_.contains(own)) return 0;
-        const float difference = probe_error(sample_volume(coarser_, to_vec3(coarse)), own_.at(to_vec3(own)));
         return difference > usual_difference ? std::min(1.0f, difference * difference) : 0;
     }
 
