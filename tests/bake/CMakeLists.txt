@@ -31,6 +31,8 @@ libprobe_test(trace
   LIBRARIES libprobe_bake_internals TBB::tbb test_support)
 
 libprobe_test(solve SOURCES solve/solve_test.cpp LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
+# It repeats a bake of that program with other seeds, which tells a sanitizer nothing more.
+add_test(NAME solve-seeds COMMAND test-solve [seeds])
 
 libprobe_test(guard
   SOURCES encode/encode_test.cpp guard/leaks_test.cpp guard/placement_test.cpp space/standing_test.cpp verify/verify_test.cpp

@@ -61,6 +61,22 @@ Scene hut_on_a_bright_floor(const Transform& turn) {
     return scene;
 }
 
+Measured bake_spot_in_sphere(std::uint64_t seed) {
+    // Inside a diffuse sphere, the spot's light falls off as from any small patch, and all later bounces are even.
+    const SpotInSphere sphere(0.05f, 0.7f);
+    const Vec3 spot{0.6f, 0, 0.8f};
+    const float intensity = 0.7f * 1000 * 2 * (1 - std::cos(0.05f)) / 3;  // Along the spot's normal.
+    const auto truth = [&](const Vec3& p) {
+        const float distance = length(spot - p);
+        const Vec3 toward = (spot - p) * (1 / distance);
+        return sum_of(sum_of(sphere.truth, light_from(spot, white * intensity), -1),
+                      light_from(toward, white * (intensity * dot(toward, spot) / (distance * distance))));
+    };
+    Settings settings = solved_in(cube(0.4f), {6, 6, 6}, sphere.settings);
+    settings.seed = seed;
+    return bake_against(sphere.scene, settings, truth);
+}
+
 }  // namespace
 
 TEST_CASE("a pale furnace keeps every bounce: emission / (1 - albedo)") {
@@ -87,31 +103,22 @@ TEST_CASE("no light crosses a wall of 1 cm, with 10,000 times as much outside") 
     CHECK(outcome.worst < 3 * asked_error);  // One ray in 10,000 from the other side would add half the light.
 }
 
-TEST_CASE("the stated error is the true one, where all the light comes from one bright spot") {
-    // Inside a diffuse sphere, the spot's light falls off as from any small patch, and all later bounces are even.
-    const SpotInSphere sphere(0.05f, 0.7f);
-    const Vec3 spot{0.6f, 0, 0.8f};
-    const float intensity = 0.7f * 1000 * 2 * (1 - std::cos(0.05f)) / 3;  // Along the spot's normal.
-    const auto truth = [&](const Vec3& p) {
-        const float distance = length(spot - p);
-        const Vec3 toward = (spot - p) * (1 / distance);
-        return sum_of(sum_of(sphere.truth, light_from(spot, white * intensity), -1),
-                      light_from(toward, white * (intensity * dot(toward, spot) / (distance * distance))));
-    };
+TEST_CASE("the stated error holds the solve's noise") {
+    const Report report = bake_spot_in_sphere(0).report;
+    CHECK(report.solve_noise > 0);
+    CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
+}
+
+TEST_CASE("the stated error is the true one, where all the light comes from one bright spot", "[.seeds]") {
     // All probes share one draw of the solve's noise, so the square of one bake's error varies by 43% between seeds.
     // The mean of twelve varies by an eighth, which puts both upper limits three standard deviations away.
     constexpr int seeds = 12;
-    float true_square = 0, stated_square = 0, solve_noise = 0;
-    Settings settings = solved_in(cube(0.4f), {6, 6, 6}, sphere.settings);
-    for (settings.seed = 0; settings.seed < seeds; ++settings.seed) {
-        const Measured outcome = bake_against(sphere.scene, settings, truth);
-        const Report& report = outcome.report;
-        CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
+    float true_square = 0, stated_square = 0;
+    for (int seed = 0; seed < seeds; ++seed) {
+        const Measured outcome = bake_spot_in_sphere(seed);
         true_square += outcome.rms * outcome.rms / seeds;
-        stated_square += report.rms_error * report.rms_error / seeds;
-        solve_noise += report.solve_noise;
+        stated_square += outcome.report.rms_error * outcome.report.rms_error / seeds;
     }
-    CHECK(solve_noise > 0);
     CHECK(std::sqrt(true_square) < allowed_error);
     CHECK(std::sqrt(true_square / stated_square) < 1.4f);
     CHECK(std::sqrt(true_square / stated_square) > 0.5f);
