@@ -6,13 +6,7 @@
 #include <utility>
 #include <xsimd/xsimd.hpp>
 
-// Inlines all that a function calls. At -O2 the compiler would otherwise pass vectors through memory. With a
-// sanitizer's checks in them, functions of that size take minutes to compile.
-#if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__)
-#define LIBPROBE_FLATTEN [[gnu::flatten]]
-#else
-#define LIBPROBE_FLATTEN
-#endif
+#include "core/inlining.hpp"
 
 // For code in intrinsics, because xsimd offers AVX2 only to a file that is compiled for it as a whole.
 #if defined(__x86_64__) && defined(__GNUC__)

@@ -8,6 +8,7 @@
 
 #include <bit>
 
+#include "core/inlining.hpp"
 #include "io/fail.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
@@ -255,7 +256,7 @@ void Geometry::update_movable() {
     e.check();
 }
 
-[[gnu::flatten]] std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
+LIBPROBE_FLATTEN std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
     RTCRayHit query{.ray = embree_ray(ray, surfaces)};
     query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     embree_intersect(embree_->fixed_scene.get(), query);

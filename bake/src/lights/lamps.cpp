@@ -1,5 +1,6 @@
 #include "lights/lamps.hpp"
 
+#include "core/inlining.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
 #include "scene/texture.hpp"
@@ -141,7 +142,7 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
             emission(scene, point) * (coverage(scene, point) / density), density};
 }
 
-[[gnu::flatten]] LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,
+LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,
                                            const Vector2& u) const {
     const auto chosen = tree_.choose(position, normal, choice);
     if (!chosen) return {};

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/inlining.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
 
@@ -62,7 +63,7 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
 
 }  // namespace
 
-[[gnu::flatten]] Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit) {
+LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit) {
     const Scene& scene = geometry.scene();
     const MeshPoint point = mesh_point(scene, hit);
     const Material& material = scene.materials[point.mesh.material];
@@ -96,7 +97,7 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
     return surface;
 }
 
-[[gnu::flatten]] void prefetch_surface(const Geometry& geometry, const Hit& hit) {
+LIBPROBE_FLATTEN void prefetch_surface(const Geometry& geometry, const Hit& hit) {
     if (const auto& texture = geometry.material(hit.id.instance).base_color_texture)
         __builtin_prefetch(
             &pick_texel(geometry.scene(), *texture, base_color_uv(geometry.triangle(hit.id), hit), texel_choice(hit)));

@@ -162,7 +162,7 @@ private:
     }
 
     template <class Scattering, class Read>
-    LIBPROBE_PATH_LOOP Color follow_with(const Arrival& first, Departure from, Sampler& sampler, const Read& read) {
+    LIBPROBE_FLATTEN Color follow_with(const Arrival& first, Departure from, Sampler& sampler, const Read& read) {
         constexpr std::uint32_t wary_depth = 2;  // From then on, the ray is one of many that spread widely.
         Color light = Color::Zero(), throughput = Color::Ones();
         Ray ray = first.ray;

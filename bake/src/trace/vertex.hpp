@@ -2,17 +2,11 @@
 
 // What every kind of path does at a vertex: it meets lights, by sampling them and by running into them, and may end.
 
+#include "core/inlining.hpp"
 #include "guiding/patch_guide.hpp"
 #include "lights/lights.hpp"
 #include "material/scattering.hpp"
 #include "trace/tracer.hpp"
-
-// Inlines all that a path loop calls. Under a sanitizer, the result would take GCC ten minutes to compile.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define LIBPROBE_PATH_LOOP
-#else
-#define LIBPROBE_PATH_LOOP [[gnu::flatten]]
-#endif
 
 namespace libprobe::bake {
 
