@@ -9,6 +9,7 @@ target_link_libraries(libprobe_bake
   PUBLIC libprobe::core
   PRIVATE Eigen3::Eigen embree fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 target_sources(libprobe_bake PRIVATE source_hash.cpp)
+set_source_files_properties(source_hash.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # It changes with every edit.
 
 # What this project's own tools, such as the viewer, may use of the baker beyond its public headers. Not installed.
 add_library(libprobe_bake_toolkit INTERFACE)

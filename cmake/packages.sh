@@ -6,7 +6,7 @@ build_packages=(
     catch2 libtbb-dev                                                                 # tests
     libxxhash-dev libxsimd-dev                                                        # runtime
     libeigen3-dev libembree-dev libfmt-dev libcli11-dev nlohmann-json3-dev            # baker
-    libtinygltf-dev libdraco-dev libmeshoptimizer-dev libstb-dev libwebp-dev libopenexr-dev
+    libtinygltf-dev libdraco-dev libmeshoptimizer-dev libstb-dev libwebp-dev libopenexr-dev libzstd-dev
     libglfw3-dev libepoxy-dev libimgui-dev                                            # viewer
     libopenmpi-dev openmpi-bin                                                        # farm
 )

@@ -3,12 +3,14 @@ target_sources(libprobe_core PRIVATE
   src/core/brick_chunks.cpp
   src/core/bricks.cpp
   src/core/checksum.cpp
+  src/core/chunk_file.cpp
   src/core/cubemap.cpp
   src/core/file_chunks.cpp
   src/core/file_format.cpp
   src/core/ggx.cpp
   src/core/leak_builder.cpp
   src/core/leak_data.cpp
+  src/core/lightmap_chunks.cpp
   src/core/packed_probe.cpp
   src/core/packed_region.cpp
   src/core/reflection_probe.cpp

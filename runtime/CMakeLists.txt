@@ -9,6 +9,7 @@ target_sources(libprobe_runtime PRIVATE
   src/gpu_mirror.cpp
   src/gpu_shaders.cpp
   src/grid_sampler.cpp
+  src/lightmaps.cpp
   src/probe_set.cpp
   src/probe_stream.cpp
   src/reflection_set.cpp
@@ -19,7 +20,7 @@ if(NOT MSVC)
   # On ARM64 the compiler would fuse multiplies and adds differently in a single query and a batch, which must agree.
   target_compile_options(libprobe_runtime PRIVATE -ffp-contract=off)
 endif()
-libprobe_embed(libprobe_runtime shaders/libprobe.glsl shaders/libprobe_reflections.glsl)
+libprobe_embed(libprobe_runtime shaders/libprobe.glsl shaders/libprobe_lightmaps.glsl shaders/libprobe_reflections.glsl)
 
 add_subdirectory(c_api)
 if(LIBPROBE_BAKE)

@@ -45,6 +45,7 @@ bake::Settings settings_for(const Options& options) {
     settings.seed = options.seed.value_or(settings.seed);
     settings.preview = options.preview;
     if (options.no_reflections) settings.reflection_probes = bake::no_reflection_probes;
+    if (options.lightmaps && !settings.lightmaps) settings.lightmaps.emplace();
     return settings;
 }
 
@@ -135,7 +136,9 @@ int report_failure() {
         fmt::print(stderr, "stopped: run the same command again to carry on from the checkpoint.\n");
         return 128 + stop_signal;
     } catch (const std::bad_alloc&) {
-        fmt::print(stderr, "error: out of memory. Use a wider spacing, or fewer or smaller reflection probes.\n");
+        fmt::print(stderr,
+                   "error: out of memory. Use a wider spacing, larger lightmap texels, or fewer or smaller reflection "
+                   "probes.\n");
     } catch (const std::exception& error) {
         fmt::print(stderr, "error: {}\n", error.what());
     }

@@ -25,6 +25,7 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
                         ->excludes(error, cap);
     app.add_flag("--preview", options.preview, "A rough bake in seconds, with the same grid and leak guard")
         ->excludes(samples);
+    app.add_flag("--lightmaps", options.lightmaps, "Also bake lightmaps, from the same solve");
     app.add_flag("--no-reflections", options.no_reflections, "Leave out the reflection probes");
     app.add_option("--seed", options.seed, "Another seed gives other noise. Default: 0")
         ->check(CLI::NonNegativeNumber.description(""));

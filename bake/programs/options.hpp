@@ -15,7 +15,7 @@ struct Options {
     std::optional<std::uint64_t> seed;
     unsigned threads = 0;
     double checkpoint_seconds = 30;
-    bool dry_run = false, json = false, verify = false, preview = false, no_reflections = false;
+    bool dry_run = false, json = false, verify = false, preview = false, no_reflections = false, lightmaps = false;
     std::uint32_t verify_points = 500;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "progress_display.hpp"
@@ -58,6 +59,33 @@ Json to_json(const bake::AdaptiveReport& report) {
             {"left_by_max_bytes", to_json(report.left_by_max_bytes)},
             {"left_by_max_rays", to_json(report.left_by_max_rays)},
             {"left_by_min_spacing", to_json(report.left_by_min_spacing)}};
+}
+
+/// In the order of ProbeLit::Reason.
+constexpr std::array probe_lit_reasons{"clutter", "opted_out", "moving"};
+
+Json to_json(const bake::LightmapReport& report) {
+    Json left = Json::array();
+    for (const auto& [instance, name, reason] : report.left_to_probes)
+        left.push_back(
+            {{"instance", instance}, {"name", name}, {"reason", probe_lit_reasons.at(static_cast<int>(reason))}});
+    return {{"texel_size", shortest(report.texel_size)},
+            {"pages", report.pages},
+            {"instances", report.instances},
+            {"charts", report.charts},
+            {"wall_cuts", report.wall_cuts},
+            {"texels", report.texels},
+            {"coverage", shortest(report.coverage)},
+            {"area", shortest(report.area)},
+            {"coarser_area", shortest(report.coarser_area)},
+            {"rays", report.rays},
+            {"bytes", report.bytes},
+            {"error",
+             {{"rms", shortest(report.rms_error)},
+              {"gather", shortest(report.gather_error)},
+              {"solve", shortest(report.solve_error)},
+              {"encoding", shortest(report.encoding_error)}}},
+            {"left_to_probes", left}};
 }
 
 std::string format_point(const Vec3& v) {
@@ -142,6 +170,40 @@ std::string brick_rows(const bake::Report& report) {
     return text;
 }
 
+std::string lightmap_rows(const bake::LightmapReport& report) {
+    if (report.pages.empty()) return row("lightmaps", "none");
+    const auto [width, height] = report.pages[0];
+    std::string text =
+        row("lightmaps",
+            fmt::format("{} texels of {:.3g} m, on {} x {}{}, in {} bytes", report.texels, report.texel_size, width,
+                        height,
+                        report.pages.size() > 1 ? fmt::format(" and {} more pages", report.pages.size() - 1) : "",
+                        report.bytes)) +
+        row("  atlas", fmt::format("{} charts of {} instances, {} from cuts along walls; {:.0f}% under triangles",
+                                   report.charts, report.instances, report.wall_cuts, 100 * report.coverage)) +
+        row("  error",
+            fmt::format(
+                "{:.2f}% RMS: {:.2f}% from rays, filter and seams, {:.2f}% from the solve, {:.2f}% from the format",
+                100 * report.rms_error, 100 * report.gather_error, 100 * report.solve_error,
+                100 * report.encoding_error));
+    if (report.coarser_area > 0) {
+        text += row("  coarser", fmt::format("{:.0f} of {:.0f} square metres, which are hidden or far from everything",
+                                             report.coarser_area, report.area));
+    }
+    constexpr std::array causes{"too small for a texel", "opted out", "moving"};
+    std::map<bake::ProbeLit::Reason, std::vector<std::string>> names;
+    for (const auto& [instance, name, reason] : report.left_to_probes)
+        names[reason].push_back(name.empty() ? fmt::format("instance {}", instance) : '"' + name + '"');
+    for (auto& [reason, all] : names) {
+        constexpr std::size_t most_named = 3;
+        std::string line = fmt::format("{} meshes {}:", all.size(), causes.at(static_cast<int>(reason)));
+        all.erase(std::unique(all.begin(), all.end()), all.end());
+        for (std::size_t i = 0; i < std::min(most_named, all.size()); ++i) line += (i > 0 ? ", " : " ") + all[i];
+        text += row("  by probes", line + (all.size() > most_named ? ", and others that --json lists" : ""));
+    }
+    return text;
+}
+
 std::string result_rows(const Summary& summary, const Options& options) {
     const bake::Report& report = summary.report;
     std::string probes = fmt::format("{}: {} moved into free space, {} invalid, {} sealed from all light",
@@ -162,7 +224,8 @@ std::string result_rows(const Summary& summary, const Options& options) {
         row("probes", probes) + brick_rows(report) + row("error", noise) + solve_rows(report) +
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
-        row("reflections", fmt::format("{} probes", report.reflection_probes.size())) + row("time", time) +
+        row("reflections", fmt::format("{} probes", report.reflection_probes.size())) +
+        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + row("time", time) +
         row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes));
     if (report.is_preview) text += row("preview", "this is a rough bake. Bake without --preview before you ship it");
     if (summary.verified) text += verification_rows(*summary.verified);
@@ -227,6 +290,7 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"output", options.dry_run ? Json() : Json(options.output.string())},
               {"bytes", summary.file_bytes},
               {"warnings", summary.warnings}};
+    if (report.lightmaps) json["lightmaps"] = to_json(*report.lightmaps);
     if (summary.verified) {
         json["verify"] = {{"standing", to_json(summary.verified->standing)}};
         json["verify"].update(to_json(summary.verified->as_baked));

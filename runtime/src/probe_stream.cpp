@@ -1,20 +1,12 @@
 #include "libprobe/runtime/probe_stream.hpp"
 
 #include <atomic>
-#include <fstream>
 
 #include "core/file_format.hpp"
 #include "core/vector_math.hpp"
 
 namespace libprobe::runtime {
 namespace {
-
-Result<std::vector<std::byte>> read_span(const ReadBytes& read, std::uint64_t start, std::uint64_t size) {
-    std::vector<std::byte> bytes(static_cast<std::size_t>(size));
-    if (read(start, bytes)) return bytes;
-    return LoadError{LoadError::Code::io, "cannot read " + std::to_string(size) + " bytes from byte " +
-                                              std::to_string(start) + ". Check that the file is still there."};
-}
 
 /// Held only to copy or swap a pointer. Not a mutex, which some toolchains for games lack.
 class SpinGuard {
@@ -35,19 +27,14 @@ private:
 
 class ProbeStream::State {
 public:
-    State(ReadBytes read, const LoadOptions& options) : read_(std::move(read)), options_(options) {}
+    State(ChunkFile source, const LoadOptions& options) : source_(std::move(source)), options_(options) {}
 
-    std::optional<LoadError> open(std::uint64_t size) {
-        const auto header = read_span(read_, 0, std::min<std::uint64_t>(size, file_header_size));
-        if (!header) return header.error();
-        if (auto failure = check_file_size(*header, size)) return failure;
+    std::optional<LoadError> open() {
+        const auto places = source_.places();
+        if (!places) return places.error();
         LevelReader reader({options_.reflections, options_.leak_guard});
-        for (std::uint64_t start = file_header_size; start < size;) {
-            const auto bytes = read_span(read_, start, std::min<std::uint64_t>(size - start, ChunkPlace::header_size));
-            const auto place = bytes ? place_chunk(*bytes, start, size) : bytes.error();
-            if (!place) return place.error();
-            if (auto failure = take_chunk(*place, reader)) return failure;
-            start += place->size;
+        for (const ChunkPlace& place : *places) {
+            if (auto failure = take_chunk(place, reader)) return failure;
         }
         directories_ = reader.directories();
         auto level = reader.finish();
@@ -95,15 +82,11 @@ private:
     };
 
     std::optional<LoadError> take_chunk(const ChunkPlace& place, LevelReader& reader) {
-        if (place.type == region_chunk) {
-            const auto id = reader.skip_region();
-            if (!id) return id.error();
-            regions_.push_back({*id, place});
-            return std::nullopt;
-        }
-        const auto bytes = read_span(read_, place.start, place.size);
-        const auto chunk = bytes ? check_chunk(*bytes, place) : bytes.error();
-        return chunk ? reader.add(*chunk) : chunk.error();
+        if (place.type != region_chunk) return reader.add(source_, place);
+        const auto id = reader.skip_region();
+        if (!id) return id.error();
+        regions_.push_back({*id, place});
+        return std::nullopt;
     }
 
     /// The nearest first.
@@ -135,8 +118,8 @@ private:
     }
 
     Result<std::shared_ptr<const BrickRegion>> load(const Region& region) const {
-        const auto bytes = read_span(read_, region.place.start, region.place.size);
-        const auto chunk = bytes ? check_chunk(*bytes, region.place) : bytes.error();
+        std::vector<std::byte> bytes;
+        const auto chunk = source_.chunk(region.place, bytes);
         if (!chunk) return chunk.error();
         ByteReader in(chunk->payload);
         auto loaded = read_region(in, directories_[region.id.volume], region.id.region, options_.leak_guard);
@@ -160,7 +143,7 @@ private:
         snapshot_.swap(next);  // The old one is freed after the guard.
     }
 
-    ReadBytes read_;
+    ChunkFile source_;
     LoadOptions options_;
     std::vector<BrickDirectory> directories_;
     std::vector<Region> regions_;
@@ -169,22 +152,14 @@ private:
 };
 
 Result<ProbeStream> ProbeStream::open(ReadBytes read, std::uint64_t size, const LoadOptions& options) {
-    auto state = std::make_unique<State>(std::move(read), options);
-    if (const auto failure = state->open(size)) return *failure;
+    auto state = std::make_unique<State>(ChunkFile{std::move(read), size}, options);
+    if (const auto failure = state->open()) return *failure;
     return ProbeStream(std::move(state));
 }
 
 Result<ProbeStream> ProbeStream::open(const std::filesystem::path& file, const LoadOptions& options) {
-    std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(file, failure);
-    if (failure) return in_file(file, {LoadError::Code::io, "cannot read the file: " + failure.message() + "."});
-    const auto read = [stream = std::make_shared<std::ifstream>(file, std::ios::binary)](std::uint64_t offset,
-                                                                                         std::span<std::byte> bytes) {
-        stream->clear();
-        stream->seekg(static_cast<std::streamoff>(offset));
-        return stream->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).good();
-    };
-    auto opened = open(read, size, options);
+    const auto source = ChunkFile::open(file);
+    auto opened = source ? open(source->read, source->size, options) : source.error();
     if (!opened) return in_file(file, opened.error());
     opened->state_->file = file;
     return opened;

@@ -5,6 +5,7 @@
 #include "core/volume_blend.hpp"
 #include "export/files.hpp"
 #include "export/ktx2.hpp"
+#include "export/lit_gltf.hpp"
 #include "io/fail.hpp"
 #include "io/images.hpp"
 
@@ -164,6 +165,33 @@ ExportReport export_level(const BakedLevel& level, ExportFormat format, const st
                              '\n';
     files.write(exporter.manifest, std::as_bytes(std::span(text)));
     return {files.written(), export_warnings(level, format)};
+}
+
+ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesystem::path& scene, bool use_zstd,
+                              const std::filesystem::path& folder) {
+    constexpr const char* scene_name = "lit.glb";
+    if (std::error_code absent; std::filesystem::equivalent(scene, folder / scene_name, absent))
+        fail("{} would be replaced by its own export. Choose another folder with -o.", scene.string());
+    std::vector<std::string> warnings;
+    const std::vector<std::byte> glb = encode_lit_gltf(scene, lightmaps, warnings);
+    ExportFolder files(folder);
+    Manifest manifest{{"version", 1}, {"scene", files.write(scene_name, glb)}, {"lightmaps", Manifest::array()}};
+    for (std::size_t i = 0; i < lightmaps.pages.size(); ++i) {
+        const auto& [width, height, format, scale, levels, slopes] = lightmaps.pages[i];
+        const TexelFormat texels = format == LightmapFormat::bc6h ? TexelFormat::bc6h : TexelFormat::rgb9e5;
+        Manifest entry{{"irradiance", files.write(fmt::format("lightmap-{}.ktx2", i),
+                                                  encode_ktx2_image(texels, width, height, 0, levels, use_zstd))},
+                       {"scale", scale}};
+        if (!slopes.empty()) {
+            entry["slopes"] =
+                files.write(fmt::format("lightmap-{}.slopes.ktx2", i),
+                            encode_ktx2_image(TexelFormat::rgba8_snorm, width, height, 3, slopes, use_zstd));
+        }
+        manifest["lightmaps"].push_back(entry);
+    }
+    const std::string text = manifest_text(manifest, 2) + '\n';
+    files.write("gltf.json", std::as_bytes(std::span(text)));
+    return {files.written(), warnings};
 }
 
 }  // namespace libprobe::bake

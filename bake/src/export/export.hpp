@@ -19,4 +19,8 @@ struct ExportReport {
 /// Makes `folder` if it is not there, and replaces each file in one step. Throws Error.
 ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder);
 
+/// `--to gltf`: the pages, and `scene` again with its lightmap coordinates.
+ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesystem::path& scene, bool use_zstd,
+                              const std::filesystem::path& folder);
+
 }  // namespace libprobe::bake

@@ -96,7 +96,7 @@ Vector3 largest_coordinates(const Bounds& bounds) {
     return bounds.min().cwiseAbs().cwiseMax(bounds.max().cwiseAbs());
 }
 
-/// Calls `visit(TriangleId)` for at least the triangles within `radius` of `centre`.
+/// Calls `visit(TriangleId)` for at least the triangles within `radius` of `centre`, until it returns true.
 template <class Visit>
 void query_near(RTCScene scene, const Vector3& centre, float radius, Visit visit) {
     RTCPointQuery query{centre.x(), centre.y(), centre.z(), 0, radius};
@@ -104,8 +104,9 @@ void query_near(RTCScene scene, const Vector3& centre, float radius, Visit visit
     rtcInitPointQueryContext(&context);
     const auto callback = [](RTCPointQueryFunctionArguments* call) {
         const unsigned instance = call->context->instStackSize > 0 ? call->context->instID[0] : call->geomID;
-        (*static_cast<Visit*>(call->userPtr))(TriangleId{instance, call->primID});
-        return false;
+        const bool is_done = (*static_cast<Visit*>(call->userPtr))(TriangleId{instance, call->primID});
+        if (is_done) call->query->radius = 0;
+        return is_done;
     };
     rtcPointQuery(scene, &query, &context, callback, &visit);
 }
@@ -297,6 +298,7 @@ void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
         const bool wanted = (embree_->placements[id.instance].mask & static_cast<unsigned>(surfaces)) != 0;
         if (wanted && region.intersects(bounds_of(corners(id))))
             found.push_back(std::uint64_t{id.instance} << 32 | id.triangle);
+        return false;
     };
     const float radius =
         0.501f * region.diagonal().norm() + relative_tolerance * largest_coordinates(region).maxCoeff();
@@ -308,6 +310,14 @@ void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
     found.erase(std::unique(found.begin(), found.end()), found.end());
     for (const std::uint64_t key : found)
         visit({static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)});
+}
+
+bool Geometry::any_triangle(const Vector3& centre, float radius, const std::function<bool(TriangleId)>& test) const {
+    bool found = false;
+    for (const SceneHandle& scene : {embree_->fixed_scene, embree_->movable_scene}) {
+        if (scene) query_near(scene.get(), centre, radius, [&](TriangleId id) { return found = found || test(id); });
+    }
+    return found;
 }
 
 Triangle Geometry::triangle(TriangleId id) const {

@@ -45,6 +45,9 @@ public:
 
     /// Calls `visit` once for each triangle that reaches into `region`, and for some others whose bounding boxes do.
     void for_each_triangle(const Bounds& region, Surfaces surfaces, const std::function<void(TriangleId)>& visit) const;
+    /// Whether `test` holds for a triangle within `radius` of `centre`. It may be tried on some farther ones too.
+    [[nodiscard]] bool any_triangle(const Vector3& centre, float radius,
+                                    const std::function<bool(TriangleId)>& test) const;
 
     /// In world space, in the mesh's order. Under a mirroring transform that is clockwise from the front.
     [[nodiscard]] std::array<Vector3, 3> corners(TriangleId id) const;

@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::size_t count() const { return layout_.count; }
+    [[nodiscard]] int components() const { return layout_.components; }
 
     /// Each throws unless the accessor can serve as `role`.
     void require(std::string_view role, int min_components, int max_components, std::size_t min_count) const;

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] const tinygltf::Model& model() const { return model_; }
     /// For the rest: materials, images, extensions and extras.
     [[nodiscard]] JsonField json() const { return JsonField(*json_); }
+    [[nodiscard]] const nlohmann::json& whole_json() const { return *json_; }
     [[nodiscard]] JsonField json(std::string_view list, std::size_t index) const { return json().at(list).item(index); }
 
     /// For messages: by its name, if it has one.

@@ -36,8 +36,11 @@ NodeRole role_of(const JsonField& node) {
     std::vector<std::string_view> allowed{"libprobe"};
     if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts", "libprobe_adaptive"};
     if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
+    allowed.insert(allowed.end(), {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv"});
     for (const std::string& key : extras->keys()) {
         if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
+        if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t")))
+            fail("extras.{} is unknown. {}", key, suggest(key, allowed));
         if (!name) fail("extras.{} needs extras.libprobe beside it: \"exclude\", \"volume\" or \"reflection\"", key);
         fail("extras.{} is unknown for a \"{}\". {}", key, name->text(), suggest(key, allowed));
     }
@@ -74,6 +77,31 @@ ReflectionPlacement read_reflection_probe(const Document& document, const Hierar
     if (!box || read_switch(*box)) probe.box = box_around_cube(hierarchy.world[node]);
     validate(probe, "");
     return probe;
+}
+
+LightmapWishes read_lightmap_wishes(const JsonField& node, LightmapWishes wishes) {
+    // An object is the rectangle that probe-export wrote.
+    if (const auto wanted = find_extra(node, "libprobe_lightmap"); wanted && !wanted->is_object())
+        wishes.is_wanted = read_switch(*wanted);
+    if (const auto size = find_extra(node, "libprobe_texel_size")) {
+        wishes.texel_size = size->number();
+        validate_texel_size(wishes.texel_size, size->path());
+    }
+    if (const auto set = find_extra(node, "libprobe_lightmap_uv")) wishes.uv_set = set->whole();
+    return wishes;
+}
+
+std::vector<bool> animated_nodes(const Document& document) {
+    std::vector<bool> is_animated(document.model().nodes.size());
+    const auto animations = document.json().find("animations");
+    for (const JsonField& animation : animations ? animations->items() : std::vector<JsonField>()) {
+        for (const JsonField& channel : animation.at("channels").items()) {
+            const JsonField target = channel.at("target");
+            if (const auto node = target.find("node"); node && target.at("path").text() != "weights")
+                is_animated[node->index_into(document.json(), "nodes")] = true;
+        }
+    }
+    return is_animated;
 }
 
 bool matches_pattern(std::string_view name, std::string_view pattern) {

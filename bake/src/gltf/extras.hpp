@@ -17,6 +17,19 @@ enum class NodeRole { exclude, volume, reflection, capture, none };
 [[nodiscard]] VolumePlacement read_volume(const Document& document, const Hierarchy& hierarchy, int node);
 [[nodiscard]] ReflectionPlacement read_reflection_probe(const Document& document, const Hierarchy& hierarchy, int node);
 
+/// What a node and its ancestors say of its lightmap. The nearest has its way.
+struct LightmapWishes {
+    std::optional<bool> is_wanted;
+    std::optional<float> texel_size;
+    std::optional<std::uint64_t> uv_set;  ///< The n of its own TEXCOORD_n.
+    bool is_animated = false;
+};
+
+/// Adds what `node` says to the wishes of its parent.
+[[nodiscard]] LightmapWishes read_lightmap_wishes(const JsonField& node, LightmapWishes wishes);
+/// For each node, whether an animation moves it.
+[[nodiscard]] std::vector<bool> animated_nodes(const Document& document);
+
 /// Whether all of `name` fits `pattern`, in which * is any text and ? is any one character.
 [[nodiscard]] bool matches_pattern(std::string_view name, std::string_view pattern);
 

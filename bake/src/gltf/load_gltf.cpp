@@ -29,14 +29,18 @@ Light read_light(const JsonField& json, const NodeTransform& transform) {
 class SceneReader {
 public:
     SceneReader(const std::filesystem::path& file, const Settings& settings)
-        : document_(file), settings_(settings), hierarchy_(build_hierarchy(model_)), visited_(model_.nodes.size()) {}
+        : document_(file),
+          settings_(settings),
+          hierarchy_(build_hierarchy(model_)),
+          visited_(model_.nodes.size()),
+          is_animated_(settings.lightmaps ? animated_nodes(document_) : visited_) {}
 
     LoadedScene read() && {
-        for (const int node : roots()) visit(node);
+        for (const int node : roots()) visit(node, {});
         validate(scene_.lights, "the scene's lights");
         if (settings_.volumes.empty()) validate(scene_.volumes, settings_.spacing, "the scene's volumes");
         if (!settings_.reflection_probes) validate(scene_.reflection_probes, "the scene's reflection probes");
-        read_meshes(document_, hierarchy_, mesh_nodes_, settings_.materials, loaded_);
+        read_meshes(document_, hierarchy_, mesh_nodes_, settings_, loaded_);
 
         for (const std::string& pattern : settings_.exclude_nodes) {
             const auto fits = [&](const tinygltf::Node& node) { return matches_pattern(node.name, pattern); };
@@ -61,18 +65,20 @@ private:
         return nodes;
     }
 
-    void visit(int node) {
+    void visit(int node, LightmapWishes lightmap) {
         if (visited_[node]) return;  // Some exporters list children among a scene's roots.
         visited_[node] = true;
-        if (!within(document_.node_label(node), [&] { return add_node(node); })) return;
-        for (const int child : model_.nodes[node].children) visit(child);
+        if (!within(document_.node_label(node), [&] { return add_node(node, lightmap); })) return;
+        for (const int child : model_.nodes[node].children) visit(child, lightmap);
     }
 
     /// Returns false if the node is left out, and with it its children.
-    bool add_node(int node) {
+    bool add_node(int node, LightmapWishes& lightmap) {
         const JsonField json = document_.json("nodes", node);
         const NodeRole role = role_of(json);
         if (role == NodeRole::exclude || is_hidden(json, model_.nodes[node].name)) return false;
+        lightmap = read_lightmap_wishes(json, lightmap);
+        lightmap.is_animated |= is_animated_[node];
 
         // A mesh on a placement is only there to show its box.
         if (role == NodeRole::volume) scene_.volumes.push_back(read_volume(document_, hierarchy_, node));
@@ -83,7 +89,7 @@ private:
 
         const tinygltf::Node& source = model_.nodes[node];
         const NodeTransform& transform = hierarchy_.world[node];
-        if (source.mesh >= 0) mesh_nodes_.push_back(node);
+        if (source.mesh >= 0) mesh_nodes_.push_back({node, lightmap});
         if (const auto reference = find_extension(json, "KHR_lights_punctual")) {
             const JsonField list = document_.json().at("extensions").at("KHR_lights_punctual");
             const Light light =
@@ -112,8 +118,8 @@ private:
     Hierarchy hierarchy_;
     LoadedScene loaded_;
     Scene& scene_ = loaded_.scene;
-    std::vector<bool> visited_;
-    std::vector<int> mesh_nodes_;
+    std::vector<bool> visited_, is_animated_;
+    std::vector<MeshNode> mesh_nodes_;
 };
 
 }  // namespace

@@ -30,10 +30,11 @@ void check_stored_triangles(double count) {
 }
 
 /// From the counts that the file states, summed as doubles so that no file can overflow them.
-void check_level_size(Document& document, std::span<const int> nodes) {
+void check_level_size(Document& document, std::span<const MeshNode> nodes) {
     std::map<Shape, double> shapes;
     double stored = 0, triangles = 0, instances = 0;
-    for (const int node : nodes) {
+    for (const MeshNode& placed : nodes) {
+        const int node = placed.node;
         const auto& primitives = document.model().meshes[document.model().nodes[node].mesh].primitives;
         const auto [shape, is_new] = shapes.try_emplace(shape_of(document.model(), node));
         within(document.node_label(node), [&, &count = shape->second, first_use = is_new] {
@@ -57,6 +58,7 @@ struct Part {
     std::uint64_t dropped_triangles = 0;
     Eigen::Vector3d extent{0, 0, 0};  ///< The largest absolute coordinates.
     bool skinned = false;             ///< Its joints alone place it, so it is already in world space.
+    bool morphs = false;
 };
 
 /// The tracer inverts an instance's transform in floats, and needs the result within its reach.
@@ -70,29 +72,62 @@ bool can_instance(const Part& part, const NodeTransform& transform) {
 
 class MeshReader {
 public:
-    MeshReader(Document& document, const Hierarchy& hierarchy, MaterialModel model, LoadedScene& loaded)
-        : document_(document), hierarchy_(hierarchy), loaded_(loaded), materials_(document, model, loaded) {}
+    MeshReader(Document& document, const Hierarchy& hierarchy, const Settings& settings, LoadedScene& loaded)
+        : document_(document),
+          hierarchy_(hierarchy),
+          loaded_(loaded),
+          materials_(document, settings.materials, loaded),
+          has_lightmaps_(settings.lightmaps.has_value()) {}
 
-    void add_node(int node) {
-        const std::string& name = document_.model().nodes[node].name;
+    void add_node(int node, const LightmapWishes& wishes) {
         const Placements placements(document_, node);
-        for (const Part& part : parts_of(shape_of(document_.model(), node))) {
-            if (part.skinned) {
-                place(part, NodeTransform::Identity(), name);
-                continue;
-            }
-            for (std::size_t i = 0; i < placements.size(); ++i) {
-                const NodeTransform transform = hierarchy_.world[node] * placements[i];
+        const std::vector<Part>& parts = parts_of(shape_of(document_.model(), node));
+        for (std::uint32_t primitive = 0; primitive < parts.size(); ++primitive) {
+            const Part& part = parts[primitive];
+            InstanceOrigin origin{static_cast<std::uint32_t>(node), primitive};
+            const LightmapUse use = lightmap_use(part, origin, wishes);
+            const auto place = [&](const Part& placed, const NodeTransform& transform) {
+                loaded_.dropped_triangles += placed.dropped_triangles;
+                if (!placed.mesh) return;
+                loaded_.scene.instances.push_back({*placed.mesh, to_transform(transform),
+                                                   document_.model().nodes[node].name, origin, use, wishes.texel_size});
+            };
+            if (part.skinned) place(part, NodeTransform::Identity());
+            for (; !part.skinned && origin.copy < placements.size(); ++origin.copy) {
+                const NodeTransform transform = hierarchy_.world[node] * placements[origin.copy];
                 if (!part.mesh || can_instance(part, transform)) {
-                    place(part, transform, name);
+                    place(part, transform);
                 } else {
-                    place(flatten(*part.mesh, part.dropped_triangles, transform), NodeTransform::Identity(), name);
+                    // An engine mirrors a lightmap's triangles itself, so they must keep their winding.
+                    NodeTransform mirror = NodeTransform::Identity();
+                    if (has_lightmaps_ && transform.linear().determinant() < 0) mirror(0, 0) = -1;
+                    place(flatten(*part.mesh, part.dropped_triangles, mirror * transform), mirror);
                 }
             }
         }
     }
 
 private:
+    LightmapUse lightmap_use(const Part& part, const InstanceOrigin& origin, const LightmapWishes& wishes) {
+        if (wishes.is_wanted == false) return LightmapUse::never;
+        if (part.skinned || ((part.morphs || wishes.is_animated) && !wishes.is_wanted)) return LightmapUse::moving;
+        if (!wishes.uv_set || !part.mesh || !has_lightmaps_)
+            return wishes.is_wanted ? LightmapUse::always : LightmapUse::automatic;
+
+        const auto [set, is_new] = authored_sets_.try_emplace(*part.mesh, *wishes.uv_set);
+        if (set->second != *wishes.uv_set)
+            fail("libprobe_lightmap_uv = {}, but another node of this mesh says {}. Make them agree.", *wishes.uv_set,
+                 set->second);
+        if (!is_new) return LightmapUse::authored;
+        const std::string name = fmt::format("TEXCOORD_{}", set->second);
+        auto& uvs = loaded_.scene.meshes[*part.mesh].lightmap_uvs;
+        uvs = Primitive(document_, document_.model().nodes[origin.node].mesh, origin.primitive).attribute<2>(name);
+        if (uvs.empty())
+            fail("libprobe_lightmap_uv = {}, but its mesh has no {}. Export that UV set, or remove the key.",
+                 set->second, name);
+        return LightmapUse::authored;
+    }
+
     const std::vector<Part>& parts_of(const Shape& shape) {
         std::vector<Part>& parts = parts_[shape];
         const int mesh = std::get<0>(shape);
@@ -111,6 +146,7 @@ private:
 
         const MaterialReader::Entry& material = materials_.read(source.material);
         Mesh mesh = primitive.read(material.needs);
+        if (has_lightmaps_) mesh.vertex_numbers = primitive.vertex_numbers();
         apply_morph(mesh, primitive, weights);
         const bool skinned = skin >= 0 && source.attributes.contains("JOINTS_0");
         if (skinned) apply_skin(mesh, primitive, joint_transforms(document_, hierarchy_, skin));
@@ -118,6 +154,7 @@ private:
         materials_.assign(mesh, material);
         Part part = store(std::move(mesh), dropped);
         part.skinned = skinned;
+        part.morphs = primitive.morph_target_count() > 0;
         return part;
     }
 
@@ -144,26 +181,24 @@ private:
         return part;
     }
 
-    void place(const Part& part, const NodeTransform& transform, const std::string& name) {
-        loaded_.dropped_triangles += part.dropped_triangles;
-        if (part.mesh) loaded_.scene.instances.push_back({*part.mesh, to_transform(transform), name});
-    }
-
     Document& document_;
     const Hierarchy& hierarchy_;
     LoadedScene& loaded_;
     MaterialReader materials_;
+    bool has_lightmaps_;
     std::map<Shape, std::vector<Part>> parts_;
+    std::map<std::uint32_t, std::uint64_t> authored_sets_;  ///< By the scene's mesh.
     std::uint64_t stored_triangles_ = 0;
 };
 
 }  // namespace
 
-void read_meshes(Document& document, const Hierarchy& hierarchy, std::span<const int> nodes, MaterialModel model,
-                 LoadedScene& loaded) {
+void read_meshes(Document& document, const Hierarchy& hierarchy, std::span<const MeshNode> nodes,
+                 const Settings& settings, LoadedScene& loaded) {
     check_level_size(document, nodes);
-    MeshReader reader(document, hierarchy, model, loaded);
-    for (const int node : nodes) within(document.node_label(node), [&] { reader.add_node(node); });
+    MeshReader reader(document, hierarchy, settings, loaded);
+    for (const MeshNode& placed : nodes)
+        within(document.node_label(placed.node), [&] { reader.add_node(placed.node, placed.lightmap); });
     remove_unused_images(loaded.scene);
 }
 

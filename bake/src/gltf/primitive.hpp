@@ -24,6 +24,9 @@ public:
     /// With the values as stored, not yet cleaned.
     [[nodiscard]] Mesh read(const VertexNeeds& needs) const;
 
+    /// The element of the accessors for each vertex of read().
+    [[nodiscard]] const std::vector<std::uint32_t>& vertex_numbers() const { return vertices_; }
+
     /// The attribute for each vertex of read(), or nothing if the primitive lacks it.
     template <std::size_t N>
     [[nodiscard]] std::vector<std::array<float, N>> attribute(const std::string& name) const {

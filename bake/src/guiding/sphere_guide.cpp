@@ -41,6 +41,15 @@ std::array<std::uint32_t, 2> curve_point(std::uint32_t t) {
     return {high.x * 256U + middle.x * 16U + low.x, high.y * 256U + middle.y * 16U + low.y};
 }
 
+/// A point within step `t` of the curve.
+Vector2 jittered_point(std::uint32_t t, std::uint64_t hash) {
+    const auto [x, y] = curve_point(t);
+    const auto jittered = [](std::uint32_t at, std::uint64_t bits) {
+        return (static_cast<float>(at << 10 | (bits & 1023)) + 0.5f) / (1 << (curve_levels + 10));
+    };
+    return {jittered(x, hash), jittered(y, hash >> 10)};
+}
+
 /// Beyond an edge, the octahedral square goes on as its mirror image about the middle of that edge.
 int wrapped_bin(int x, int y, int side) {
     if (x < 0 || x >= side) x = std::clamp(x, 0, side - 1), y = side - 1 - y;
@@ -54,6 +63,12 @@ std::array<int, 2> bin_of(const Vector3& direction, int side) {
 }
 
 }  // namespace
+
+Vector2 stratified_point(std::uint32_t index, std::uint32_t count, std::uint64_t seed) {
+    const std::uint64_t hash = mix_seed(seed, index);
+    return jittered_point(
+        static_cast<std::uint32_t>((index + double{unit_float(hash)}) / count * (1 << 2 * curve_levels)), hash);
+}
 
 void thin_out(std::vector<Find>& finds, std::size_t count, float u) {
     if (finds.size() <= count) return;
@@ -119,11 +134,7 @@ SphereGuide::Choice SphereGuide::choose(std::uint32_t index, std::uint32_t count
     const double chance = below_[cursor + 1] - below_[cursor];
     const std::uint32_t steps = 1U << 2 * (curve_levels - level_);
     const auto within = static_cast<std::uint32_t>(std::min((u - below_[cursor]) / chance * steps, steps - 1.0));
-    const auto [x, y] = curve_point(cursor * steps + within);
-    const auto jittered = [](std::uint32_t at, std::uint64_t bits) {
-        return (static_cast<float>(at << 10 | (bits & 1023)) + 0.5f) / (1 << (curve_levels + 10));
-    };
-    return {sample_sphere({jittered(x, hash), jittered(y, hash >> 10)}),
+    return {sample_sphere(jittered_point(cursor * steps + within, hash)),
             static_cast<float>(1 / (chance * (1U << 2 * level_)))};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,17 @@ struct Find {
 
 /// Cuts `finds` down to `count`, chosen by weight, that keep the total. `u` is in [0, 1).
 void thin_out(std::vector<Find>& finds, std::size_t count, float u);
+
+/// Point `index` of `count` that are stratified along a Hilbert curve through the unit square.
+[[nodiscard]] Vector2 stratified_point(std::uint32_t index, std::uint32_t count, std::uint64_t seed);
+
+/// The summed variance of samples along such a curve, from the sums of their squared steps to the next sample and to
+/// the one after. Each is alone in its stratum, so nothing else can tell it. Half the mean square is N + 0.98 E to the
+/// next and N + 1.41 E to the one after, for noise N and edges E, whose share grows as the root of the distance along
+/// the curve. Within a stratum it is N + 0.53 E: twice the first less the second.
+inline double variance_from_steps(const std::array<double, 2>& squares) {
+    return std::min(std::max({0.0, 2 * squares[0] - squares[1], 0.55 * squares[0]}), squares[0]) / 2;
+}
 
 /// A density of directions, as a histogram over the equal-area square of sample_sphere().
 ///

@@ -14,6 +14,10 @@ inline constexpr std::uint64_t reflection_probes = 256;
 inline constexpr std::uint32_t min_reflection_resolution = 8, max_reflection_resolution = 2048;
 inline constexpr std::uint64_t reflection_texels = 1 << 28;  ///< In the sharpest level of all cubemaps together.
 inline constexpr std::uint32_t samples = 1 << 30;            ///< Paths for one probe.
+inline constexpr std::uint64_t lightmap_texels = 1 << 25;    ///< In all pages together.
+inline constexpr std::uint64_t lightmap_pages = 1024;
+inline constexpr std::uint32_t min_lightmap_page = 64;
+inline constexpr float min_texel_size = 0.001f, max_texel_size = 1e6f;
 
 inline constexpr std::uint64_t stored_triangles = 100'000'000;  ///< With each mesh counted once.
 inline constexpr std::uint64_t triangles = 2'000'000'000;       ///< With instances counted.

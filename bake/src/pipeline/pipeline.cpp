@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.hpp"
 
 #include "core/file_format.hpp"
+#include "lightmaps/lightmaps.hpp"
 #include "probes/light_probes.hpp"
 #include "reflections/reflection_probes.hpp"
 #include "schedule/thread_scheduler.hpp"
@@ -14,6 +15,7 @@ Receivers receivers_of(const BakeContext& context) {
     Receivers receivers;
     receivers.push_back(light_probes(context));
     receivers.push_back(reflection_probes(context));
+    if (context.settings.lightmaps) receivers.push_back(lightmaps(context, *context.settings.lightmaps));
     return receivers;
 }
 

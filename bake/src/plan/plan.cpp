@@ -155,6 +155,10 @@ std::uint64_t bricks_seed(const Settings& settings, std::size_t volume) {
     return mix_seed(mix_seed(settings.seed, 3), volume);
 }
 
+std::uint64_t lightmap_seed(const Settings& settings) {
+    return mix_seed(settings.seed, 4);
+}
+
 std::uint64_t solve_seed(const Settings& settings) {
     return mix_seed(settings.seed, 2);
 }

@@ -32,6 +32,7 @@ struct Plan {
 /// Each probe has random numbers of its own, so that it can be traced anywhere and in any order.
 [[nodiscard]] std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe);
 [[nodiscard]] std::uint64_t bricks_seed(const Settings& settings, std::size_t volume);
+[[nodiscard]] std::uint64_t lightmap_seed(const Settings& settings);
 [[nodiscard]] std::uint64_t solve_seed(const Settings& settings);
 [[nodiscard]] std::uint64_t reflection_probe_seed(const Settings& settings, std::size_t probe);
 

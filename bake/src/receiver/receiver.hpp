@@ -24,8 +24,8 @@ struct Gathering {
     LargeTasks large;
 };
 
-/// Something that takes in a level's light and stores it: light probes, or reflection probes. The pipeline takes all
-/// receivers through each step before the next.
+/// Something that takes in a level's light and stores it: light probes, reflection probes or lightmaps. The pipeline
+/// takes all receivers through each step before the next.
 class Receiver {
 public:
     virtual ~Receiver() = default;

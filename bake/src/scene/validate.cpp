@@ -60,7 +60,9 @@ void validate_mesh(const Scene& scene, const Mesh& mesh, const ScenePart& part) 
                                       {mesh.tangents.size(), "tangents"},
                                       {mesh.uvs[0].size(), "uvs[0]"},
                                       {mesh.uvs[1].size(), "uvs[1]"},
-                                      {mesh.colors.size(), "colors"}}) {
+                                      {mesh.colors.size(), "colors"},
+                                      {mesh.lightmap_uvs.size(), "lightmap_uvs"},
+                                      {mesh.vertex_numbers.size(), "vertex_numbers"}}) {
         part.require(size == 0 || size == mesh.positions.size(), field, "must be empty, or as long as positions");
     }
 }
@@ -84,6 +86,11 @@ void validate(const Scene& scene) {
         part.require(scene.instances[i].mesh < scene.meshes.size(), "mesh", "must be an index into scene.meshes");
         part.require(std::ranges::all_of(std::array{x, y, z, translation}, is_finite_vector), "transform",
                      "must be finite");
+        if (const auto size = scene.instances[i].texel_size)
+            validate_texel_size(size, fmt::format("scene.instances[{}].texel_size", i));
+        part.require(scene.instances[i].lightmap != LightmapUse::authored ||
+                         !scene.meshes[scene.instances[i].mesh].lightmap_uvs.empty(),
+                     "lightmap", "is authored, so its mesh must have lightmap_uvs");
     }
 }
 

@@ -68,12 +68,20 @@ private:
                 transmission_map, metallic, roughness, finish_map, normal_map, normal_scale);
     }
     void add(const Mesh& mesh) {
-        const auto& [positions, triangles, normals, tangents, uvs, colors, material] = mesh;
-        (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material);
+        const auto& [positions, triangles, normals, tangents, uvs, colors, material, lightmap_uvs, numbers] = mesh;
+        (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material, lightmap_uvs, numbers);
     }
     void add(const Instance& instance) {
-        const auto& [mesh, transform, name] = instance;
-        (*this)(mesh, transform);
+        const auto& [mesh, transform, name, origin, lightmap, texel_size] = instance;
+        (*this)(mesh, transform, origin, lightmap, texel_size);
+    }
+    void add(const InstanceOrigin& origin) {
+        const auto& [node, primitive, copy] = origin;
+        (*this)(node, primitive, copy);
+    }
+    void add(const LightmapSettings& lightmaps) {
+        const auto& [texel_size, max_size, directional, format, mips] = lightmaps;
+        (*this)(texel_size, max_size, directional, format, mips);
     }
     void add(const Light& light) {
         const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner,
@@ -104,11 +112,11 @@ private:
     }
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
-                     error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview,
-                     adaptive] = settings;
+                     error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview, adaptive,
+                     lightmaps] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
-                leak_guard, transport, darkest_lux, preview, adaptive);
+                leak_guard, transport, darkest_lux, preview, adaptive, lightmaps);
     }
 
     Fingerprint hash_ = 0;
@@ -119,6 +127,14 @@ private:
 Fingerprint fingerprint(const Scene& scene, const Settings& settings) {
     InputHasher hash;
     hash(std::string(source_hash), scene, settings);
+    return hash.finish();
+}
+
+Fingerprint geometry_hash(const Scene& scene) {
+    InputHasher hash;
+    for (const Mesh& mesh : scene.meshes)
+        hash(mesh.positions, mesh.triangles, scene.materials[mesh.material].double_sided);
+    for (const Instance& instance : scene.instances) hash(instance.mesh, instance.transform, instance.origin);
     return hash.finish();
 }
 

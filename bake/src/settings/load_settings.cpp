@@ -59,6 +59,9 @@ void read_value(const JsonField& field, MaterialModel& value) {
 void read_value(const JsonField& field, Transport& value) {
     value = static_cast<Transport>(field.choice({"shared", "paths"}));
 }
+void read_value(const JsonField& field, LightmapFormat& value) {
+    value = static_cast<LightmapFormat>(field.choice({"rgb9e5", "bc6h"}));
+}
 
 void read_value(const JsonField& field, ReflectionPlacement& probe);
 void read_value(const JsonField& field, Light& light);
@@ -111,6 +114,19 @@ std::optional<Adaptive> read_adaptive(const JsonField& owner, Adaptive adaptive)
     read_key(*field, "max_bytes", adaptive.max_bytes);
     read_key(*field, "max_rays", adaptive.max_rays);
     return adaptive;
+}
+
+std::optional<LightmapSettings> read_lightmaps(const JsonField& field) {
+    if (field.is_boolean()) return field.boolean() ? std::optional(LightmapSettings{}) : std::nullopt;
+    if (!field.is_object()) field.refuse("true, false, or an object such as {\"texel_size\": 0.1}");
+    field.allow_keys({"texel_size", "max_size", "directional", "format", "mips"});
+    LightmapSettings lightmaps;
+    read_key(field, "texel_size", lightmaps.texel_size);
+    read_key(field, "max_size", lightmaps.max_size);
+    read_key(field, "directional", lightmaps.directional);
+    read_key(field, "format", lightmaps.format);
+    read_key(field, "mips", lightmaps.mips);
+    return lightmaps;
 }
 
 VolumePlacement read_volume(const JsonField& field, const Adaptive& defaults) {
@@ -196,9 +212,11 @@ Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
 }
 
 Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
-    root.allow_keys({"volumes", "spacing", "reflection_probes", "auto_reflections", "sky", "lights", "scene_lights",
-                     "materials", "exclude_nodes", "error", "max_samples", "samples", "seed", "encoding", "leak_guard",
-                     "transport", "darkest_lux", "adaptive", "$schema"});
+    root.allow_keys({"volumes",       "spacing",  "reflection_probes", "auto_reflections",
+                     "sky",           "lights",   "scene_lights",      "materials",
+                     "exclude_nodes", "error",    "max_samples",       "samples",
+                     "seed",          "encoding", "leak_guard",        "transport",
+                     "darkest_lux",   "adaptive", "lightmaps",         "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
 
@@ -233,6 +251,7 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
         fail(
             "samples means independent paths, but transport is \"shared\". Remove one, or give an error in place of "
             "samples.");
+    if (const auto lightmaps = root.find("lightmaps")) settings.lightmaps = read_lightmaps(*lightmaps);
     if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, folder);
     return settings;
 }

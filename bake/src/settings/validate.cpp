@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/lightmap_chunks.hpp"
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
@@ -220,7 +221,16 @@ void validate(std::span<const Light> lights, std::string_view field) {
     for (std::size_t i = 0; i < lights.size(); ++i) check_light(fmt::format("{}[{}].", field, i), lights[i]);
 }
 
+void validate_texel_size(std::optional<float> size, std::string_view field) {
+    if (size) check_between({"", field}, *size, limits::min_texel_size, limits::max_texel_size, " metres");
+}
+
 void validate(const Settings& settings) {
+    if (const auto& lightmaps = settings.lightmaps) {
+        validate_texel_size(lightmaps->texel_size, "lightmaps.texel_size");
+        check_count({"lightmaps.", "max_size"}, lightmaps->max_size, limits::min_lightmap_page, largest_lightmap_page);
+        check_count({"lightmaps.", "mips"}, lightmaps->mips, 0, most_lightmap_mips);
+    }
     check_adaptive("", settings.adaptive);
     validate(settings.volumes, settings.spacing, "volumes");
     if (settings.reflection_probes) validate(*settings.reflection_probes, "reflection_probes");

@@ -262,12 +262,7 @@ void ProbeGather::sample_lights_once(std::uint32_t count) {
 }
 
 void ProbeGather::finish_round() {
-    // Each ray is alone in its stratum, so its variance has to come from the steps to its neighbours. Half their mean
-    // square is N + 0.98 E to the next ray and N + 1.41 E to the one after, for noise N and edges E, whose share grows
-    // as the root of the distance along the curve. Within a stratum it is N + 0.53 E: twice the first less the second.
-    const double steps = std::max({0.0, 2 * squared_steps_[0] - squared_steps_[1], 0.55 * squared_steps_[0]});
-    const double variance =
-        round_rays_ > 1 ? std::min(steps, squared_steps_[0]) / 2 / round_rays_ / (round_rays_ - 1) : 0;
+    const double variance = round_rays_ > 1 ? variance_from_steps(squared_steps_) / round_rays_ / (round_rays_ - 1) : 0;
     rays_.add(round_sum_, variance, round_rays_, round_weight_);
     guide_ = SphereGuide();
 

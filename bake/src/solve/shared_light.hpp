@@ -45,6 +45,8 @@ public:
     [[nodiscard]] SurfaceLight surfaces() const { return solver_->surfaces(); }
     /// What leaves a probe within the error, with the solve's part.
     [[nodiscard]] GatherQuality gather_quality() const;
+    /// That part, as some of the viewpoints see it.
+    [[nodiscard]] float error() const { return std::sqrt(audit_.noise + audit_.bias); }
     [[nodiscard]] float darkest_lux() const { return darkest_lux_; }
     [[nodiscard]] std::size_t cells() const { return map_->cells().size(); }
     [[nodiscard]] std::uint64_t rays() const { return earlier_rays_ + solver_->rays(); }

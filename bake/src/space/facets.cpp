@@ -11,13 +11,13 @@ constexpr std::size_t most_facets = 1 << 16;
 constexpr float plain_area = 16;
 
 /// A triangle that has been cut by up to six planes. In doubles, since it may be a million times the size of the box.
-struct Polygon {
+struct Outline {
     std::array<Eigen::Vector3d, 12> points;
     std::size_t size = 0;
 
     /// The part where `sign` times the coordinate along `axis` is at most `sign` times `limit`.
-    [[nodiscard]] Polygon cut(int axis, double sign, double limit) const {
-        Polygon kept;
+    [[nodiscard]] Outline cut(int axis, double sign, double limit) const {
+        Outline kept;
         for (std::size_t i = 0; i < size && kept.size + 2 <= points.size(); ++i) {
             const Eigen::Vector3d &from = points[i], &to = points[(i + 1) % size];
             const double a = sign * (from[axis] - limit), b = sign * (to[axis] - limit);
@@ -43,7 +43,7 @@ void Facets::add(const std::array<Vector3, 3>& corners, const Vector3& normal, c
     };
     if (std::ranges::all_of(corners, [&](const Vector3& corner) { return box.contains(corner); }))
         return add_piece(corners[0], corners[1], corners[2]);
-    Polygon polygon;
+    Outline polygon;
     for (const Vector3& corner : corners) polygon.points[polygon.size++] = corner.cast<double>();
     for (int axis = 0; axis < 3; ++axis) polygon = polygon.cut(axis, -1, box.min()[axis]).cut(axis, 1, box.max()[axis]);
     for (std::size_t i = 2; i < polygon.size; ++i)

@@ -9,6 +9,7 @@
 namespace libprobe {
 
 struct Volume;           // core/volume.hpp
+struct BakedLightmaps;   // core/lightmap_chunks.hpp
 struct ReflectionProbe;  // core/reflection_probe.hpp
 
 /// Everything that a baked file holds. The parts are shared, so that a live baker's next snapshot copies only those
@@ -19,6 +20,7 @@ struct BakedLevel {
     bool is_preview = false;
     /// Whoever adds volumes sets this with index_volumes(), before any query.
     std::shared_ptr<const VolumeTree> tree;
+    std::shared_ptr<const BakedLightmaps> lightmaps;  ///< May be null.
 };
 
 }  // namespace libprobe

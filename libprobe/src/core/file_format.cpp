@@ -1,7 +1,6 @@
 #include "core/file_format.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/reflection_probe.hpp"
 #include "core/volume_border.hpp"
@@ -17,6 +16,7 @@ constexpr ChunkType border_chunk{'B', 'O', 'R', 'D'};
 constexpr ChunkType bricks_chunk{'B', 'R', 'I', 'K'};
 constexpr ChunkType reflection_chunk{'R', 'E', 'F', 'L'};
 constexpr ChunkType preview_chunk{'P', 'R', 'E', 'V'};  // Empty: that it is there says all.
+constexpr ChunkType lightmap_chunk{'L', 'M', 'A', 'P'}, page_chunk{'L', 'P', 'A', 'G'};
 
 LoadError unknown_required_chunk(ChunkType type) {
     std::replace_if(
@@ -26,22 +26,15 @@ LoadError unknown_required_chunk(ChunkType type) {
                                                 "'. Update libprobe, or bake it again with this version."};
 }
 
-Result<std::vector<std::byte>> read_file_bytes(const std::filesystem::path& file) {
-    std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(file, failure);
-    if (failure) return LoadError{LoadError::Code::io, "cannot read the file: " + failure.message() + "."};
-    std::ifstream stream(file, std::ios::binary);
-    std::vector<std::byte> bytes;
-    const auto read_up_to = [&](std::uintmax_t end) {
-        const std::size_t start = bytes.size();
-        bytes.resize(static_cast<std::size_t>(std::min(end, size)));
-        stream.read(reinterpret_cast<char*>(bytes.data() + start), static_cast<std::streamsize>(bytes.size() - start));
-    };
-    // The header comes first, so that a large file of another kind is refused unread. One byte more shows a tail.
-    read_up_to(file_header_size);
-    if (const auto stated = stated_file_size(bytes)) read_up_to(std::min<std::uintmax_t>(*stated, size) + 1);
-    if (!stream) return LoadError{LoadError::Code::io, "cannot read the file. Check its permissions."};
-    return bytes;
+Result<BakedLevel> read_chunks(const std::filesystem::path& name, const FileParts& parts) {
+    const auto file = ChunkFile::open(name);
+    const auto places = file ? file->places() : file.error();
+    if (!places) return places.error();
+    LevelReader reader(parts);
+    for (const ChunkPlace& place : *places) {
+        if (const auto failure = reader.add(*file, place)) return *failure;
+    }
+    return reader.finish();
 }
 
 }  // namespace
@@ -61,11 +54,31 @@ std::vector<std::byte> write_probe_file(const BakedLevel& level) {
     for (const auto& probe : level.reflection_probes) {
         file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(*probe, out); });
     }
+    if (level.lightmaps) {
+        file.add(lightmap_chunk, false, [&](ByteWriter& out) { write_lightmap_layout(*level.lightmaps, out); });
+        for (const LightmapPage& page : level.lightmaps->pages)
+            file.add(page_chunk, false, [&](ByteWriter& out) { write_lightmap_page(page, out); });
+    }
     if (level.is_preview) file.add(preview_chunk, false, [](ByteWriter& /*out*/) {});
     return file.finish();
 }
 
+bool LevelReader::wants(ChunkType type) const {
+    if (type == lightmap_chunk || type == page_chunk) return parts_.lightmaps;
+    constexpr std::array of_probes{volume_chunk, leak_chunk,   border_chunk,
+                                   bricks_chunk, region_chunk, reflection_chunk};
+    return parts_.probes || std::find(of_probes.begin(), of_probes.end(), type) == of_probes.end();
+}
+
+std::optional<LoadError> LevelReader::add(const ChunkFile& file, const ChunkPlace& place) {
+    if (!wants(place.type)) return std::nullopt;
+    std::vector<std::byte> bytes;
+    const auto chunk = file.chunk(place, bytes);
+    return chunk ? add(*chunk) : chunk.error();
+}
+
 std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
+    if (!wants(chunk.type)) return std::nullopt;
     ByteReader in(chunk.payload);
     if (chunk.type == volume_chunk) {
         auto volume = read_volume(in);
@@ -81,6 +94,8 @@ std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
         auto probe = read_reflection_probe(in);
         if (!probe) return corrupt_file("a reflection probe is malformed");
         level_.reflection_probes.push_back(std::move(probe));
+    } else if (chunk.type == lightmap_chunk || chunk.type == page_chunk) {
+        return add_to_lightmaps(chunk);
     } else if (chunk.type == preview_chunk) {
         level_.is_preview = true;
     } else if (chunk.required) {
@@ -115,6 +130,19 @@ std::optional<LoadError> LevelReader::add_to_volume(const Chunk& chunk) {
     return std::nullopt;
 }
 
+std::optional<LoadError> LevelReader::add_to_lightmaps(const Chunk& chunk) {
+    ByteReader in(chunk.payload);
+    if (chunk.type == lightmap_chunk) {
+        lightmaps_ = lightmaps_ ? std::nullopt : read_lightmap_layout(in, page_count_);
+        if (!lightmaps_) return corrupt_file("the layout of its lightmaps is malformed");
+        return std::nullopt;
+    }
+    auto page = read_lightmap_page(in);
+    if (!page || !lightmaps_) return corrupt_file("a page of its lightmaps is malformed");
+    lightmaps_->pages.push_back(std::move(*page));
+    return std::nullopt;
+}
+
 Result<LevelReader::RegionId> LevelReader::skip_region() {
     if (volumes_.empty() || regions_.back().size() >= directories_.back().resident_bytes.size())
         return corrupt_file("it has a region of bricks that no directory lists");
@@ -129,6 +157,11 @@ Result<BakedLevel> LevelReader::finish() {
         if (directories_[i].table)
             volumes_[i].bricks = std::make_shared<Bricks>(directories_[i].table, std::move(regions_[i]));
         level_.volumes.push_back(std::make_shared<Volume>(std::move(volumes_[i])));
+    }
+    if (lightmaps_) {
+        if (lightmaps_->pages.size() != page_count_)
+            return corrupt_file("its lightmaps have other pages than they list");
+        level_.lightmaps = std::make_shared<BakedLightmaps>(std::move(*lightmaps_));
     }
     index_volumes(level_);
     return std::move(level_);
@@ -150,8 +183,7 @@ Result<BakedLevel> read_probe_file(std::span<const std::byte> bytes, const FileP
 }
 
 Result<BakedLevel> read_probe_file(const std::filesystem::path& file, const FileParts& parts) {
-    const auto bytes = read_file_bytes(file);
-    auto level = bytes ? read_probe_file(*bytes, parts) : bytes.error();
+    auto level = read_chunks(file, parts);
     if (level) return level;
     return in_file(file, level.error());
 }

@@ -9,14 +9,16 @@
 
 #include "core/baked_level.hpp"
 #include "core/brick_chunks.hpp"
-#include "core/file_chunks.hpp"
+#include "core/chunk_file.hpp"
+#include "core/lightmap_chunks.hpp"
 #include "libprobe/result.hpp"
 
 namespace libprobe {
 
-/// The parts of a file to keep. The checksums of the others are still checked.
+/// The parts of a file to keep.
 struct FileParts {
-    bool reflections = true, leak_data = true;
+    bool reflections = true, leak_data = true;  ///< Their checksums are checked all the same.
+    bool lightmaps = false, probes = true;      ///< Otherwise they are not even read from a disk.
 };
 
 inline constexpr ChunkType region_chunk{'R', 'E', 'G', 'N'};
@@ -32,6 +34,8 @@ public:
     explicit LevelReader(const FileParts& parts) : parts_(parts) {}
 
     [[nodiscard]] std::optional<LoadError> add(const Chunk& chunk);
+    /// The same for a chunk that is yet to be read, if it is wanted.
+    [[nodiscard]] std::optional<LoadError> add(const ChunkFile& file, const ChunkPlace& place);
     /// In place of add(), for a region chunk that is to stay unloaded.
     Result<RegionId> skip_region();
     Result<BakedLevel> finish();
@@ -41,12 +45,16 @@ public:
 
 private:
     [[nodiscard]] std::optional<LoadError> add_to_volume(const Chunk& chunk);
+    [[nodiscard]] std::optional<LoadError> add_to_lightmaps(const Chunk& chunk);
+    [[nodiscard]] bool wants(ChunkType type) const;
 
     FileParts parts_;
     BakedLevel level_;
     std::vector<Volume> volumes_;
     std::vector<BrickDirectory> directories_;
     std::vector<std::vector<std::shared_ptr<const BrickRegion>>> regions_;  ///< Of each volume.
+    std::optional<BakedLightmaps> lightmaps_;
+    std::uint32_t page_count_ = 0;  ///< That they promise.
 };
 
 /// Puts the name of `file` before the message.

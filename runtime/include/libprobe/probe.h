@@ -257,6 +257,69 @@ LIBPROBE_API void libprobe_gpu_mirror_free(libprobe_gpu_mirror* mirror);
 LIBPROBE_API const char* libprobe_glsl_light_probes(void);
 LIBPROBE_API const char* libprobe_glsl_reflections(void);
 
+/* ---- Lightmaps. They load apart from the probes. libprobe/lightmaps.hpp explains the fields. ---- */
+
+typedef struct libprobe_lightmaps libprobe_lightmaps;
+
+enum { LIBPROBE_LIGHTMAP_RGB9E5 = 0, LIBPROBE_LIGHTMAP_BC6H = 1 };
+
+/* One mip level of a page. */
+typedef struct libprobe_lightmap_page_info {
+    uint32_t size;          /* Set it to the sizeof this struct. */
+    uint32_t width, height; /* Of this level. */
+    uint32_t levels, format;
+    float scale; /* A texel times this is irradiance in lux. */
+    const uint32_t* words;
+    size_t word_count;
+    const uint32_t* slopes; /* Three layers of signed RGBA8, or null if the bake was not directional. */
+} libprobe_lightmap_page_info;
+
+typedef struct libprobe_lightmap_vertex {
+    uint32_t sources[3]; /* Vertices of the original mesh, whose attributes it blends. */
+    float weights[3];
+    float uv[2];
+} libprobe_lightmap_vertex;
+
+typedef struct libprobe_lightmap_mesh_info {
+    uint32_t size; /* Set it to the sizeof this struct. */
+    uint32_t vertex_count, triangle_count;
+    uint32_t first_sheet_triangle, first_back_vertex;
+    const libprobe_lightmap_vertex* vertices;
+    const uint32_t* indices; /* Three for each triangle. */
+} libprobe_lightmap_mesh_info;
+
+typedef struct libprobe_lightmap_instance_info {
+    uint32_t size; /* Set it to the sizeof this struct. */
+    uint32_t instance, node, primitive, copy;
+    uint32_t mesh, page;
+    float scale[2], offset[2];
+    const char* name;
+} libprobe_lightmap_instance_info;
+
+/* A file that was baked without lightmaps loads, and has no pages. */
+LIBPROBE_API libprobe_status libprobe_lightmaps_load_file(const char* path, libprobe_lightmaps** lightmaps,
+                                                          char* message, size_t message_size);
+LIBPROBE_API libprobe_status libprobe_lightmaps_load_memory(const void* bytes, size_t size,
+                                                            libprobe_lightmaps** lightmaps, char* message,
+                                                            size_t message_size);
+/* Ends the life of all pointers that the functions below gave. */
+LIBPROBE_API void libprobe_lightmaps_free(libprobe_lightmaps* lightmaps);
+
+/* Each is 0 for null. */
+LIBPROBE_API size_t libprobe_lightmap_page_count(const libprobe_lightmaps* lightmaps);
+LIBPROBE_API size_t libprobe_lightmap_mesh_count(const libprobe_lightmaps* lightmaps);
+LIBPROBE_API size_t libprobe_lightmap_instance_count(const libprobe_lightmaps* lightmaps);
+
+LIBPROBE_API libprobe_status libprobe_lightmap_page(const libprobe_lightmaps* lightmaps, size_t page, uint32_t level,
+                                                    libprobe_lightmap_page_info* info);
+LIBPROBE_API libprobe_status libprobe_lightmap_mesh(const libprobe_lightmaps* lightmaps, size_t mesh,
+                                                    libprobe_lightmap_mesh_info* info);
+LIBPROBE_API libprobe_status libprobe_lightmap_instance(const libprobe_lightmaps* lightmaps, size_t instance,
+                                                        libprobe_lightmap_instance_info* info);
+
+/* Static text: libprobe_lightmaps.glsl. */
+LIBPROBE_API const char* libprobe_glsl_lightmaps(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,6 +57,31 @@ struct AdaptiveReport {
     Shortfall left_by_max_bytes, left_by_max_rays, left_by_min_spacing;
 };
 
+/// An instance that has no lightmap.
+struct ProbeLit {
+    enum class Reason { clutter, opted_out, moving };
+
+    std::uint32_t instance = 0;  ///< Index into Scene::instances.
+    std::string name;
+    Reason reason = Reason::clutter;
+};
+
+/// Errors are RMS over the texels that can be seen, of the length of the difference in RGB over that of the irradiance.
+struct LightmapReport {
+    float texel_size = 0;  ///< Metres.
+    std::vector<std::array<std::uint32_t, 2>> pages;
+    std::uint64_t instances = 0, charts = 0;
+    std::uint64_t wall_cuts = 0;  ///< Charts that were added by cutting along thin walls.
+    std::uint64_t texels = 0;     ///< That were baked.
+    float coverage = 0;           ///< The share of the pages that lies under triangles.
+    float area = 0;               ///< Square metres, with both sides of sheets.
+    float coarser_area = 0;       ///< The part with larger texels, because it is hidden or far from everything.
+    std::uint64_t rays = 0, bytes = 0;
+    /// The squares of the last three add up to that of the first. `gather_error` includes the filter and the seams.
+    float rms_error = 0, gather_error = 0, solve_error = 0, encoding_error = 0;
+    std::vector<ProbeLit> left_to_probes;
+};
+
 /// Errors are in the measure of probe_error().
 struct Report {
     std::uint64_t triangles = 0;  ///< With instances counted.
@@ -82,7 +109,8 @@ struct Report {
     float gather_error = 0, solve_noise = 0, solve_bias = 0;
     float darkest_lux = 0;  ///< Errors are relative to this, where the light is less.
     std::uint64_t solve_cells = 0, solve_rays = 0;
-    std::vector<AdaptiveReport> adaptive;  ///< plan() gives only their `volume`.
+    std::vector<AdaptiveReport> adaptive;     ///< plan() gives only their `volume`.
+    std::optional<LightmapReport> lightmaps;  ///< plan() leaves it unset, since the atlas needs rays.
 };
 
 struct Baked {

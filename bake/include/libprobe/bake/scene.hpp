@@ -59,8 +59,11 @@ struct Mesh {
     std::vector<Vec3> normals;
     std::vector<std::array<float, 4>> tangents;
     std::array<std::vector<std::array<float, 2>>, 2> uvs;
-    std::vector<std::array<float, 4>> colors;  ///< Linear RGBA; multiplies the base colour and alpha.
-    std::uint32_t material = 0;                ///< Index into Scene::materials.
+    std::vector<std::array<float, 4>> colors;        ///< Linear RGBA; multiplies the base colour and alpha.
+    std::uint32_t material = 0;                      ///< Index into Scene::materials.
+    std::vector<std::array<float, 2>> lightmap_uvs;  ///< For instances with LightmapUse::authored. From 0 to 1.
+    /// What LightmapVertex::sources calls each vertex, if not its index. load_gltf() gives the accessors' elements.
+    std::vector<std::uint32_t> vertex_numbers;
 };
 
 /// An affine map: the images of the three axes, and of the origin. One that mirrors keeps front faces in front.
@@ -70,11 +73,28 @@ struct Transform {
     bool operator==(const Transform&) const = default;
 };
 
+enum class LightmapUse {
+    automatic,  ///< It gets a lightmap, unless it is clutter that is too small for its texels.
+    always,
+    authored,  ///< Always, with Mesh::lightmap_uvs.
+    never,
+    moving,  ///< Never, because it is skinned, morphed or animated.
+};
+
+/// Where an instance comes from. Those with the same `node` and `copy` share one rectangle of a lightmap.
+struct InstanceOrigin {
+    std::uint32_t node = 0, primitive = 0;
+    std::uint32_t copy = 0;  ///< Which of the node's GPU instances.
+};
+
 /// One placement of a mesh. A mesh is stored once however often it is placed.
 struct Instance {
     std::uint32_t mesh = 0;  ///< Index into Scene::meshes.
     Transform transform;     ///< To world space.
     std::string name;        ///< Of its glTF node.
+    std::optional<InstanceOrigin> origin;
+    LightmapUse lightmap = LightmapUse::automatic;
+    std::optional<float> texel_size;  ///< Metres, in place of that of the settings.
 };
 
 /// Looks along its own -Z, with +Y up. The baker ignores it.

@@ -8,6 +8,7 @@
 
 #include "libprobe/bake/light.hpp"
 #include "libprobe/bake/placement.hpp"
+#include "libprobe/lightmaps.hpp"
 
 namespace libprobe::bake {
 
@@ -36,6 +37,15 @@ struct SceneLights {
 struct AutoReflections {
     std::uint32_t max_count = 8;
     std::uint32_t resolution = 256;
+};
+
+/// docs/lightmaps.md explains them.
+struct LightmapSettings {
+    std::optional<float> texel_size;  ///< Metres. Unset: one that suits the level.
+    std::uint32_t max_size = 4096;    ///< Texels along the edge of a page.
+    bool directional = false;         ///< Also stores how the light changes with the normal.
+    LightmapFormat format = LightmapFormat::rgb9e5;
+    std::uint32_t mips = 0;  ///< Levels below the largest. Each past the first doubles the gutters.
 };
 
 /// For Settings::reflection_probes.
@@ -77,6 +87,7 @@ struct Settings {
     bool preview = false;
     /// For the fitted volume. Unset: Adaptive{}, unless `spacing` or `samples` is set.
     std::optional<Adaptive> adaptive;
+    std::optional<LightmapSettings> lightmaps;  ///< Unset: none.
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

@@ -1,0 +1,13 @@
+target_sources(libprobe_bake PRIVATE
+  atlas.cpp
+  authored.cpp
+  exposure.cpp
+  grading.cpp
+  layouts.cpp
+  objects.cpp
+  pages.cpp
+  pieces.cpp
+  side.cpp
+  vertex_data.cpp
+  walls.cpp
+)

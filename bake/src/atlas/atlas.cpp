@@ -1,0 +1,124 @@
+#include "atlas/atlas.hpp"
+
+#include "atlas/authored.hpp"
+#include "atlas/pages.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// What a level comes to if the settings leave the size open, within a factor of two.
+constexpr double usual_texels = 1 << 20;
+/// Past this, a level with a size of its own is graded too.
+constexpr double most_even_texels = 1 << 22;
+constexpr std::size_t fewest_texels_of_chart = 16;
+
+/// The next of 1, 1.25, 1.6, 2, 2.5, ... times a power of ten, so that small edits of a level leave it as it is.
+float round_size(double size) {
+    const double decade = std::pow(10.0, std::floor(std::log10(size)));
+    for (const double step : {1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 5.0, 6.4, 8.0}) {
+        if (step * decade >= 0.999 * size) return static_cast<float>(step * decade);
+    }
+    return static_cast<float>(10 * decade);
+}
+
+struct Unwrapped {
+    float texel_size = 0;
+    Objects objects;
+    std::vector<Piece> pieces;
+    double texels = 0;
+};
+
+Unwrapped unwrap_level(const Space& space, float texel_size, bool may_grade, Scheduler& scheduler) {
+    Unwrapped level{texel_size, unwrap_objects(space.geometry.scene(), texel_size, scheduler)};
+    for (const Object& object : level.objects.all) {
+        for (const std::uint32_t part : object.unwrapped)
+            level.texels += static_cast<double>(fewest_texels_of_chart * level.objects.unwrapped[part].size());
+    }
+    check_texel_count(level.texels);
+    level.pieces = choose_pieces(space, level.objects, may_grade, scheduler);
+    level.texels = texels_with_gutters(level.objects, level.pieces);
+    return level;
+}
+
+Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, Scheduler& scheduler) {
+    const Scene& scene = space.geometry.scene();
+    double area = 0, own_texels = 0;
+    for (const Instance& instance : scene.instances) {
+        if (instance.lightmap == LightmapUse::never || instance.lightmap == LightmapUse::moving) continue;
+        const double own_area = surface_area(scene, instance);
+        if (instance.texel_size) own_texels += own_area / std::pow(*instance.texel_size, 2);
+        if (!instance.texel_size) area += own_area;
+    }
+    check_texel_count(own_texels);
+    if (texel_size)
+        return unwrap_level(space, *texel_size, area / std::pow(*texel_size, 2) > most_even_texels, scheduler);
+
+    // The area gives the largest size that could be needed. What grading then saves is spent on smaller texels.
+    const double finest = area > 0 ? std::clamp(std::sqrt(area) / 100, 0.001, 0.025) : 0.025;
+    constexpr double share_under_triangles = 0.6;
+    double size = std::max(finest, std::sqrt(area / share_under_triangles / usual_texels));
+    for (int tries = 1;; ++tries) {
+        Unwrapped level = unwrap_level(space, round_size(size), true, scheduler);
+        const double share = std::max(level.texels - own_texels, 1.0) / usual_texels;
+        if (share > 0.5 || size <= finest || tries == 8) return level;
+        size = std::max(finest, level.texel_size * std::max(0.1, std::sqrt(share)));
+    }
+}
+
+void list_charts(Atlas& atlas) {
+    atlas.first_charts.resize(atlas.objects.size());
+    for (const Layout& layout : atlas.layouts) {
+        for (const std::uint32_t object : layout.objects) {
+            const auto first = atlas.first_charts[object] = static_cast<std::uint32_t>(atlas.charts.size());
+            const auto [page, offset] = atlas.tile_places[object];
+            for (const LaidChart& laid : layout.charts) {
+                atlas.charts.push_back({&laid.chart, offset, atlas.objects[object].instances[laid.part],
+                                        layout.tile ? page : laid.page, laid.is_back, laid.is_coarse,
+                                        layout.is_authored ? first : static_cast<std::uint32_t>(atlas.charts.size())});
+            }
+        }
+    }
+}
+
+}  // namespace
+
+double Atlas::texels() const {
+    double count = 0;
+    for (const auto& [width, height] : pages) count += static_cast<double>(width) * height;
+    return count;
+}
+
+float Atlas::coverage() const {
+    double covered = 0;
+    for (const Layout& layout : layouts) {
+        for (const LaidChart& laid : layout.charts)
+            covered += laid.chart.area() * static_cast<double>(layout.objects.size());
+    }
+    return pages.empty() ? 0 : static_cast<float>(covered / texels());
+}
+
+Atlas make_atlas(const Space& space, const LightmapSettings& settings, Scheduler& scheduler) {
+    // A chart owns whole texels of the smallest level and whole blocks of BC6H, and all that a linear read there
+    // reaches.
+    const int smallest_texel = 1 << settings.mips;
+    const Gutter gutter{std::max(smallest_texel, settings.format == LightmapFormat::bc6h ? 4 : 1),
+                        std::max(Gutter{}.margin, 0.5f * smallest_texel)};
+    const int side = static_cast<int>(settings.max_size) / page_step(gutter) * page_step(gutter) / gutter.cell;
+
+    Unwrapped level = unwrap_level(space, settings.texel_size, scheduler);
+    check_texel_count(level.texels);
+    // A linear read on each side reaches a texel's diagonal into a wall.
+    const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, 3.0f * smallest_texel, scheduler);
+    Atlas atlas{.texel_size = level.texel_size,
+                .gutter = gutter,
+                .layouts = make_layouts(level.objects, pieces, gutter, side),
+                .wall_cuts = pieces.size() - level.pieces.size()};
+    add_authored_layouts(space.geometry.scene(), level.objects, gutter, side, atlas.layouts, atlas.warnings);
+    atlas.objects = std::move(level.objects.all);
+    atlas.left_to_probes = std::move(level.objects.left_to_probes);
+    fill_pages(atlas, side);
+    list_charts(atlas);
+    return atlas;
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,45 @@
+#include "atlas/exposure.hpp"
+
+#include "math/sampler.hpp"
+#include "math/sampling.hpp"
+#include "space/light_search.hpp"
+#include "space/survey.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+/// Whether `test(point, index)` holds just above any of some points that are spread evenly over the chart.
+template <class Test>
+bool holds_somewhere(const Side& side, const Chart& chart, float texel_size, float most_points, const Test& test) {
+    constexpr float texels_per_point = 16;
+    std::vector<float> shares;
+    shares.reserve(chart.polygons.size());
+    for (const Polygon& polygon : chart.polygons) shares.push_back(std::abs(signed_area(chart.outline(polygon))));
+    const auto points = std::clamp(static_cast<float>(accumulate_cdf(shares)) / texels_per_point, 2.0f, most_points);
+    for (std::uint32_t i = 0; i < static_cast<std::uint32_t>(points); ++i) {
+        Sampler sampler(0, i);
+        const Polygon& polygon = chart.polygons[invert_cdf(shares, sampler.next_1d()).first];
+        const auto outline = chart.outline(polygon);
+        const Vector2 u = sampler.next_2d();
+        const ChartPoint rim = outline[i % outline.size()].toward(outline[(i + 1) % outline.size()], u.x());
+        const ChartPoint point = centroid(outline).toward(rim, 0.98f * std::sqrt(u.y()));
+        if (test(side.perch(side.at(polygon, point), std::min(texel_size / 4, 0.05f)), i)) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool is_exposed(const Space& space, const Side& side, const Chart& chart, float texel_size) {
+    return holds_somewhere(side, chart, texel_size, 128, [&](const Vector3& point, std::uint32_t /*index*/) {
+        return !Survey(space, point).buried();
+    });
+}
+
+bool is_reached_by_light(const Space& space, const Side& side, const Chart& chart, float texel_size) {
+    return holds_somewhere(side, chart, texel_size, 32, [&](const Vector3& point, std::uint32_t index) {
+        return walks_find_light(space, point, {.steps = 128, .targets = space.lamps, .seed = index});
+    });
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,83 @@
+#include "atlas/layouts.hpp"
+
+#include <map>
+
+namespace libprobe::bake {
+namespace {
+
+/// Brings a chart to its final scale, in parts of at most `largest` texels.
+void lay_chart(Chart chart, const Piece::Label& label, float largest, Layout& layout) {
+    chart.transform([&](const Vector2& point) -> Vector2 { return point / label.coarseness; });
+    for (std::vector<Chart> pending{std::move(chart)}; !pending.empty();) {
+        Chart part = std::move(pending.back());
+        pending.pop_back();
+        if (part.polygons.empty()) continue;
+        straighten(part);
+        if (part.bounds().max().maxCoeff() > largest) {
+            std::ranges::move(halve_chart(part), std::back_inserter(pending));
+            continue;
+        }
+        snap_to_texels(part);
+        layout.charts.push_back({std::move(part), label.part, label.is_back != 0, label.coarseness > 1});
+    }
+}
+
+/// Packs the charts into a tile, if they fit a page.
+void make_tile(Layout& layout, const Gutter& gutter, int side) {
+    std::vector<Footprint> footprints;
+    std::vector<const Footprint*> items;
+    footprints.reserve(layout.charts.size());
+    for (const LaidChart& laid : layout.charts)
+        items.push_back(&footprints.emplace_back(Footprint::of(laid.chart, gutter)));
+    const Packing packing = pack(items, side);
+    if (!std::ranges::all_of(packing.berths, [](const auto& berth) { return berth.has_value(); })) return;
+    for (std::size_t i = 0; i < footprints.size(); ++i)
+        move_to_berth(layout.charts[i].chart, footprints[i], packing.berths[i].value_or(Berth{}), gutter);
+    layout.tile = {packing.width, packing.height,
+                   Rectangle(Vector2::Zero(), Vector2(packing.width * gutter.cell, packing.height * gutter.cell))};
+}
+
+}  // namespace
+
+std::vector<Layout> make_layouts(const Objects& objects, std::span<const Piece> pieces, const Gutter& gutter,
+                                 int side) {
+    const float largest = std::floor(static_cast<float>(side * gutter.cell) - gutter.inset() - gutter.margin);
+    std::vector<Layout> layouts;
+    struct Sharers {
+        std::vector<std::uint32_t> objects;
+        /// By part, chart and side: the piece of whichever object needs it finest.
+        std::map<std::array<std::uint32_t, 3>, const Piece*> finest;
+    };
+    std::map<std::vector<std::uint32_t>, Sharers> by_unwrapping;
+    while (!pieces.empty()) {
+        const std::uint32_t object = pieces[0].label.object;
+        const std::span<const Piece> own(pieces.begin(), std::ranges::find_if(pieces, [&](const Piece& piece) {
+                                             return piece.label.object != object;
+                                         }));
+        pieces = pieces.subspan(own.size());
+        if (std::ranges::any_of(own, [](const Piece& piece) { return !piece.cut.polygons.empty(); })) {
+            Layout& layout = layouts.emplace_back(Layout{{object}});
+            for (const Piece& piece : own) lay_chart(piece.chart(objects), piece.label, largest, layout);
+            continue;
+        }
+        Sharers& sharers = by_unwrapping[objects.all[object].unwrapped];
+        sharers.objects.push_back(object);
+        for (const Piece& piece : own) {
+            const Piece*& finest = sharers.finest[{piece.label.part, piece.label.chart, piece.label.is_back}];
+            if (finest == nullptr || piece.label.coarseness < finest->label.coarseness) finest = &piece;
+        }
+    }
+    for (const auto& [unwrapping, sharers] : by_unwrapping) {
+        Layout layout{sharers.objects};
+        for (const auto& [key, piece] : sharers.finest) lay_chart(piece->chart(objects), piece->label, largest, layout);
+        if (sharers.objects.size() > 1) make_tile(layout, gutter, side);
+        if (layout.tile) {
+            layouts.push_back(std::move(layout));
+            continue;
+        }
+        for (const std::uint32_t object : sharers.objects) layouts.push_back({{object}, layout.charts});
+    }
+    return layouts;
+}
+
+}  // namespace libprobe::bake

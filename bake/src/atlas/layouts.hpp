@@ -1,0 +1,34 @@
+#pragma once
+
+#include "atlas/pieces.hpp"
+#include "unwrap/packing.hpp"
+
+namespace libprobe::bake {
+
+struct LaidChart {
+    Chart chart;
+    std::uint32_t part = 0;  ///< Which of the object's instances.
+    bool is_back = false;
+    bool is_coarse = false;
+    std::uint32_t page = 0;  ///< In a loose layout.
+};
+
+/// The lightmap coordinates of one object, or of several that share them.
+struct Layout {
+    std::vector<std::uint32_t> objects;
+    std::vector<LaidChart> charts;
+
+    /// What each object has a copy of. Without it the layout is loose: its one object's charts go wherever they fit.
+    struct Tile {
+        int width = 0, height = 0;  ///< Cells.
+        Rectangle unit_square;      ///< Where, in its texels, the coordinates run from 0 to 1.
+    };
+    std::optional<Tile> tile;
+    bool is_authored = false;  ///< Then the charts, one for each part, own the tile together.
+};
+
+/// Gives objects one layout where they need the same charts. `side` is that of a page, in cells.
+[[nodiscard]] std::vector<Layout> make_layouts(const Objects& objects, std::span<const Piece> pieces,
+                                               const Gutter& gutter, int side);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,178 @@
+// Short rays along the surface find the walls. Where the chart goes on in the open just beyond one, the two places are
+// a conflict, which a cut along the wall's face resolves.
+
+#include "atlas/walls.hpp"
+
+#include <unordered_set>
+
+#include "space/survey.hpp"
+#include "unwrap/chart_grid.hpp"
+#include "unwrap/raster.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+// In texels.
+constexpr float feeler_height = 0.3f, feeler_length = 1.5f;
+/// What light gets over or round within this distance is no wall.
+constexpr float detour_over = 1, detour_round = 1.5f;
+
+constexpr int most_faces_in_wall = 4;
+/// Of the conflicts, those whose wall is tried for the next cut.
+constexpr std::size_t most_tried_walls = 32;
+
+struct Conflict {
+    Vector3 near, far;     ///< On the surface.
+    Vector3 face, normal;  ///< The plane of the wall's near face.
+
+    [[nodiscard]] float height(const Vector3& point) const { return normal.dot(point - face); }
+    [[nodiscard]] bool parts(const Conflict& other) const {
+        return (height(other.near) > 0) != (height(other.far) > 0);
+    }
+};
+
+class WallFinder {
+public:
+    WallFinder(const Space& space, const Side& side, const Chart& chart, float reach)
+        : space_(space), side_(side), chart_(chart), reach_(reach) {}
+
+    std::vector<Conflict> find() && {
+        Dicer dicer(1);
+        const int columns = cell_of(chart_.bounds().max().x(), 1) + 2,
+                  first_column = cell_of(chart_.bounds().min().x(), 1) - 1;
+        std::unordered_set<std::int64_t> felt;
+        for (const Polygon& polygon : chart_.polygons) {
+            const PolygonMap map(chart_.outline(polygon));
+            dicer.dice(chart_.outline(polygon), INT32_MIN, INT32_MAX,
+                       [&](int column, int row, std::span<const ChartPoint> part) {
+                           if (!felt.insert(std::int64_t{row} * (columns - first_column) + column).second) return;
+                           const ChartPoint from = centroid(part);
+                           const SidePoint point = side_.at(polygon, from);
+                           const auto step = [&](const Vector2& flat) -> Vector3 {
+                               return side_.position(polygon, map.at(from.flat() + flat)) -
+                                      side_.position(polygon, from);
+                           };
+                           const Vector3 x = step(Vector2::UnitX()), y = step(Vector2::UnitY());
+                           const float texel = std::sqrt(x.cross(y).norm());
+                           if (!std::isnormal(texel)) return;
+                           const Feeler feeler{point, side_.perch(point, feeler_height * texel), from.flat(), texel};
+                           for (const float sign : {-1.0f, 1.0f}) {
+                               feel(feeler, sign * Vector2::UnitX(), sign * x);
+                               feel(feeler, sign * Vector2::UnitY(), sign * y);
+                           }
+                       });
+        }
+        return std::move(conflicts_);
+    }
+
+private:
+    struct Feeler {
+        SidePoint point;
+        Vector3 perch;
+        Vector2 flat;
+        float texel;  ///< Metres.
+    };
+
+    /// One texel along `flat_step` is `step` in the world.
+    void feel(const Feeler& from, const Vector2& flat_step, const Vector3& step) {
+        const float unit = step.norm();
+        const Vector3 direction = step / unit;
+        const auto wall = space_.geometry.intersect({from.perch, direction, feeler_length * unit}, Surfaces::solid);
+        if (!wall || std::abs(wall->normal.dot(from.point.normal)) > 0.85f) return;
+        const float end = wall->distance + reach_ * unit / std::max(0.6f, std::abs(wall->normal.dot(direction)));
+        if (!grid_) grid_.emplace(chart_);
+
+        std::optional<Hit> face = wall;
+        for (float distance = 0, faces = 0; face && faces < most_faces_in_wall; ++faces) {
+            distance += face->distance + 4 * from.point.tolerance;
+            // The second is for a wall that leans.
+            for (const float beyond : {0.02f, 0.5f}) {
+                const auto far = open_point(from, from.flat + flat_step * (distance / unit + beyond), *wall,
+                                            face->normal.dot(direction) < 0);
+                if (!far) continue;
+                if (wall->normal.dot(direction) < 0 || !Survey(space_, from.perch).buried())
+                    conflicts_.push_back(
+                        {from.point.position, *far, from.perch + direction * wall->distance, wall->normal});
+                return;
+            }
+            face = distance < end ? space_.geometry.intersect(
+                                        {from.perch + direction * distance, direction, end - distance}, Surfaces::solid)
+                                  : std::nullopt;
+        }
+    }
+
+    /// The point of the chart at `flat`, if it is in the open and `wall` keeps the light at `from` away from it.
+    [[nodiscard]] std::optional<Vector3> open_point(const Feeler& from, const Vector2& flat, const Hit& wall,
+                                                    bool is_behind_face) const {
+        const Polygon* polygon = grid_->polygon_at(flat);
+        if (polygon == nullptr) return std::nullopt;
+        const SidePoint far = side_.at(*polygon, PolygonMap(chart_.outline(*polygon)).at(flat));
+        const Vector3 near_perch = from.perch, far_perch = side_.perch(far, feeler_height * from.texel);
+        const auto is_free = [&](const Vector3& aside) {
+            return !space_.blocked(near_perch + aside, far_perch + aside) &&
+                   !space_.blocked(near_perch, near_perch + aside) && !space_.blocked(far_perch, far_perch + aside);
+        };
+        const Vector3 round = wall.normal.cross(from.point.normal).normalized() * (detour_round * from.texel);
+        if (!space_.blocked(near_perch, far_perch) || is_free(from.point.normal * (detour_over * from.texel)) ||
+            is_free(round) || is_free(-round) || (is_behind_face && Survey(space_, far_perch).buried()))
+            return std::nullopt;
+        return far.position;
+    }
+
+    const Space& space_;
+    const Side& side_;
+    const Chart& chart_;
+    float reach_;
+    std::optional<ChartGrid> grid_;
+    std::vector<Conflict> conflicts_;
+};
+
+/// The wall that resolves most, if that is more than a stray one.
+std::optional<Conflict> best_wall(std::span<const Conflict> conflicts) {
+    std::optional<Conflict> best;
+    std::ptrdiff_t most = 1;
+    for (std::size_t i = 0; i < conflicts.size(); i += 1 + conflicts.size() / most_tried_walls) {
+        const auto resolved =
+            std::ranges::count_if(conflicts, [&](const Conflict& other) { return conflicts[i].parts(other); });
+        if (resolved > most) most = resolved, best = conflicts[i];
+    }
+    return best;
+}
+
+}  // namespace
+
+std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
+    if (chart.bounds().sizes().maxCoeff() < 2 * detour_round) return {};
+    std::vector<Conflict> all = WallFinder(space, side, chart, reach).find();
+    if (!best_wall(all)) return {};
+
+    std::vector<Chart> pieces;
+    for (std::vector<std::pair<Chart, std::vector<Conflict>>> pending{{chart, std::move(all)}}; !pending.empty();) {
+        auto [piece, conflicts] = std::move(pending.back());
+        pending.pop_back();
+        const std::optional<Conflict> wall = best_wall(conflicts);
+        if (!wall) {
+            pieces.push_back(std::move(piece));
+            continue;
+        }
+        std::vector<float> heights;
+        for (const Polygon& polygon : piece.polygons) {
+            const float tolerance = side.at(polygon, {}).tolerance;
+            for (const ChartPoint& corner : piece.outline(polygon)) {
+                const float height = wall->height(side.position(polygon, corner));
+                heights.push_back(std::abs(height) > 2 * tolerance ? height : 0);
+            }
+        }
+        std::array<std::vector<Conflict>, 2> rest;
+        for (const Conflict& conflict : conflicts) {
+            if (!wall->parts(conflict)) rest[wall->height(conflict.near) > 0 ? 1 : 0].push_back(conflict);
+        }
+        for (int above = 0; Chart & half : split_chart(piece, heights)) {
+            if (!half.polygons.empty()) pending.emplace_back(std::move(half), std::move(rest[above]));
+            ++above;
+        }
+    }
+    return pieces;
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,11 @@
+target_sources(libprobe_bake PRIVATE
+  bc6h.cpp
+  canvas.cpp
+  filter.cpp
+  lightmaps.cpp
+  page_encoding.cpp
+  seams.cpp
+  texel_gather.cpp
+  texel_sampler.cpp
+  texels.cpp
+)

@@ -1,0 +1,220 @@
+#include "lightmaps/filter.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+// The kernel is an ellipsoid in place, normal and openness. The last keeps contact shadows: beside a wall, only texels
+// that are as near to it count.
+constexpr float narrow_radius = 2.3f, wide_radius = 6.5f;  ///< Texels.
+constexpr float radius_per_distance = 0.9f;                ///< Of the mean distance to what is around.
+constexpr float thickness = 0.3f;                          ///< Of the radius, along the normal.
+constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
+/// Holds the slope of the plane toward 0 where the texels lie in a row, or are few.
+constexpr float slope_prior = 0.01f;
+/// The square of how many standard deviations the narrow fit must differ from the wide one before it is believed.
+constexpr float notable_difference = 5;
+
+struct Neighbour {
+    std::uint32_t index;
+    Vector3 features;                ///< 1, and its place in the texel's plane, in radii.
+    std::array<float, 2> closeness;  ///< In the narrow kernel and in the wide one.
+};
+
+float radius_of(const Texel& texel) {
+    return std::clamp(radius_per_distance * std::exp(texel.openness), narrow_radius * texel.size,
+                      wide_radius * texel.size);
+}
+
+/// A weighted least-squares plane through one part of the neighbours' light.
+struct PlaneFit {
+    std::vector<float> shares;  ///< Of each neighbour in the plane's value at the texel.
+    float detail = 0;           ///< The part of what the plane misses that is more than noise.
+
+    void fit(std::span<const Neighbour> neighbours, std::span<const ByPart<TexelEstimate>> estimates, int part,
+             int kernel) {
+        const Color own = to_eigen(estimates[neighbours[0].index][part].lux);
+        Eigen::Matrix3f normal_matrix = Eigen::Matrix3f::Zero(), moments = Eigen::Matrix3f::Zero();
+        float squared_weights = 0;
+        shares.resize(neighbours.size());
+        for (std::size_t j = 0; j < neighbours.size(); ++j) {
+            const TexelEstimate& estimate = estimates[neighbours[j].index][part];
+            // Not by its own variance, which would favour the texels that have missed light.
+            const float weight = shares[j] = neighbours[j].closeness[kernel] * static_cast<float>(estimate.samples);
+            if (weight == 0) continue;
+            const Vector3 weighted = weight * neighbours[j].features;
+            normal_matrix.noalias() += weighted * neighbours[j].features.transpose();
+            moments.noalias() += (to_eigen(estimate.lux) - own).matrix() * weighted.transpose();
+            squared_weights += weight * weight;
+        }
+        const float total = normal_matrix(0, 0), count = total * total / squared_weights;
+        normal_matrix.diagonal().tail<2>().array() += slope_prior * total * (kernel == 0 ? 0.3f : 1);
+        const Eigen::Matrix3f inverse = (normal_matrix / total).inverse() / total, plane = moments * inverse;
+        float missed = 0, noise = 0;
+        for (std::size_t j = 0; j < neighbours.size(); ++j) {
+            if (shares[j] == 0) continue;
+            const TexelEstimate& estimate = estimates[neighbours[j].index][part];
+            missed +=
+                shares[j] * ((to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features).squaredNorm();
+            noise += shares[j] * estimate.variance;
+            shares[j] *= inverse.col(0).dot(neighbours[j].features);
+        }
+        noise *= 1 + 3 / std::sqrt(count);  // What chance alone could make of it.
+        detail = missed > noise ? 1 - noise / missed : 0;
+    }
+};
+
+/// The filter at one texel after another. The first neighbour is the texel itself.
+class Pool {
+public:
+    Pool(const Space& space, const Texels& texels, const TexelFilter::Input& input)
+        : space_(space), texels_(texels.all), input_(input) {}
+
+    void gather(std::uint32_t index, std::span<const std::uint32_t> candidates, std::span<const Vector3> positions) {
+        const Texel& texel = texels_[index];
+        const float radius = radius_of(texel), narrowing = radius / (narrow_radius * texel.size);
+        const Vector3 position = to_eigen(texel.position);
+        const Frame frame(to_eigen(texel.normal));
+        neighbours_.assign(1, {index, Vector3::UnitX(), {1, 1}});
+        for (std::size_t i = 0; i < candidates.size(); ++i) {
+            if ((positions[i] - position).squaredNorm() >= radius * radius || candidates[i] == index) continue;
+            const Texel& other = texels_[candidates[i]];
+            const Vector3 offset = frame.to_local(positions[i] - position) / radius;
+            const float apart = offset.head<2>().squaredNorm() + offset.z() * offset.z() / (thickness * thickness);
+            const float change = (other.openness - texel.openness) / openness_radius;
+            const float unlike =
+                (to_eigen(other.normal) - frame.z).squaredNorm() / (normal_radius * normal_radius) + change * change;
+            if (apart + unlike >= 1 || other.is_hidden != texel.is_hidden) continue;
+            const Vector3 from = to_eigen(texel.perch), to = to_eigen(other.perch);
+            if ((to - from).norm() > texel.clearance + other.clearance &&
+                space_.geometry.occluded({from, (to - from).normalized(), (to - from).norm()}, Surfaces::all_but_glass))
+                continue;
+            neighbours_.push_back({candidates[i],
+                                   {1, offset.x(), offset.y()},
+                                   {std::max(0.0f, 1 - unlike - apart * narrowing * narrowing), 1 - unlike - apart}});
+        }
+    }
+
+    void add_part(int part, FilteredTexel& result, Slopes& slopes) {
+        const auto estimate = [&](std::size_t j) -> const TexelEstimate& {
+            return input_.estimates[neighbours_[j].index][part];
+        };
+        if (estimate(0).samples == 0) return;
+        narrow_.fit(neighbours_, input_.estimates, part, 0);
+        wide_.fit(neighbours_, input_.estimates, part, 1);
+        Color difference = Color::Zero(), plain = Color::Zero();
+        float noise = 0, closeness = 0;
+        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
+            const float change = narrow_.shares[j] - wide_.shares[j], near = neighbours_[j].closeness[0];
+            difference += change * to_eigen(estimate(j).lux);
+            noise += notable_difference * change * change * estimate(j).variance;
+            plain += near * to_eigen(estimate(j).lux);
+            closeness += near;
+        }
+        const float squared = difference.matrix().squaredNorm();
+        const float narrowness = std::max({squared > noise ? 1 - noise / squared : 0, wide_.detail, narrow_.detail});
+
+        Color lux = Color::Zero();
+        float sample_noise = 0;
+        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
+            const float share = (1 - narrowness) * wide_.shares[j] + (narrowness - narrow_.detail) * narrow_.shares[j] +
+                                (j == 0 ? narrow_.detail : 0);
+            const auto samples = static_cast<float>(estimate(j).samples);
+            lux += share * to_eigen(estimate(j).lux);
+            result.variance[part] += share * share * estimate(j).variance;
+            result.samples[part] += share * share;
+            sample_noise += share * share / samples;
+            for (int axis = 0; axis < 3 && !input_.slopes.empty(); ++axis)
+                slopes[axis] = slopes[axis] + input_.slopes[neighbours_[j].index][part][axis] * share;
+        }
+        result.samples[part] /= sample_noise;
+        result.pooled_samples[part] = 1 / sample_noise;
+        // A plane through noise may dip below 0 at the rim of its texels.
+        const Color least = (plain / closeness).min(to_eigen(estimate(0).lux)) / 2;
+        result.lux = result.lux + to_rgb(lux.allFinite() ? Color(lux.max(least).max(0)) : to_eigen(estimate(0).lux));
+    }
+
+private:
+    const Space& space_;
+    const std::vector<Texel>& texels_;
+    const TexelFilter::Input& input_;
+    std::vector<Neighbour> neighbours_;
+    PlaneFit narrow_, wide_;
+};
+
+}  // namespace
+
+TexelFilter::TexelFilter(const Space& space, const Texels& texels) : space_(space), texels_(texels) {
+    std::vector<Node> groups;
+    for (const auto& [first, end] : texels.patches) {
+        for (std::uint32_t i = first; i < end; ++i) {
+            if ((i - first) % Texels::group_size == 0) groups.push_back({{}, {i, i}});
+            groups.back().box.extend(to_eigen(texels.all[i].position));
+            ++groups.back().texels.end;
+        }
+    }
+    if (!groups.empty()) add_node(groups);
+}
+
+void TexelFilter::add_node(std::span<Node> groups) {
+    const std::size_t node = nodes_.size();
+    nodes_.push_back(groups.size() == 1 ? groups[0] : Node{});
+    if (groups.size() > 1) {
+        for (const Node& group : groups) nodes_[node].box.extend(group.box);
+        int axis = 0;
+        nodes_[node].box.sizes().maxCoeff(&axis);
+        const std::size_t half = groups.size() / 2;
+        std::ranges::nth_element(groups, groups.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [axis](const Node& group) { return group.box.min()[axis] + group.box.max()[axis]; });
+        add_node(groups.first(half));
+        add_node(groups.subspan(half));
+    }
+    nodes_[node].after = static_cast<std::uint32_t>(nodes_.size());
+}
+
+std::vector<std::uint32_t> TexelFilter::texels_within(const Bounds& box) const {
+    std::vector<std::uint32_t> found;
+    for (std::size_t node = 0; node < nodes_.size();) {
+        const auto& [bounds, texels, after] = nodes_[node];
+        node = box.intersects(bounds) ? node + 1 : after;
+        if (!box.intersects(bounds)) continue;
+        for (std::uint32_t i = texels.first; i < texels.end; ++i) {
+            if (box.contains(to_eigen(texels_.all[i].position))) found.push_back(i);
+        }
+    }
+    return found;
+}
+
+void TexelFilter::filter(const Input& input, std::size_t patch, const std::function<bool(std::uint32_t)>& is_wanted,
+                         const std::function<void(const FilteredTexel&, const Slopes&)>& deliver) const {
+    Pool pool(space_, texels_, input);
+    const auto [patch_first, patch_end] = texels_.patches[patch];
+    for (std::uint32_t first = patch_first; first < patch_end; first += Texels::group_size) {
+        std::vector<std::uint32_t> wanted;
+        Bounds reach, normals;
+        for (std::uint32_t i = first; i < std::min<std::uint32_t>(patch_end, first + Texels::group_size); ++i) {
+            if (!is_wanted(i)) continue;
+            wanted.push_back(i);
+            const Vector3 position = to_eigen(texels_.all[i].position),
+                          radius = Vector3::Constant(radius_of(texels_.all[i]));
+            reach.extend(Bounds(position - radius, position + radius));
+            normals.extend(to_eigen(texels_.all[i].normal));
+        }
+        if (wanted.empty()) continue;
+        std::vector<std::uint32_t> candidates = texels_within(reach);
+        std::erase_if(candidates, [&](std::uint32_t i) {
+            return normals.exteriorDistance(to_eigen(texels_.all[i].normal)) > normal_radius;
+        });
+        std::vector<Vector3> positions(candidates.size());
+        std::ranges::transform(candidates, positions.begin(),
+                               [&](std::uint32_t i) { return to_eigen(texels_.all[i].position); });
+        for (const std::uint32_t i : wanted) {
+            pool.gather(i, candidates, positions);
+            FilteredTexel result;
+            Slopes slopes;
+            for (const TexelPart part : {from_rays, from_lights}) pool.add_part(part, result, slopes);
+            deliver(result, slopes);
+        }
+    }
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "lightmaps/canvas.hpp"
+
+namespace libprobe::bake {
+
+struct EncodedPage {
+    LightmapPage page;
+    /// The sum of the squared relative errors of the lit texels of the largest level, and their number.
+    double squared_error = 0, texels = 0;
+};
+
+[[nodiscard]] EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, Scheduler& scheduler);
+
+}  // namespace libprobe::bake

@@ -1,0 +1,252 @@
+#include "lightmaps/texel_gather.hpp"
+
+#include <numeric>
+
+namespace libprobe::bake {
+namespace {
+
+/// Of the squared error. The rest is for what the filter blurs.
+constexpr float noise_share = 0.75f;
+/// Over the error: the rays of the first round, and those that must stand behind any texel. Fewer could all miss
+/// something bright, and agree.
+constexpr float first_rays = 0.75f, fewest_pooled_rays = 8;
+constexpr float most_growth = 4, least_growth = 0.3f;
+constexpr std::uint32_t most_rounds = 8;
+/// Filtering pools some ten texels even beside a wall, so each stops at this share of a probe's samples.
+constexpr std::uint32_t texels_per_probe = 8;
+constexpr std::size_t finds_per_patch = 256;
+
+std::uint32_t whole_sequences(float samples) {
+    return TexelSampler::light_sequences *
+           std::bit_ceil(static_cast<std::uint32_t>(std::ceil(samples / TexelSampler::light_sequences)));
+}
+
+Slopes to_slopes(const Eigen::Matrix3f& slopes) {
+    return {to_rgb(slopes.col(0)), to_rgb(slopes.col(1)), to_rgb(slopes.col(2))};
+}
+
+}  // namespace
+
+TexelGather::TexelGather(const SurfaceLight& surfaces, const Space& space, const Atlas& atlas, const Texels& texels,
+                         const TexelQuality& quality)
+    : surfaces_(surfaces),
+      atlas_(atlas),
+      texels_(texels),
+      quality_(quality),
+      filter_(space, texels),
+      busy_(texels.patches.size()),
+      finds_(texels.patches.size()),
+      estimates_(texels.all.size()),
+      slopes_(quality.is_directional ? texels.all.size() : 0),
+      filtered_(texels.all.size()),
+      filtered_slopes_(slopes_.size()) {
+    std::iota(busy_.begin(), busy_.end(), 0);
+    // Scattered over the level, so that the pace so far tells the time left.
+    std::ranges::sort(busy_, {}, [](std::uint32_t patch) { return mix_seed(0, patch); });
+    const auto most = static_cast<float>(quality.max_samples);
+    const float rays = quality.error > 0 ? std::min(most, std::max(8.0f, first_rays / quality.error)) : most;
+    wanted_.assign(texels.all.size(),
+                   {static_cast<std::uint32_t>(rays),
+                    surfaces.tracer.lights().for_probes.is_empty() ? 0 : whole_sequences(std::max(8.0f, rays / 3))});
+}
+
+Stage TexelGather::first_round() {
+    return sampling();
+}
+
+Stages TexelGather::finish() {
+    while (true) {
+        co_yield filtering();
+        ++round_;
+        std::erase_if(busy_, [&](std::uint32_t patch) {
+            bool is_done = true;
+            for (std::uint32_t i = texels_.patches[patch].first; i < texels_.patches[patch].end; ++i) {
+                wanted_[i] = is_sampled(i) && quality_.error > 0 && round_ < most_rounds ? samples_wanted(i) : Counts{};
+                is_done &= !is_sampled(i);
+            }
+            return is_done;
+        });
+        if (busy_.empty()) break;
+        co_yield sampling();
+    }
+    if (round_ == 1) co_return;
+    // Once more for all, or there would be steps between texels that finished in different rounds.
+    busy_.resize(texels_.patches.size());
+    std::iota(busy_.begin(), busy_.end(), 0);
+    std::ranges::fill(wanted_, Counts{1, 1});
+    co_yield filtering();
+}
+
+std::span<const Texel> TexelGather::group_of(std::uint32_t patch, std::uint32_t texel) const {
+    const auto [first, end] = texels_.patches[patch];
+    const std::size_t start = texel - (texel - first) % Texels::group_size;
+    return std::span(texels_.all).subspan(start, std::min(Texels::group_size, end - start));
+}
+
+Stage TexelGather::sampling() {
+    return {lightmap_stage, busy_.size(), [this](std::size_t task) { return sample_patch(busy_[task]); },
+            [this](std::size_t task, std::span<const std::byte> result) { accept_patch(busy_[task], result); }};
+}
+
+Bytes TexelGather::sample_patch(std::uint32_t patch) const {
+    const auto [first, end] = texels_.patches[patch];
+    const auto seed_of = [&](std::uint32_t texel) { return mix_seed(mix_seed(quality_.seed, round_), texel); };
+    const auto sampler_of = [&](std::uint32_t i) {
+        return TexelSampler(surfaces_, atlas_, texels_.all[i],
+                            round_ > 0 ? std::optional(to_eigen(lux(i))) : std::nullopt, quality_.darkest_lux,
+                            quality_.is_directional);
+    };
+    const std::uint32_t middle = std::midpoint(first, end - 1);
+    std::vector<Find> known = round_ > 0 ? finds_[patch] : sampler_of(middle).glimpse(~seed_of(middle)), found;
+    ByteWriter out;
+    std::uint64_t rays = 0;
+    float finders = 0;
+    std::optional<TexelGuide> guide;
+    for (std::uint32_t i = first; i < end; ++i) {
+        if ((i - first) % Texels::group_size == 0) guide.reset();
+        if (!is_sampled(i)) continue;
+        if (!guide) guide.emplace(known, group_of(patch, i));
+        TexelSampler sampler = sampler_of(i);
+        for (const TexelPart part : {from_rays, from_lights}) {
+            const std::uint32_t count = wanted_[i][part];
+            if (count == 0) continue;
+            const TexelSample sample = part == from_rays ? sampler.sample_rays(count, *guide, seed_of(i), found)
+                                                         : sampler.sample_lights(count, ~seed_of(i));
+            out.write(to_rgb(sample.lux));
+            out.write(sample.variance);
+            if (quality_.is_directional) out.write(to_slopes(sample.slopes));
+        }
+        finders += wanted_[i][from_rays] > 0 ? 1 : 0;
+        rays += sampler.rays();
+        if (found.size() > 64 * finds_per_patch) thin_out(found, 16 * finds_per_patch, unit_float(seed_of(i)));
+    }
+    constexpr float memory = 0.35f;
+    for (Find& find : known) find.weight *= finders > 0 ? memory : 1;
+    for (const Find& find : found) known.push_back({find.point, find.weight * (1 - memory) / finders});
+    std::erase_if(known, [](const Find& find) { return !std::isnormal(find.weight); });
+    thin_out(known, finds_per_patch, unit_float(seed_of(first)));
+    out.write(rays);
+    out.write_array(known);
+    return out.take();
+}
+
+void TexelGather::accept_patch(std::uint32_t patch, std::span<const std::byte> result) {
+    ByteReader in(result);
+    for (std::uint32_t i = texels_.patches[patch].first; i < texels_.patches[patch].end; ++i) {
+        for (const TexelPart part : {from_rays, from_lights}) {
+            const std::uint32_t count = wanted_[i][part];
+            if (count == 0) continue;
+            TexelEstimate& sum = estimates_[i][part];
+            sum.samples += count;
+            // As for probes: fixed beforehand, and greater for longer and later rounds, which are better stratified and
+            // guided.
+            const float weight = std::pow(static_cast<float>(count), 1.25f) * (round_ > 0 && part == from_rays ? 2 : 1);
+            const float share = weight / (sum.weight += weight);
+            sum.lux = sum.lux * (1 - share) + in.read<Rgb>() * share;
+            sum.variance = sum.variance * (1 - share) * (1 - share) + in.read<float>() * share * share;
+            if (!quality_.is_directional) continue;
+            for (Rgb& slope : slopes_[i][part]) slope = slope * (1 - share) + in.read<Rgb>() * share;
+        }
+    }
+    rays_ += in.read<std::uint64_t>();
+    finds_[patch] = in.read_array<Find>(in.remaining() / sizeof(Find));
+}
+
+Stage TexelGather::filtering() {
+    const auto run = [this](std::size_t task) {
+        ByteWriter out;
+        filter_.filter(
+            {estimates_, slopes_}, busy_[task], [this](std::uint32_t texel) { return is_sampled(texel); },
+            [&](const FilteredTexel& texel, const Slopes& slopes) {
+                out.write(texel);
+                if (quality_.is_directional) out.write(slopes);
+            });
+        return out.take();
+    };
+    const auto accept = [this](std::size_t task, std::span<const std::byte> result) {
+        ByteReader in(result);
+        for (std::uint32_t i = texels_.patches[busy_[task]].first; i < texels_.patches[busy_[task]].end; ++i) {
+            if (!is_sampled(i)) continue;
+            filtered_[i] = in.read<FilteredTexel>();
+            if (quality_.is_directional) filtered_slopes_[i] = in.read<Slopes>();
+        }
+    };
+    return {lightmap_stage, busy_.size(), run, accept};
+}
+
+float TexelGather::squared_scale(const Color& lux) const {
+    return std::max(lux.matrix().squaredNorm(), 3 * quality_.darkest_lux * quality_.darkest_lux);
+}
+
+TexelGather::Counts TexelGather::samples_wanted(std::uint32_t texel) const {
+    const auto& [lux, variance, samples, pooled_samples] = filtered_[texel];
+    // One that is mostly gutter shows in less of the picture, and a hidden one hardly at all.
+    const float showing = texels_.all[texel].is_hidden != 0 ? 0.05f : std::clamp(texels_.all[texel].cover, 0.25f, 1.0f);
+    const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing;
+    const auto spread = [&](int part) {
+        return std::sqrt(filtered_[texel].variance[part] * filtered_[texel].samples[part]);
+    };
+    Counts counts{};
+    for (const TexelPart part : {from_rays, from_lights}) {
+        float growth = part == from_rays ? showing * fewest_pooled_rays / quality_.error / pooled_samples[part] : 0;
+        // The fewest samples in all are spent when each part's are in proportion to its standard deviation.
+        if (variance[from_rays] + variance[from_lights] > allowed && spread(part) > 0)
+            growth = std::max(
+                growth,
+                std::pow(variance[part] / allowed * (spread(from_rays) + spread(from_lights)) / spread(part), 0.8f));
+        if (!(growth > 1)) continue;
+        const auto had = static_cast<float>(estimates_[texel][part].samples);
+        const float room = showing * static_cast<float>(quality_.max_samples) / texels_per_probe - had;
+        const float more =
+            std::min({std::max(1.1f * growth * samples[part] - had, least_growth * had), most_growth * had, room});
+        if (more >= 4)
+            counts[part] = part == from_rays ? static_cast<std::uint32_t>(more) : whole_sequences(0.75f * more);
+    }
+    return counts;
+}
+
+float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Scheduler& scheduler) {
+    double cover = 0;
+    const auto worth = [&](std::uint32_t i) { return texels_.all[i].is_hidden == 0 ? texels_.all[i].cover : 0; };
+    for (std::uint32_t i = 0; i < texels_.all.size(); ++i) cover += worth(i);
+    const double step = cover / std::clamp(cover / 200, 128.0, 2048.0);
+    std::vector<std::array<std::uint32_t, 2>> chosen;
+    double passed = step / 2;
+    for (std::uint32_t patch = 0; patch < texels_.patches.size(); ++patch) {
+        for (std::uint32_t i = texels_.patches[patch].first; i < texels_.patches[patch].end; ++i) {
+            if ((passed += worth(i)) > step) chosen.push_back({patch, i}), passed = std::fmod(passed, step);
+        }
+    }
+
+    struct Verdict {
+        std::uint64_t rays;
+        float squared_error, is_lit;
+    };
+    const auto verdicts = map_items(scheduler, lightmap_stage, chosen.size(), 4, [&](std::size_t k) {
+        const auto [patch, i] = chosen[k];
+        const TexelGuide guide(finds_[patch], group_of(patch, i));
+        TexelSampler sampler(surfaces_, atlas_, texels_.all[i], to_eigen(lux(i)), quality_.darkest_lux, false);
+        // Two estimates, each about as good as the texel: the product of their differences from it holds no noise of
+        // theirs.
+        std::array<Color, 2> fresh;
+        std::vector<Find> unused;
+        const auto count = [&](int part) { return std::clamp(filtered_[i].pooled_samples[part], 16.0f, 16384.0f); };
+        for (std::uint64_t half = 0; half < 2; ++half) {
+            const std::uint64_t seed = mix_seed(mix_seed(~quality_.seed, half), i);
+            fresh[half] = sampler.sample_rays(static_cast<std::uint32_t>(count(from_rays)), guide, seed, unused).lux;
+            if (estimates_[i][from_lights].samples > 0)
+                fresh[half] += sampler.sample_lights(whole_sequences(count(from_lights)), ~seed).lux;
+        }
+        const Color own = stored(texels_.all[i]);
+        const float scale = std::max(squared_scale(own), squared_scale((fresh[0] + fresh[1]) / 2));
+        const bool is_lit = (own + fresh[0] + fresh[1]).sum() > 0 && scale > 0;
+        return Verdict{sampler.rays(), is_lit ? ((own - fresh[0]) * (own - fresh[1])).sum() / scale : 0,
+                       is_lit ? 1.0f : 0.0f};
+    });
+    double squares = 0, lit = 0;
+    for (const Verdict& verdict : verdicts)
+        rays_ += verdict.rays, squares += verdict.squared_error, lit += verdict.is_lit;
+    return squares > 0 ? static_cast<float>(std::sqrt(squares / lit)) : 0;
+}
+
+}  // namespace libprobe::bake

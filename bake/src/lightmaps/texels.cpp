@@ -1,0 +1,254 @@
+#include "lightmaps/texels.hpp"
+
+#include "atlas/side.hpp"
+#include "solve/probe_gather.hpp"
+#include "space/survey.hpp"
+#include "unwrap/raster.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+// In texels.
+constexpr float perch_height = 0.35f;
+constexpr float covering_gap = 0.15f;  ///< What has a surface this close above it cannot be seen.
+constexpr int hidden_margin = 4;
+constexpr float least_site_area = 0.004f;  ///< A smaller scrap may lie across a wall by rounding alone.
+constexpr int texels_per_band = 1 << 14;
+
+/// Some rows of some charts.
+struct Band {
+    std::uint32_t first_chart, end_chart;
+    int first_row = 0, end_row = INT32_MAX / 2;
+};
+
+struct Quarter {
+    TexelSite site;  ///< In the middle of its largest polygon. The weight is the area of all.
+    float largest = 0, size = 0;
+};
+
+class TexelMaker {
+public:
+    TexelMaker(const Space& space, const Atlas& atlas, std::uint32_t chart)
+        : space_(space),
+          chart_(chart),
+          placed_(atlas.charts[chart]),
+          side_(space.geometry, placed_.instance, placed_.is_back) {}
+
+    void make(int first_row, int end_row, std::vector<Texel>& texels) const {
+        const Chart& chart = *placed_.chart;
+        const Rectangle box = chart.bounds();
+        const int left = cell_of(box.min().x(), 1), width = cell_of(box.max().x(), 1) + 1 - left;
+        first_row = std::max(first_row, cell_of(box.min().y(), 1));
+        end_row = std::min(end_row, cell_of(box.max().y(), 1) + 1);
+        std::vector<std::array<Quarter, 4>> quarters(std::size_t{1} * width * std::max(0, end_row - first_row));
+        Dicer dicer(0.5f);
+        for (const Polygon& polygon : chart.polygons) {
+            float size = 0;
+            dicer.dice(chart.outline(polygon), 2 * first_row, 2 * end_row,
+                       [&](int column, int row, std::span<const ChartPoint> part) {
+                           Quarter& quarter =
+                               quarters[(row / 2 - first_row) * width + std::clamp(column / 2 - left, 0, width - 1)]
+                                       [row % 2 * 2 + column % 2];
+                           const float area = std::abs(signed_area(part));
+                           quarter.site.weight += area;
+                           if (!(area > quarter.largest)) return;
+                           if (size == 0) size = texel_size_of(polygon);
+                           const ChartPoint middle = centroid(part);
+                           quarter = {{polygon.triangle, middle.u, middle.v, quarter.site.weight}, area, size};
+                       });
+        }
+        for (int i = 0; std::array<Quarter, 4> & four : quarters) {
+            const Vector2 at = placed_.offset + Vector2(left + i % width, first_row + i / width);
+            ++i;
+            Texel texel{chart_, static_cast<std::uint16_t>(at.x()), static_cast<std::uint16_t>(at.y())};
+            std::ranges::sort(four, std::greater{}, [](const Quarter& quarter) { return quarter.site.weight; });
+            texel.size = four[0].size;
+            if (four[0].site.weight < least_site_area || !std::isnormal(texel.size)) continue;
+            for (int k = 0; k < 4 && four[k].site.weight >= least_site_area; ++k) texel.sites[k] = four[k].site;
+            settle(texel);
+            texels.push_back(texel);
+        }
+    }
+
+private:
+    [[nodiscard]] float texel_size_of(const Polygon& polygon) const {
+        const auto outline = placed_.chart->outline(polygon);
+        const auto [a, b, c] = space_.geometry.corners({placed_.instance, polygon.triangle});
+        float share = 0;
+        for (std::size_t i = 2; i < outline.size(); ++i) {
+            const auto from_first = [&](std::size_t k) {
+                return Vector2(outline[k].u - outline[0].u, outline[k].v - outline[0].v);
+            };
+            share += cross(from_first(i - 1), from_first(i));
+        }
+        return std::sqrt((b - a).cross(c - a).norm() / 2 * std::abs(share / signed_area(outline)));
+    }
+
+    /// Returns whether the back of a surface is near, as it is inside a solid.
+    bool feel_around(Texel& texel, const Vector3& perch, const Vector3& normal) const {
+        constexpr int level_feelers = 8, feelers = 12;
+        const Frame frame(normal);
+        const float length = feeler_texels * texel.size;
+        texel.perch = to_vec3(perch);
+        texel.clearance = length;
+        float nearness = 0;
+        bool is_behind = false;
+        for (int i = 0; i < feelers; ++i) {
+            const float angle = pi / 4 * (i < level_feelers ? i : 2 * i + 1), rise = i < level_feelers ? 0 : 1.4f;
+            const Vector3 direction = frame.to_world(Vector3(std::cos(angle), std::sin(angle), rise).normalized());
+            const auto hit = space_.geometry.intersect({perch, direction, length}, Surfaces::all_but_glass);
+            nearness += 1 / (texel.size / 4 + (hit ? hit->distance : length));
+            if (!hit) continue;
+            texel.clearance = std::min(texel.clearance, 0.9f * hit->distance);  // A wall lies between two feelers.
+            is_behind |= hit->normal.dot(direction) > 0 && hit->distance < hidden_margin * 1.5f * texel.size;
+        }
+        texel.openness = std::log(feelers / nearness);
+        return is_behind;
+    }
+
+    /// Keeps the sites that are in the open, and on one side of any wall.
+    void settle(Texel& texel) const {
+        struct Candidate {
+            TexelSite site;
+            SidePoint point;
+            Vector3 perch;
+            bool is_hidden;
+        };
+        std::array<Candidate, 4> storage;
+        std::span<Candidate> sites(
+            storage.data(), std::ranges::count_if(texel.sites, [](const TexelSite& site) { return site.weight > 0; }));
+        for (std::size_t k = 0; k < sites.size(); ++k) {
+            const SidePoint point = side_.at(texel.sites[k].triangle, texel.sites[k].u, texel.sites[k].v);
+            const Vector3 perch = side_.perch(point, perch_height * texel.size);
+            sites[k] = {texel.sites[k], point, perch, 2 * (perch - point.position).norm() < covering_gap * texel.size};
+        }
+        const bool is_behind = feel_around(texel, sites[0].perch, sites[0].point.normal);
+        const auto is_apart = [&](const Candidate& other) { return space_.blocked(sites[0].perch, other.perch); };
+        const bool is_parted = texel.clearance < 2 * texel.size && std::ranges::any_of(sites, is_apart);
+        if (is_behind || is_parted) {
+            const bool is_first_buried = Survey(space_, sites[0].perch).buried();
+            for (Candidate& site : sites)
+                site.is_hidden = site.is_hidden ||
+                                 (is_parted && is_apart(site) ? Survey(space_, site.perch).buried() : is_first_buried);
+        }
+        const auto open = std::ranges::find(sites, false, &Candidate::is_hidden);
+        texel.is_hidden = open == sites.end() ? 1 : 0;
+        if (open != sites.end() && open != sites.begin()) {
+            sites = {open, sites.end()};
+            feel_around(texel, sites[0].perch, sites[0].point.normal);
+        }
+
+        texel.sites = {};
+        Vector3 offset = Vector3::Zero(), normal = Vector3::Zero();
+        for (std::size_t kept = 0; const Candidate& candidate : sites) {
+            const auto& [site, point, perch, is_hidden] = candidate;
+            if (is_hidden != sites[0].is_hidden || (is_parted && is_apart(candidate))) continue;
+            texel.sites[kept++] = site;
+            texel.cover += site.weight;
+            offset += site.weight * (point.position - sites[0].point.position);
+            normal += site.weight * side_.shading(site.triangle, site.u, site.v, point.normal).normal;
+        }
+        for (TexelSite& site : texel.sites) site.weight /= texel.cover;
+        texel.position = to_vec3(sites[0].point.position + offset / texel.cover);
+        texel.normal = to_vec3(normal.squaredNorm() > 1e-12f ? normal.normalized() : sites[0].point.normal);
+    }
+
+    const Space& space_;
+    std::uint32_t chart_;
+    const PlacedChart& placed_;
+    Side side_;
+};
+
+std::vector<Band> bands_of(const Atlas& atlas) {
+    std::vector<Band> bands;
+    float texels = infinity;
+    for (std::uint32_t i = 0; i < atlas.charts.size(); ++i) {
+        const Rectangle box = atlas.charts[i].chart->bounds();
+        const Vector2 size = box.sizes().array() + 1;
+        if (size.prod() > texels_per_band) {
+            const int rows = 1 + texels_per_band / static_cast<int>(size.x());
+            for (int row = cell_of(box.min().y(), 1); row <= cell_of(box.max().y(), 1); row += rows)
+                bands.push_back({i, i + 1, row, row + rows});
+            texels = infinity;
+        } else {
+            if (texels > texels_per_band) bands.push_back({i, i}), texels = 0;
+            bands.back().end_chart = i + 1;
+            texels += size.prod();
+        }
+    }
+    return bands;
+}
+
+void drop_hidden_near_open(const Atlas& atlas, std::vector<Texel>& texels) {
+    std::vector<std::vector<std::uint32_t>> open_owners;
+    for (const auto& [width, height] : atlas.pages) open_owners.emplace_back(std::size_t{width} * height, UINT32_MAX);
+    for (const Texel& texel : texels) {
+        const PlacedChart& chart = atlas.charts[texel.chart];
+        if (texel.is_hidden == 0)
+            open_owners[chart.page][std::size_t{texel.y} * atlas.pages[chart.page][0] + texel.x] = chart.owner;
+    }
+    std::erase_if(texels, [&](const Texel& texel) {
+        if (texel.is_hidden == 0) return false;
+        const PlacedChart& chart = atlas.charts[texel.chart];
+        const auto width = static_cast<int>(atlas.pages[chart.page][0]),
+                   height = static_cast<int>(atlas.pages[chart.page][1]);
+        for (int y = std::max(0, texel.y - hidden_margin); y < std::min(height, texel.y + hidden_margin + 1); ++y) {
+            for (int x = std::max(0, texel.x - hidden_margin); x < std::min(width, texel.x + hidden_margin + 1); ++x) {
+                if (open_owners[chart.page][y * width + x] == chart.owner) return true;
+            }
+        }
+        return false;
+    });
+}
+
+void order_nearby(std::span<Texel> texels, std::size_t run) {
+    std::vector<Vec3> positions(texels.size());
+    std::ranges::transform(texels, positions.begin(), &Texel::position);
+    std::vector<std::uint32_t> order = group_nearby(positions, run);
+    // In place, cycle by cycle, since texels are most of a bake's memory.
+    for (std::uint32_t start = 0; start < order.size(); ++start) {
+        for (std::uint32_t at = start; order[at] != at;) {
+            const std::uint32_t from = std::exchange(order[at], at);
+            if (from == start) break;
+            std::swap(texels[at], texels[from]);
+            at = from;
+        }
+    }
+}
+
+}  // namespace
+
+Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler) {
+    const std::vector<Band> bands = bands_of(atlas);
+    std::vector<std::vector<Texel>> lists;
+    scheduler.run(list_stage(unwrap_stage, lists, bands.size(), [&](std::size_t task) {
+        std::vector<Texel> texels;
+        for (std::uint32_t chart = bands[task].first_chart; chart < bands[task].end_chart; ++chart)
+            TexelMaker(space, atlas, chart).make(bands[task].first_row, bands[task].end_row, texels);
+        return texels;
+    }));
+    Texels texels;
+    std::size_t count = 0;
+    for (const std::vector<Texel>& list : lists) count += list.size();
+    texels.all.reserve(count);
+    for (std::vector<Texel>& list : lists) std::ranges::copy(std::exchange(list, {}), std::back_inserter(texels.all));
+    drop_hidden_near_open(atlas, texels.all);
+
+    std::span<Texel> rest = texels.all;
+    for (int facing = 0; facing < 6; ++facing) {
+        const std::span<Texel> alike(rest.begin(), std::partition(rest.begin(), rest.end(), [&](const Texel& texel) {
+                                         return normal_class(to_eigen(texel.normal)) == facing;
+                                     }));
+        order_nearby(alike, Texels::patch_size);
+        for (std::size_t at = 0; at < alike.size(); at += Texels::patch_size) {
+            const std::span<Texel> patch = alike.subspan(at, std::min(Texels::patch_size, alike.size() - at));
+            order_nearby(patch, Texels::group_size);
+            const auto first = static_cast<std::uint32_t>(patch.data() - texels.all.data());
+            texels.patches.push_back({first, first + static_cast<std::uint32_t>(patch.size())});
+        }
+        rest = rest.subspan(alike.size());
+    }
+    return texels;
+}
+
+}  // namespace libprobe::bake

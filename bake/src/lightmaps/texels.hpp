@@ -1,0 +1,45 @@
+#pragma once
+
+#include "atlas/atlas.hpp"
+
+namespace libprobe::bake {
+
+/// A place from which a texel takes light.
+struct TexelSite {
+    std::uint32_t triangle = 0;
+    float u = 0, v = 0;
+    float weight = 0;  ///< A texel's add up to 1.
+};
+
+/// A texel that lies under triangles, in the world.
+struct Texel {
+    std::uint32_t chart = 0;  ///< Index into Atlas::charts.
+    std::uint16_t x = 0, y = 0;
+    std::array<TexelSite, 4> sites;  ///< One for each quarter, heaviest first. They all see the first.
+    Vec3 position, normal;           ///< Their means, of the interpolated normal.
+    Vec3 perch;                      ///< A little above the first.
+    float size = 0;                  ///< Metres.
+    float cover = 0;                 ///< The share of it that they stand for.
+    float clearance = 0;             ///< Metres from the perch to the nearest wall.
+    float openness = 0;              ///< The logarithm of the harmonic mean distance to what is around, in metres.
+    std::uint32_t is_hidden = 0;     ///< In a solid, or right under another surface.
+};
+
+struct Texels {
+    struct Range {
+        std::uint32_t first = 0, end = 0;
+    };
+    static constexpr std::size_t group_size = 32, patch_size = 8 * group_size;
+
+    /// Hidden ones that a read of others could reach are left out, to take on the light of those.
+    std::vector<Texel> all;
+    /// Of texels that lie together and face one way. Each run of `group_size` within a patch lies closer still.
+    std::vector<Range> patches;
+};
+
+/// How far a texel looks around for its clearance and openness, in its own widths.
+inline constexpr float feeler_texels = 8;
+
+[[nodiscard]] Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler);
+
+}  // namespace libprobe::bake
