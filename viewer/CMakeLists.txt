@@ -8,6 +8,7 @@ pkg_check_modules(libprobe_gui REQUIRED IMPORTED_TARGET imgui glfw3)
 add_library(viewer_gl STATIC
   src/gl/headless_context.cpp
   src/gl/light_textures.cpp
+  src/gl/lightmap_textures.cpp
   src/gl/objects.cpp
   src/gl/program.cpp
 )
@@ -23,6 +24,7 @@ add_library(viewer_model STATIC
   src/level.cpp
   src/light_sources.cpp
   src/light_worker.cpp
+  src/lit_mesh.cpp
   src/picture.cpp
   src/reference.cpp
   src/session.cpp

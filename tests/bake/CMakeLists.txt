@@ -48,6 +48,10 @@ libprobe_test(reflections
     reflections/runtime_test.cpp
   LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 
+libprobe_test(lightmaps
+  SOURCES atlas/atlas_test.cpp lightmaps/light_test.cpp lightmaps/lit_scene.cpp unwrap/unwrap_test.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
+
 libprobe_test(bake
   SOURCES
     bricks/refinement_test.cpp
@@ -59,10 +63,10 @@ libprobe_test(bake
 
 libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe_core_internals libprobe::runtime test_support)
 
-# The three.js export is tested in a browser, by examples/three.
+# The three.js export is tested in a browser, and the glTF export with Khronos's validator, by examples/three.
 libprobe_test(export
-  SOURCES export/export_test.cpp
-  LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json test_support)
+  SOURCES export/export_test.cpp export/lit_gltf_test.cpp gltf/gltf_builder.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd test_support)
 add_dependencies(test-export probe-export)
 
 libprobe_test(programs SOURCES programs/probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)

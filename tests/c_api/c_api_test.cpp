@@ -274,3 +274,34 @@ TEST_CASE("C streams bricks through its own reader, and mirrors them for the GPU
     libprobe_gpu_mirror_free(mirror);
     libprobe_free(set);
 }
+
+TEST_CASE("lightmaps load by themselves, and give their pages, meshes and instances") {
+    const auto given = std::make_shared<BakedLightmaps>();
+    given->pages = {{8, 4, LightmapFormat::bc6h, 2, {{1, 2, 3, 4, 5, 6, 7, 8}, {9, 10, 11, 12}}}};
+    given->meshes = {{{{{1, 1, 1}}, {{2, 2, 2}}, {{3, 4, 5}, {0.5f, 0.3f, 0.2f}, {0.1f, 0.9f}}}, {{2, 0, 1}}, 1, 3}};
+    given->instances = {{"wall", 4, 5, 6, 7, 0, 0, {0.5f, 0.25f}, {0.125f, 0.75f}}};
+    const std::vector<std::byte> file = write_probe_file({.lightmaps = given});
+    libprobe_lightmaps* lightmaps = nullptr;
+    CHECK(libprobe_lightmaps_load_memory(file.data(), file.size() - 1, &lightmaps, nullptr, 0) == LIBPROBE_TRUNCATED);
+    CHECK(libprobe_lightmaps_load_file("no such file", &lightmaps, nullptr, 0) == LIBPROBE_IO_ERROR);
+    REQUIRE(libprobe_lightmaps_load_memory(file.data(), file.size(), &lightmaps, nullptr, 0) == LIBPROBE_OK);
+
+    libprobe_lightmap_page_info page{sizeof page};
+    REQUIRE(libprobe_lightmap_page(lightmaps, 0, 1, &page) == LIBPROBE_OK);
+    CHECK((page.width == 4 && page.height == 2 && page.levels == 2 && page.format == LIBPROBE_LIGHTMAP_BC6H));
+    CHECK((page.scale == 2 && page.word_count == 4 && page.words[3] == 12 && page.slopes == nullptr));
+    CHECK(libprobe_lightmap_page(lightmaps, 0, 2, &page) == LIBPROBE_INVALID_ARGUMENT);
+    libprobe_lightmap_mesh_info mesh{sizeof mesh};
+    REQUIRE(libprobe_lightmap_mesh(lightmaps, 0, &mesh) == LIBPROBE_OK);
+    CHECK(
+        (mesh.vertex_count == 3 && mesh.triangle_count == 1 && mesh.first_sheet_triangle == 1 && mesh.indices[0] == 2));
+    CHECK((mesh.vertices[2].sources[1] == 4 && mesh.vertices[2].weights[2] == 0.2f && mesh.vertices[2].uv[1] == 0.9f));
+    libprobe_lightmap_instance_info draw{sizeof draw};
+    REQUIRE(libprobe_lightmap_instance(lightmaps, 0, &draw) == LIBPROBE_OK);
+    CHECK((std::string(draw.name) == "wall" && draw.instance == 4 && draw.node == 5 && draw.primitive == 6 &&
+           draw.copy == 7));
+    CHECK((draw.scale[1] == 0.25f && draw.offset[0] == 0.125f));
+    CHECK(libprobe_lightmap_instance(lightmaps, 1, &draw) == LIBPROBE_INVALID_ARGUMENT);
+    CHECK_THAT(libprobe_glsl_lightmaps(), ContainsSubstring("libprobe_lightmap_bicubic"));
+    libprobe_lightmaps_free(lightmaps);
+}

@@ -105,8 +105,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const int file = memfd_create("level", 0);
     expect(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
     try {
-        check_scene(bake::load_gltf("/proc/self/fd/" + std::to_string(file),
-                                    {.materials = bake::MaterialModel::pbr, .exclude_nodes{"*_g?ard"}})
+        check_scene(bake::load_gltf("/proc/self/fd/" + std::to_string(file), {.materials = bake::MaterialModel::pbr,
+                                                                              .exclude_nodes{"*_g?ard"},
+                                                                              .lightmaps = bake::LightmapSettings{}})
                         .scene);
     } catch (const bake::Error&) {  // NOLINT(bugprone-empty-catch)
         // A refusal is a right answer. Any other exception is a finding.

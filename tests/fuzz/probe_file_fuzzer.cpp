@@ -7,6 +7,7 @@
 
 #include "core/file_chunks.hpp"
 #include "libprobe/runtime/gpu.hpp"
+#include "libprobe/runtime/lightmaps.hpp"
 #include "libprobe/runtime/probe_stream.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 
@@ -62,6 +63,18 @@ void query(const runtime::ProbeSet& probes) {
     }
 }
 
+/// Reads what a game would index with the file's own numbers.
+void draw(const Lightmaps& lightmaps) {
+    for (const LightmapInstance& instance : lightmaps.instances) {
+        const LightmapPage& page = lightmaps.pages.at(instance.page);
+        const LightmapMesh& mesh = lightmaps.meshes.at(instance.mesh);
+        const std::size_t texels = std::size_t{page.width} * page.height;
+        if (page.levels.at(0).size() != (page.format == LightmapFormat::bc6h ? texels / 4 : texels)) std::abort();
+        for (const auto& triangle : std::span(mesh.triangles).first(mesh.first_sheet_triangle))
+            expect_finite({mesh.vertices.at(triangle[0]).uv[0], mesh.vertices.at(triangle[2]).weights[1], page.scale});
+    }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -69,6 +82,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static_cast<void>(runtime::ProbeSet::load(file, {.reflections = false, .leak_guard = false}));
     const std::vector<std::byte> sealed = sealed_again(file);
     if (const auto probes = runtime::ProbeSet::load(sealed)) query(*probes);
+    if (const auto lightmaps = runtime::load_lightmaps(sealed)) draw(*lightmaps);
     const auto read = [&](std::uint64_t offset, std::span<std::byte> bytes) {
         std::ranges::copy(std::span(sealed).subspan(offset, bytes.size()), bytes.begin());
         return true;

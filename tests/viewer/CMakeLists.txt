@@ -1,5 +1,5 @@
 libprobe_test(shaders
-  SOURCES random_level.cpp shader_test.cpp
+  SOURCES lightmap_shader_test.cpp random_level.cpp shader_test.cpp
   LIBRARIES libprobe_bake_internals test_support viewer_gl)
 
 libprobe_test(viewer

@@ -72,6 +72,31 @@ TEST_CASE("lamps fall off, keep to their cones and cast shadows, and a baked one
     CHECK_THAT(picture.at({1, 0, -2}).b, near(reflect * 2 * 0.75f, 0.05f));
 }
 
+TEST_CASE("lightmaps light the level in place of the probes, and show their charts and texels", "[screenshot]") {
+    Room room;
+    room.add_box({{-1, 0, -1}, {0, 0.05f, 0}}, Room::matte({0.5f, 0.5f, 0.5f}));
+    room.bake(R"("reflection_probes": [], "lightmaps": {"texel_size": 2, "format": "bc6h", "mips": 1},
+        "lights": [{"type": "directional", "direction": [0, -1, 0], "intensity": 2, "mode": "baked"}])");
+    const auto shown = [&](const char* view) {
+        return screenshot(room, {"--no-specular", "--no-character", "--show-lightmaps", view});
+    };
+    const float lit = Room::albedo / pi * 2;
+    const Vec3 open{2.5f, 0, -2.5f};
+    CHECK_THAT(shown("light").at(open).g, near(lit));
+    CHECK_THAT(shown("off").at(open).g, near(0.75f * lit, 0.05f));
+    const Picture charts = shown("charts"), texels = shown("texels");
+    CHECK(charts.at(open).r != charts.at(open).g);
+    CHECK_THAT(charts.at({0.5f, 0, -2.5f}).r, near(charts.at(open).r));
+    const auto [dark, light] = std::minmax({texels.at(open).b, texels.at({0.5f, 0, -2.5f}).b});
+    CHECK_THAT(dark, near(light / 2, 0.1f));
+
+    room.add_box({{5, 0, 5}, {6, 1, 6}}, Room::matte({0, 0, 0}));
+    room.write();
+    const Outcome other =
+        run_program("probe-view", room.arguments({"--screenshot", room.folder / "shot.png", "--size", "16x16"}));
+    CHECK_THAT(other.err + other.out, ContainsSubstring("are for other geometry"));
+}
+
 TEST_CASE("probes carry a wall's colour to the floor, and the guard keeps it on its own side", "[screenshot]") {
     Room room;
     room.add_box({{-0.55f, 0, -20}, {-0.5f, 3, 20}}, Room::matte({0.9f, 0.05f, 0.05f}));

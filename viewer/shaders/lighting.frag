@@ -1,6 +1,6 @@
 // Lights the G-buffer.
 
-uniform sampler2D emission_diffuse, offset_tag, normal_roughness, facet_metallic, color_alpha;
+uniform sampler2D emission_diffuse, offset_tag, normal_roughness, facet_metallic, color_alpha, lightmap;
 
 out vec4 color;
 
@@ -14,6 +14,6 @@ void main() {
     // The tag is 1 plus the reflection model, and negative on the character.
     Surface surface = Surface(place.xyz, normalize(normal.xyz), normalize(facet.xyz),
                               base.rgb * base.rgb * mix(emission.a, 1.0, facet.w), facet.w, normal.w,
-                              int(abs(place.w)) - 1, place.w < 0.0, gl_FragCoord.xy);
+                              int(abs(place.w)) - 1, place.w < 0.0, gl_FragCoord.xy, texelFetch(lightmap, pixel, 0));
     color = vec4(emission.rgb + base.a * reflected_light(surface), 1.0);
 }

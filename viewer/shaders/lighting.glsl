@@ -1,4 +1,4 @@
-// The light that a surface reflects toward the eye: direct from the lamps and the sun, and the rest from the probes.
+// The light that a surface reflects toward the eye: direct from the lamps and the sun, and the rest from the bake.
 
 const int lambert = 0, blinn_phong = 1, microfacet = 2;
 
@@ -10,6 +10,7 @@ struct Surface {
     int model;
     bool is_character;
     vec2 pixel;
+    vec4 lightmap;  // The irradiance and 1, or all 0.
 };
 
 // Four vectors for each light: the offset from the eye and 1, or the direction toward it and 0; its colour times its
@@ -69,13 +70,15 @@ vec3 direct_light(Surface s, vec3 to_eye) {
 }
 
 vec3 indirect_light(Surface s, vec3 to_eye) {
+    if (s.lightmap.a > 0.0 && s.model != microfacet) return s.base_color / pi * s.lightmap.rgb;
+
     // A game samples once for a whole character. The level samples in front of each pixel, a step toward the eye,
     // which keeps the sample out of the next wall in a corner.
     vec3 position = eye + s.offset;
     vec3 sample_at = s.is_character ? character_position : position + surface_bias * (s.facet + 0.5 * to_eye);
     LibprobeSh light = LibprobeSh(ambient / libprobe_sh_y0, vec3(0.0), vec3(0.0), vec3(0.0));
     if (use_probes) light = libprobe_sample(sample_at);
-    vec3 irradiance = basis_irradiance(light, s.normal);
+    vec3 irradiance = s.lightmap.a > 0.0 ? s.lightmap.rgb : basis_irradiance(light, s.normal);
     if (s.model != microfacet) return s.base_color / pi * irradiance;
 
     LibprobeResponse response = libprobe_response(s.normal, to_eye, s.base_color, s.metallic, s.roughness);

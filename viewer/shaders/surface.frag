@@ -15,10 +15,18 @@ uniform sampler2D base_color_map, emission_map, transmission_map, metallic_rough
 // For each texture, the two rows that take (u0, v0, u1, v1) to its coordinates, then their offset.
 uniform vec4 base_color_uv[3], emission_uv[3], transmission_uv[3], metallic_roughness_uv[3], normal_uv[3];
 
+const int lightmap_off = 0, lightmap_charts = 2, lightmap_texels = 3;
+uniform int lightmap_view;
+uniform sampler2D lightmap_page;
+uniform sampler2DArray lightmap_slopes;
+uniform float lightmap_scale;
+
 in vec3 offset;
 in vec3 vertex_normal;
 in vec4 uvs;
 in vec4 vertex_color;
+in vec2 lightmap_uv;
+flat in float island;
 
 layout(location = 0) out vec4 out_color;  // In the G-buffer, the emission and the share that is diffuse.
 #ifndef TRANSMITTANCE
@@ -26,6 +34,7 @@ layout(location = 1) out vec4 out_offset_tag;
 layout(location = 2) out vec4 out_normal_roughness;
 layout(location = 3) out vec4 out_facet_metallic;
 layout(location = 4) out vec4 out_color_alpha;
+layout(location = 5) out vec4 out_lightmap;  // The irradiance and 1, or all 0.
 #endif
 
 vec2 coordinates(vec4 rows[3]) {
@@ -43,10 +52,25 @@ vec3 mapped_normal(vec3 normal) {
     return normalize(texel.x * normalize(tangent) + texel.y * normalize(bitangent) + texel.z * normal);
 }
 
+vec3 hue(float turns) {
+    return 0.45 + 0.35 * cos(6.2831853 * (turns - vec3(0.0, 1.0, 2.0) / 3.0));
+}
+
+// A square for each texel. Its hue goes round once in six doublings of its width, and is green at 10 cm.
+vec3 texel_color() {
+    vec2 texel = lightmap_uv * vec2(textureSize(lightmap_page, 0)), x = dFdx(texel), y = dFdy(texel);
+    float width = sqrt(length(cross(dFdx(offset), dFdy(offset))) / max(abs(x.x * y.y - x.y * y.x), 1e-30));
+    return hue((2.0 - log2(width / 0.1)) / 6.0) * (1.0 - 0.5 * mod(floor(texel.x) + floor(texel.y), 2.0));
+}
+
 void main() {
     vec4 color = base_color * vertex_color;
 #ifdef BASE_COLOR_MAP
     color *= texture(base_color_map, coordinates(base_color_uv));
+#endif
+#ifdef LIGHTMAPS
+    if (lightmap_view == lightmap_charts) color.rgb = hue(island);
+    if (lightmap_view == lightmap_texels) color.rgb = texel_color();
 #endif
 #ifdef ALPHA_TEST
     if (color.a < alpha_cutoff) discard;
@@ -65,7 +89,7 @@ void main() {
     out_color = vec4(vertex_color.rgb, 0.0);
     out_offset_tag = vec4(offset, shading_tag);
     out_normal_roughness = out_facet_metallic = vec4(normalize(vertex_normal), 1.0);
-    out_color_alpha = vec4(0.0);
+    out_color_alpha = out_lightmap = vec4(0.0);
 #elif defined(GBUFFER)
     // Both sides of every surface reflect, as in the bake, so the normals are turned toward the eye.
     vec3 facet = normalize(cross(normalize(dFdx(offset)), normalize(dFdy(offset))));
@@ -73,8 +97,16 @@ void main() {
     if (facets == 0 && dot(vertex_normal, vertex_normal) > 0.0) {
         normal = faceforward(normalize(vertex_normal), -facet, vertex_normal);
     }
+    vec3 smooth_normal = normal;
 #ifdef NORMAL_MAP
     normal = mapped_normal(normal);
+#endif
+    out_lightmap = vec4(0.0);
+#ifdef LIGHTMAPS
+    if (lightmap_view != lightmap_off) {
+        out_lightmap = vec4(libprobe_lightmap(lightmap_page, lightmap_scale, lightmap_uv) *
+                                libprobe_lightmap_relief(lightmap_slopes, lightmap_uv, smooth_normal, normal), 1.0);
+    }
 #endif
     vec2 finish = metallic_roughness;
 #ifdef METALLIC_ROUGHNESS_MAP

@@ -9,11 +9,13 @@ bake::Settings read_settings(const Sources& sources) {
     bake::Settings settings = sources.settings.empty() ? bake::Settings{} : bake::load_settings(sources.settings);
     if (sources.spacing) settings.spacing = sources.spacing;
     if (sources.samples) settings.samples = sources.samples;
+    if (sources.lightmaps && !settings.lightmaps) settings.lightmaps.emplace();
     return settings;
 }
 
 bake::Scene read_scene(const Sources& sources, bake::Settings settings, const Log& log) {
     settings.materials = bake::MaterialModel::pbr;  // The viewer shades with every map, whatever the bake used.
+    settings.lightmaps.emplace();                   // And any file that it opens later may have lightmaps.
     bake::LoadedScene loaded = bake::load_gltf(sources.scene, settings);
     for (const std::string& warning : loaded.warnings) log("warning: " + warning);
     return std::move(loaded.scene);

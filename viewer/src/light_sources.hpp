@@ -11,7 +11,8 @@
 namespace libprobe::viewer {
 
 /// Throws bake::Error.
-[[nodiscard]] std::shared_ptr<const BakedLight> load_light(const Sources& sources);
+[[nodiscard]] std::shared_ptr<const BakedLight> load_light(const Sources& sources, const bake::Scene& scene,
+                                                           const Log& log);
 
 /// Throws bake::Error, or bake::Cancelled.
 [[nodiscard]] std::shared_ptr<const BakedLight> bake_light(const bake::Scene& scene, bake::Settings settings,

@@ -36,6 +36,7 @@ void LightWorker::bake_twice(const std::stop_token& stop) try {
     bake::Settings rough = level_->settings;
     rough.preview = true;
     rough.reflection_probes = bake::no_reflection_probes;
+    rough.lightmaps.reset();
     rough.encoding = bake::Encoding::float32;
     if (!level_->settings.samples || level_->settings.samples > few_samples) {
         run("Preview", rough, [](const std::string&) {});

@@ -84,6 +84,7 @@ void declare_sources(CLI::App& app, Sources& sources) {
     app.add_option("--samples", sources.samples, "Paths a probe, for the viewer's bake")
         ->check(CLI::PositiveNumber)
         ->excludes(file);
+    app.add_flag("--lightmaps", sources.lightmaps, "Lightmaps too, in the viewer's bake")->excludes(file);
     app.add_option("--threads", sources.threads, "For tracing. Default: one for each core")->check(CLI::Range(0, 4096));
 }
 
@@ -122,6 +123,12 @@ void declare_switches(CLI::App& app, Switches& switches) {
         "--no-leak-guard", [&] { switches.leak_guard = false; }, "Plain trilinear interpolation");
     app.add_flag_callback(
         "--no-specular", [&] { switches.specular = false; }, "Shade the level as Lambertian");
+    add_choice(app, "--show-lightmaps", switches.lightmaps,
+               {{"off", LightmapView::off},
+                {"light", LightmapView::light},
+                {"charts", LightmapView::charts},
+                {"texels", LightmapView::texels}},
+               "Their light, their charts or their texels. off lights the level from the probes");
     add_choice(app, "--basis", switches.basis,
                {{"linear", Basis::linear}, {"zh3", Basis::zh3}, {"ambient-cube", Basis::ambient_cube}},
                "How a sample becomes irradiance");

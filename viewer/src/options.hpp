@@ -16,6 +16,7 @@ struct Sources {
     std::optional<float> spacing;
     std::optional<std::uint32_t> samples;
     unsigned threads = 0;  ///< 0: one for each core.
+    bool lightmaps = false;
 };
 
 /// The command line.

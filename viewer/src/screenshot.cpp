@@ -26,7 +26,7 @@ void check_destination(const std::filesystem::path& file) {
 }
 
 std::shared_ptr<const BakedLight> screenshot_light(const Level& level, const Options& options, const Log& log) {
-    if (!options.sources.baked.empty()) return load_light(options.sources);
+    if (!options.sources.baked.empty()) return load_light(options.sources, level.scene, log);
     if (options.reference) return guess_light(level.world);
     log("No baked file was given, so the level is baked first.");
     return bake_light(level.scene, level.settings, {.threads = options.sources.threads}, log);

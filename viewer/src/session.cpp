@@ -32,7 +32,8 @@ Session::Stamps Session::stamps_of(const Sources& sources) {
 void Session::load(const Sources& sources, bool level_too) {
     const Stamps stamps = stamps_of(sources);
     const auto level = level_too ? std::make_shared<const Level>(sources, log_) : level_;
-    light_ = {level->world.lights(), sources.baked.empty() ? guess_light(level->world) : load_light(sources)};
+    light_ = {level->world.lights(),
+              sources.baked.empty() ? guess_light(level->world) : load_light(sources, level->scene, log_)};
 
     level_ = level;
     sources_ = sources;

@@ -10,6 +10,7 @@ namespace libprobe::viewer {
 // The shaders repeat the values of these enumerations.
 enum class Basis { linear, zh3, ambient_cube };
 enum class Shading { pbr, blinn_phong, gouraud, flat };
+enum class LightmapView { off, light, charts, texels };
 enum class ProbeColors { hidden, irradiance, l0, validity, quantization_error };
 
 /// How surfaces are lit.
@@ -18,6 +19,7 @@ struct Switches {
     bool indirect_only = false;
     bool leak_guard = true;
     bool specular = true;  ///< false: the level is Lambertian, as the baker takes it by default.
+    LightmapView lightmaps = LightmapView::light;
     Basis basis = Basis::linear;
     Shading character_shading = Shading::pbr;
 

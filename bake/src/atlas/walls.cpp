@@ -127,51 +127,66 @@ private:
     std::vector<Conflict> conflicts_;
 };
 
-/// The wall that resolves most, if that is more than a stray one.
-std::optional<Conflict> best_wall(std::span<const Conflict> conflicts) {
-    std::optional<Conflict> best;
-    std::ptrdiff_t most = 1;
+/// The wall that resolves most, and how many.
+std::pair<const Conflict*, std::ptrdiff_t> best_wall(std::span<const Conflict> conflicts) {
+    std::pair<const Conflict*, std::ptrdiff_t> best;
     for (std::size_t i = 0; i < conflicts.size(); i += 1 + conflicts.size() / most_tried_walls) {
         const auto resolved =
             std::ranges::count_if(conflicts, [&](const Conflict& other) { return conflicts[i].parts(other); });
-        if (resolved > most) most = resolved, best = conflicts[i];
+        if (resolved > best.second) best = {&conflicts[i], resolved};
     }
     return best;
+}
+
+std::array<Chart, 2> split_at_wall(const Side& side, const Chart& piece, const Conflict& wall) {
+    std::vector<float> heights;
+    for (const Polygon& polygon : piece.polygons) {
+        const float tolerance = side.at(polygon, {}).tolerance;
+        for (const ChartPoint& corner : piece.outline(polygon)) {
+            const float height = wall.height(side.position(polygon, corner));
+            heights.push_back(std::abs(height) > 2 * tolerance ? height : 0);
+        }
+    }
+    return split_chart(piece, heights);
+}
+
+/// Cuts until no wall resolves as many as `fewest` of the conflicts.
+std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Conflict> all, std::ptrdiff_t fewest) {
+    std::vector<Chart> pieces;
+    for (std::vector<std::pair<Chart, std::vector<Conflict>>> pending{{chart, std::move(all)}}; !pending.empty();) {
+        auto [piece, conflicts] = std::move(pending.back());
+        pending.pop_back();
+        const auto [wall, resolved] = best_wall(conflicts);
+        if (wall == nullptr || resolved < fewest) {
+            pieces.push_back(std::move(piece));
+            continue;
+        }
+        std::array<std::vector<Conflict>, 2> rest;
+        for (const Conflict& conflict : conflicts) {
+            if (!wall->parts(conflict)) rest[wall->height(conflict.near) > 0 ? 1 : 0].push_back(conflict);
+        }
+        for (int above = 0; Chart & half : split_at_wall(side, piece, *wall)) {
+            if (!half.polygons.empty()) pending.emplace_back(std::move(half), std::move(rest[above]));
+            ++above;
+        }
+    }
+    return pieces;
 }
 
 }  // namespace
 
 std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
     if (chart.bounds().sizes().maxCoeff() < 2 * detour_round) return {};
-    std::vector<Conflict> all = WallFinder(space, side, chart, reach).find();
-    if (!best_wall(all)) return {};
+    std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach).find();
+    constexpr std::ptrdiff_t more_than_stray = 2;
+    if (best_wall(conflicts).second < more_than_stray) return {};
 
+    // Along a curved wall, two cuts may resolve the conflicts of the face between them, and yet leave a wedge beyond
+    // it.
     std::vector<Chart> pieces;
-    for (std::vector<std::pair<Chart, std::vector<Conflict>>> pending{{chart, std::move(all)}}; !pending.empty();) {
-        auto [piece, conflicts] = std::move(pending.back());
-        pending.pop_back();
-        const std::optional<Conflict> wall = best_wall(conflicts);
-        if (!wall) {
-            pieces.push_back(std::move(piece));
-            continue;
-        }
-        std::vector<float> heights;
-        for (const Polygon& polygon : piece.polygons) {
-            const float tolerance = side.at(polygon, {}).tolerance;
-            for (const ChartPoint& corner : piece.outline(polygon)) {
-                const float height = wall->height(side.position(polygon, corner));
-                heights.push_back(std::abs(height) > 2 * tolerance ? height : 0);
-            }
-        }
-        std::array<std::vector<Conflict>, 2> rest;
-        for (const Conflict& conflict : conflicts) {
-            if (!wall->parts(conflict)) rest[wall->height(conflict.near) > 0 ? 1 : 0].push_back(conflict);
-        }
-        for (int above = 0; Chart & half : split_chart(piece, heights)) {
-            if (!half.polygons.empty()) pending.emplace_back(std::move(half), std::move(rest[above]));
-            ++above;
-        }
-    }
+    for (const Chart& piece : resolve(side, chart, std::move(conflicts), more_than_stray))
+        std::ranges::move(resolve(side, piece, WallFinder(space, side, piece, reach).find(), 1),
+                          std::back_inserter(pieces));
     return pieces;
 }
 

@@ -1,8 +1,10 @@
 #include "inspect/encodings.hpp"
 
 #include "core/baked_level.hpp"
+#include "core/lightmap_chunks.hpp"
 #include "encode/encode.hpp"
 #include "io/images.hpp"
+#include "schedule/fingerprint.hpp"
 #include "schedule/thread_scheduler.hpp"
 
 namespace libprobe::bake {
@@ -38,6 +40,10 @@ Snapshot without_leak_data(const BakedLevel& level) {
         volume = plain;
     }
     return result;
+}
+
+bool lightmaps_fit(const BakedLevel& level, const Scene& scene) {
+    return !level.lightmaps || level.lightmaps->geometry_hash == geometry_hash(scene);
 }
 
 std::vector<std::byte> png_file(const Image& image) {

@@ -5,14 +5,14 @@ namespace {
 
 // The kernel is an ellipsoid in place, normal and openness. The last keeps contact shadows: beside a wall, only texels
 // that are as near to it count.
-constexpr float narrow_radius = 2.3f, wide_radius = 6.5f;  ///< Texels.
-constexpr float radius_per_distance = 0.9f;                ///< Of the mean distance to what is around.
-constexpr float thickness = 0.3f;                          ///< Of the radius, along the normal.
+constexpr float narrow_radius = 2.3f, wide_radius = 5;  ///< Texels.
+constexpr float radius_per_distance = 0.9f;             ///< Of the mean distance to what is around.
+constexpr float thickness = 0.3f;                       ///< Of the radius, along the normal.
 constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
 /// Holds the slope of the plane toward 0 where the texels lie in a row, or are few.
 constexpr float slope_prior = 0.01f;
 /// The square of how many standard deviations the narrow fit must differ from the wide one before it is believed.
-constexpr float notable_difference = 5;
+constexpr float notable_difference = 3;
 
 struct Neighbour {
     std::uint32_t index;

@@ -41,7 +41,7 @@ public:
                              lightmap_seed(bake_.settings)};
         if (shared != nullptr) {
             quality.error = shared->gather_quality().error;
-            quality.darkest_lux = shared->darkest_lux();
+            quality.darkest_lux = darkest_lux_ = shared->darkest_lux();
             report_.solve_error = shared->error();
         }
         gather_.emplace(shared != nullptr ? shared->surfaces() : SurfaceLight{bake_.world.tracer(), no_cells_}, space_,
@@ -64,7 +64,7 @@ public:
     void encode() override {
         double squared_error = 0, texels = 0;
         for (Canvas& canvas : canvases_) {
-            EncodedPage encoded = encode_page(std::move(canvas), settings_, bake_.supervisor);
+            EncodedPage encoded = encode_page(std::move(canvas), settings_, darkest_lux_, bake_.supervisor);
             squared_error += encoded.squared_error, texels += encoded.texels;
             baked_->pages.push_back(std::move(encoded.page));
         }
@@ -140,6 +140,7 @@ private:
     Space space_ = bake_.world.space();
     /// For Transport::paths: a ray that finds no cell goes on as a whole path.
     CellMap no_cells_{std::vector<Spot>()};
+    float darkest_lux_ = 0;
     Atlas atlas_;
     Texels texels_;
     std::optional<TexelGather> gather_;

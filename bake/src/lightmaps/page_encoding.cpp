@@ -29,18 +29,19 @@ std::vector<std::uint32_t> encode_slopes(const Canvas& canvas) {
 
 /// Four rows of a level.
 struct Strip {
+    double darkest = 0;  ///< Dimmer texels do not count in the error.
     std::vector<std::uint32_t> words;
     double squared_error = 0, texels = 0;
 
     void measure(const Color& wanted, const Rgb& stored) {
         const double squared = wanted.matrix().cast<double>().squaredNorm();
-        if (squared > 0)
+        if (squared > 0 && squared >= darkest * darkest)
             squared_error += (to_eigen(stored) - wanted).matrix().cast<double>().squaredNorm() / squared, ++texels;
     }
 };
 
-Strip encode_strip(const Canvas& canvas, int first_row, LightmapFormat format, float scale) {
-    Strip strip;
+Strip encode_strip(const Canvas& canvas, int first_row, LightmapFormat format, float scale, float darkest_lux) {
+    Strip strip{darkest_lux / scale};
     if (format == LightmapFormat::rgb9e5) {
         for (int i = canvas.index(0, first_row); i < canvas.index(0, std::min(first_row + 4, canvas.height)); ++i) {
             const Color texel = canvas.lux(i) / scale;
@@ -63,7 +64,7 @@ Strip encode_strip(const Canvas& canvas, int first_row, LightmapFormat format, f
 
 }  // namespace
 
-EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, Scheduler& scheduler) {
+EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, float darkest_lux, Scheduler& scheduler) {
     EncodedPage encoded{{static_cast<std::uint32_t>(canvas.width), static_cast<std::uint32_t>(canvas.height),
                          settings.format, page_scale(canvas)}};
     LightmapPage& page = encoded.page;
@@ -71,7 +72,7 @@ EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, Schedul
         if (level > 0) canvas = halved(canvas);
         std::vector<Bytes> strips;
         scheduler.run(list_stage("encoding lightmaps", strips, (canvas.height + 3) / 4, [&](std::size_t task) {
-            const Strip strip = encode_strip(canvas, 4 * static_cast<int>(task), page.format, page.scale);
+            const Strip strip = encode_strip(canvas, 4 * static_cast<int>(task), page.format, page.scale, darkest_lux);
             ByteWriter out;
             out.write(std::array{strip.squared_error, strip.texels});
             out.write_array(strip.words);

@@ -12,7 +12,7 @@ constexpr float widest_gap = 0.03f, highest_step = 0.08f;
 constexpr float least_seam_cosine = 0.995f;
 
 /// Light that differs by more across a seam is the edge of a shadow, or of a place that is hidden.
-constexpr float most_seam_contrast = 2.5f;
+constexpr float most_seam_contrast = 2;
 constexpr float gutter_give = 6;     ///< Beside that of a baked texel.
 constexpr float seam_give = 0.003f;  ///< The same for the step that is left.
 constexpr int stitching_sweeps = 24;
@@ -210,7 +210,9 @@ void stitch(std::span<const Seam> seams, std::span<const std::vector<bool>> is_b
             give += made.weights[k] * made.moves[k];
         }
         for (float& move : made.moves) move /= give;
-        made.stiffness = give / (give + seam_give);
+        // A large step is detail that the two charts cannot both show, and closing it would spoil the texels around.
+        const float step = 1 - dimmer / brighter;
+        made.stiffness = give / (give + seam_give + 4 * step * step * step);
         stitches.push_back(made);
     }
     if (stitches.empty()) return;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "lightmaps/patch_finds.hpp"
+
 namespace libprobe::bake {
 namespace {
 
@@ -12,9 +14,16 @@ constexpr float noise_share = 0.75f;
 constexpr float first_rays = 0.75f, fewest_pooled_rays = 8;
 constexpr float most_growth = 4, least_growth = 0.3f;
 constexpr std::uint32_t most_rounds = 8;
-/// Filtering pools some ten texels even beside a wall, so each stops at this share of a probe's samples.
-constexpr std::uint32_t texels_per_probe = 8;
-constexpr std::size_t finds_per_patch = 256;
+/// A run of texels shares a guide, which takes about as long to make as a hundred rays.
+constexpr std::uint32_t rays_per_guide = 400;
+/// The counts below are for this error.
+constexpr float usual_error = 0.03f;
+/// A small level starts with more rays for each texel, since all of it is soon over.
+constexpr float trifling_rays = 1e6f, most_first_rays = 128;
+/// Past this share of `max_samples`, a texel's variance may grow with its rays, and at four times that it stops. Such
+/// texels lie in cracks and on ornaments, where few pool and their size limits them more than their noise. Holding them
+/// all to the error would take three times as long in a real level.
+constexpr float dear_share = 1.0f / 128, most_over_dear = 4;
 
 std::uint32_t whole_sequences(float samples) {
     return TexelSampler::light_sequences *
@@ -44,7 +53,14 @@ TexelGather::TexelGather(const SurfaceLight& surfaces, const Space& space, const
     // Scattered over the level, so that the pace so far tells the time left.
     std::ranges::sort(busy_, {}, [](std::uint32_t patch) { return mix_seed(0, patch); });
     const auto most = static_cast<float>(quality.max_samples);
-    const float rays = quality.error > 0 ? std::min(most, std::max(8.0f, first_rays / quality.error)) : most;
+    float rays = most;
+    if (quality.error > 0) {
+        const float finer = std::pow(usual_error / quality.error, 2.0f);
+        dear_samples_ = std::max(1.0f, std::min(most * dear_share * std::max(1.0f, finer), most / most_over_dear));
+        const float trifling =
+            finer * std::min(most_first_rays, trifling_rays / static_cast<float>(texels.all.size() + 1));
+        rays = std::min(most, std::max({8.0f, first_rays / quality.error, trifling}));
+    }
     wanted_.assign(texels.all.size(),
                    {static_cast<std::uint32_t>(rays),
                     surfaces.tracer.lights().for_probes.is_empty() ? 0 : whole_sequences(std::max(8.0f, rays / 3))});
@@ -77,12 +93,6 @@ Stages TexelGather::finish() {
     co_yield filtering();
 }
 
-std::span<const Texel> TexelGather::group_of(std::uint32_t patch, std::uint32_t texel) const {
-    const auto [first, end] = texels_.patches[patch];
-    const std::size_t start = texel - (texel - first) % Texels::group_size;
-    return std::span(texels_.all).subspan(start, std::min(Texels::group_size, end - start));
-}
-
 Stage TexelGather::sampling() {
     return {lightmap_stage, busy_.size(), [this](std::size_t task) { return sample_patch(busy_[task]); },
             [this](std::size_t task, std::span<const std::byte> result) { accept_patch(busy_[task], result); }};
@@ -97,36 +107,34 @@ Bytes TexelGather::sample_patch(std::uint32_t patch) const {
                             quality_.is_directional);
     };
     const std::uint32_t middle = std::midpoint(first, end - 1);
-    std::vector<Find> known = round_ > 0 ? finds_[patch] : sampler_of(middle).glimpse(~seed_of(middle)), found;
+    PatchFinds finds(round_ > 0 ? finds_[patch] : sampler_of(middle).glimpse(~seed_of(middle)));
     ByteWriter out;
     std::uint64_t rays = 0;
-    float finders = 0;
-    std::optional<TexelGuide> guide;
-    for (std::uint32_t i = first; i < end; ++i) {
-        if ((i - first) % Texels::group_size == 0) guide.reset();
-        if (!is_sampled(i)) continue;
-        if (!guide) guide.emplace(known, group_of(patch, i));
-        TexelSampler sampler = sampler_of(i);
-        for (const TexelPart part : {from_rays, from_lights}) {
-            const std::uint32_t count = wanted_[i][part];
-            if (count == 0) continue;
-            const TexelSample sample = part == from_rays ? sampler.sample_rays(count, *guide, seed_of(i), found)
-                                                         : sampler.sample_lights(count, ~seed_of(i));
-            out.write(to_rgb(sample.lux));
-            out.write(sample.variance);
-            if (quality_.is_directional) out.write(to_slopes(sample.slopes));
+    for (std::uint32_t i = first; i < end;) {
+        std::uint32_t run_end = i;
+        for (std::uint32_t count = 0; run_end < end && count < rays_per_guide;) count += wanted_[run_end++][from_rays];
+        const TexelGuide guide(finds.for_next_run(), std::span(texels_.all).subspan(i, run_end - i));
+        std::vector<Find> found;
+        std::uint32_t finders = 0;
+        for (; i < run_end; ++i) {
+            if (!is_sampled(i)) continue;
+            TexelSampler sampler = sampler_of(i);
+            for (const TexelPart part : {from_rays, from_lights}) {
+                const std::uint32_t count = wanted_[i][part];
+                if (count == 0) continue;
+                const TexelSample sample = part == from_rays ? sampler.sample_rays(count, guide, seed_of(i), found)
+                                                             : sampler.sample_lights(count, ~seed_of(i));
+                out.write(to_rgb(sample.lux));
+                out.write(sample.variance);
+                if (quality_.is_directional) out.write(to_slopes(sample.slopes));
+            }
+            finders += wanted_[i][from_rays] > 0 ? 1 : 0;
+            rays += sampler.rays();
         }
-        finders += wanted_[i][from_rays] > 0 ? 1 : 0;
-        rays += sampler.rays();
-        if (found.size() > 64 * finds_per_patch) thin_out(found, 16 * finds_per_patch, unit_float(seed_of(i)));
+        finds.add_run(std::move(found), finders, unit_float(seed_of(i)));
     }
-    constexpr float memory = 0.35f;
-    for (Find& find : known) find.weight *= finders > 0 ? memory : 1;
-    for (const Find& find : found) known.push_back({find.point, find.weight * (1 - memory) / finders});
-    std::erase_if(known, [](const Find& find) { return !std::isnormal(find.weight); });
-    thin_out(known, finds_per_patch, unit_float(seed_of(first)));
     out.write(rays);
-    out.write_array(known);
+    out.write_array(std::move(finds).for_next_round(unit_float(seed_of(first))));
     return out.take();
 }
 
@@ -182,7 +190,8 @@ TexelGather::Counts TexelGather::samples_wanted(std::uint32_t texel) const {
     const auto& [lux, variance, samples, pooled_samples] = filtered_[texel];
     // One that is mostly gutter shows in less of the picture, and a hidden one hardly at all.
     const float showing = texels_.all[texel].is_hidden != 0 ? 0.05f : std::clamp(texels_.all[texel].cover, 0.25f, 1.0f);
-    const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing;
+    const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing *
+                          std::max(1.0f, samples[from_rays] / dear_samples_);
     const auto spread = [&](int part) {
         return std::sqrt(filtered_[texel].variance[part] * filtered_[texel].samples[part]);
     };
@@ -196,7 +205,7 @@ TexelGather::Counts TexelGather::samples_wanted(std::uint32_t texel) const {
                 std::pow(variance[part] / allowed * (spread(from_rays) + spread(from_lights)) / spread(part), 0.8f));
         if (!(growth > 1)) continue;
         const auto had = static_cast<float>(estimates_[texel][part].samples);
-        const float room = showing * static_cast<float>(quality_.max_samples) / texels_per_probe - had;
+        const float room = showing * most_over_dear * dear_samples_ - had;
         const float more =
             std::min({std::max(1.1f * growth * samples[part] - had, least_growth * had), most_growth * had, room});
         if (more >= 4)
@@ -224,7 +233,7 @@ float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Sched
     };
     const auto verdicts = map_items(scheduler, lightmap_stage, chosen.size(), 4, [&](std::size_t k) {
         const auto [patch, i] = chosen[k];
-        const TexelGuide guide(finds_[patch], group_of(patch, i));
+        const TexelGuide guide(finds_[patch], std::span(texels_.all).subspan(i, 1));
         TexelSampler sampler(surfaces_, atlas_, texels_.all[i], to_eigen(lux(i)), quality_.darkest_lux, false);
         // Two estimates, each about as good as the texel: the product of their differences from it holds no noise of
         // theirs.

@@ -44,7 +44,6 @@ private:
     [[nodiscard]] bool is_sampled(std::uint32_t texel) const { return wanted_[texel] != Counts{}; }
     [[nodiscard]] Counts samples_wanted(std::uint32_t texel) const;
     [[nodiscard]] float squared_scale(const Color& lux) const;
-    [[nodiscard]] std::span<const Texel> group_of(std::uint32_t patch, std::uint32_t texel) const;
 
     SurfaceLight surfaces_;
     const Atlas& atlas_;
@@ -52,6 +51,7 @@ private:
     TexelQuality quality_;
     TexelFilter filter_;
 
+    float dear_samples_ = 0;
     std::uint32_t round_ = 0;
     std::vector<std::uint32_t> busy_;       ///< The patches of this round.
     std::vector<std::vector<Find>> finds_;  ///< For each patch.

@@ -7,7 +7,7 @@ namespace libprobe::bake {
 namespace {
 
 /// In radii. A texel in a corner sees the next wall from very near, where one light for a whole cell would show.
-constexpr float nearest_cell = 0.7f;
+constexpr float nearest_cell = 0.4f;
 /// A ray is a find if it brings this many times the mean.
 constexpr float notable_light = 2.5f;
 constexpr float most_guided = 0.75f;
@@ -26,11 +26,11 @@ TexelGuide::TexelGuide(std::span<const Find> finds, std::span<const Texel> group
     Bounds box;
     for (const Texel& texel : group) box.extend(to_eigen(texel.position));
     const float width = box.diagonal().norm() + group[0].size;
-    directions = SphereGuide(5);
+    directions = SphereGuide(6);
     for (const Find& find : finds) {
         const Vector3 offset = to_eigen(find.point) - box.center();
         const float distance = offset.norm();  // What is near moves as the origin does.
-        directions.add(offset / distance, distance > 8 * width ? 5 : distance > 3 * width ? 4 : 3, find.weight);
+        directions.add(offset / distance, distance > 8 * width ? 6 : distance > 3 * width ? 5 : 4, find.weight);
     }
     directions.finish(1e-4f * total);
 }

@@ -12,7 +12,7 @@ namespace {
 /// ball. One of a few texels may bend further, as it can show little distortion.
 constexpr float least_flatness = 0.6f, least_flatness_if_small = 0.4f, small_area = 16;
 /// Texels of width below which a face is not worth a gutter of its own, at no angle and at a right angle.
-constexpr float narrow_if_level = 4, narrow_if_square = 0.7f;
+constexpr float narrow_if_level = 2, narrow_if_square = 0.25f;
 /// A sliver thinner than this many texels has no normal to speak of.
 constexpr float hairline = 1e-3f;
 

@@ -14,6 +14,9 @@ namespace libprobe::bake {
 /// The same light, interpolated with no leak guard.
 [[nodiscard]] Snapshot without_leak_data(const BakedLevel& level);
 
+/// Whether the lightmaps of `level`, if it has any, are for `scene`, which was loaded for a bake with lightmaps.
+[[nodiscard]] bool lightmaps_fit(const BakedLevel& level, const Scene& scene);
+
 /// The bytes of a PNG file, for save(). Row 0 is the top.
 [[nodiscard]] std::vector<std::byte> png_file(const Image& image);
 

@@ -49,6 +49,16 @@ std::size_t occurrences(const std::string& text, const std::string& word) {
 
 }  // namespace
 
+TEST_CASE("lightmaps from two ranks have the bytes of one machine") {
+    const SmallLevel level;
+    level.write("level.json",
+                R"({"volumes": [{"min": [0, 1, 0], "max": [0, 1, 0]}], "reflection_probes": [], "error": 0.1,
+        "lights": [{"type": "point", "position": [10, 300, 30], "radius": 30, "mode": "baked"}], "lightmaps": {"texel_size": 25}})");
+    const std::string reference = level.reference();
+    CHECK(Process(joined(mpirun(), ranks(2, level, {"--threads", "1"}))).wait().status == 0);
+    CHECK((reference.find("LPAG") != std::string::npos && read_file(level.output) == reference));
+}
+
 TEST_CASE("any number of ranks gives the bytes of one machine") {
     const auto [count, threads, over_tcp] =
         GENERATE(table<int, std::string, bool>({{1, "2", false}, {2, "1", false}, {3, "2", true}}));

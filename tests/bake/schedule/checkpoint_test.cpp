@@ -57,6 +57,15 @@ TEST_CASE_METHOD(Resumable, "a shared solve resumes, on other threads, from with
     }
 }
 
+TEST_CASE_METHOD(Resumable, "lightmaps resume, on other threads, from any of their stages") {
+    settings.samples.reset();
+    settings.transport = bake::Transport::paths;
+    settings.error = 0.3f;
+    settings.lightmaps = {.texel_size = 0.5f, .directional = true, .format = LightmapFormat::bc6h};
+    cancel_at(GENERATE("unwrapping", "baking lightmaps", "encoding lightmaps"), 1);
+    CHECK(resume().lightmaps.value().texels > 100);
+}
+
 TEST_CASE_METHOD(Resumable, "a finished reflection probe is not baked again") {
     settings.reflection_probes->push_back({{1, 1, 0}, 16});
     cancel_at("2/2", 1);

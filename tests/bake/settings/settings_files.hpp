@@ -33,6 +33,9 @@ inline std::string describe(const bake::Settings& s) {
         return a ? fmt::format("adaptive {} {} {} {}\n", a->enabled, a->error, a->min_spacing, a->max_bytes) : "";
     };
     std::string text = adaptive(s.adaptive);
+    if (const auto& l = s.lightmaps)
+        text += fmt::format("lightmaps {} {} {} {} {}\n", l->texel_size.value_or(0), l->max_size, l->directional,
+                            int(l->format), l->mips);
     for (const bake::VolumePlacement& v : s.volumes) {
         const auto counts = v.counts.value_or(std::array<std::uint32_t, 3>{});
         text += fmt::format("volume {} {} {} {} {}x{}x{}\n", v.name, to_settings_text(v.bounds.min),

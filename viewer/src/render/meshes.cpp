@@ -4,13 +4,23 @@
 
 #include <array>
 
+#include "libprobe/bake/error.hpp"
+#include "libprobe/runtime/lightmaps.hpp"
 #include "render/shader_sources.hpp"
 
 namespace libprobe::viewer {
 namespace {
 
 /// The locations in shaders/surface.vert.
-enum Attribute : GLuint { position_attribute, normal_attribute, uv0_attribute, uv1_attribute, color_attribute };
+enum Attribute : GLuint {
+    position_attribute,
+    normal_attribute,
+    uv0_attribute,
+    uv1_attribute,
+    color_attribute,
+    lightmap_attribute,
+    island_attribute
+};
 
 struct TextureSlot {
     std::optional<bake::Texture> bake::Material::*texture;
@@ -67,7 +77,7 @@ Matrix4 set_placement(const gl::Program& program, const Affine& transform, const
 
 }  // namespace
 
-GpuMesh::GpuMesh(const bake::Mesh& mesh)
+GpuMesh::GpuMesh(const bake::Mesh& mesh, std::span<const std::array<float, 1>> islands)
     : vertex_array_(gl::make_vertex_array()), indices_(static_cast<GLsizei>(3 * mesh.triangles.size())) {
     const auto upload = [&](Attribute attribute, const auto& values) {
         if (values.empty()) return;
@@ -79,16 +89,25 @@ GpuMesh::GpuMesh(const bake::Mesh& mesh)
     upload(uv0_attribute, mesh.uvs[0]);
     upload(uv1_attribute, mesh.uvs[1]);
     upload(color_attribute, mesh.colors);
+    upload(lightmap_attribute, mesh.lightmap_uvs);
+    upload(island_attribute, islands);
     buffers_.push_back(gl::make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::as_bytes(std::span(mesh.triangles))));
     for (const Vec3& position : mesh.positions) bounds_.extend(to_eigen(position));
 }
 
-void GpuMesh::draw() const {
+void GpuMesh::draw(std::uint32_t first_culled) const {
     glBindVertexArray(vertex_array_.id());
     // These stand in for attributes that the mesh lacks.
     glVertexAttrib3f(normal_attribute, 0, 0, 0);
     glVertexAttrib4f(color_attribute, 1, 1, 1, 1);
-    glDrawElements(GL_TRIANGLES, indices_, GL_UNSIGNED_INT, nullptr);
+    const auto unculled = static_cast<GLsizei>(std::min<std::int64_t>(indices_, std::int64_t{3} * first_culled));
+    glDrawElements(GL_TRIANGLES, unculled, GL_UNSIGNED_INT, nullptr);
+    if (unculled == indices_) return;
+    glEnable(GL_CULL_FACE);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into its buffer as a pointer.
+    glDrawElements(GL_TRIANGLES, indices_ - unculled, GL_UNSIGNED_INT,
+                   reinterpret_cast<const void*>(sizeof(GLuint) * unculled));
+    glDisable(GL_CULL_FACE);
 }
 
 LevelMeshes::LevelMeshes(const bake::Scene& scene) : scene_(scene), instances_by_material_(scene.materials.size()) {
@@ -101,20 +120,60 @@ LevelMeshes::LevelMeshes(const bake::Scene& scene) : scene_(scene), instances_by
     }
 }
 
+void LevelMeshes::set_lightmaps(const std::shared_ptr<const Lightmaps>& lightmaps, LightmapView view) {
+    lightmap_view_ = LightmapView::off;
+    if (!lightmaps) return;
+    if (lightmaps != lightmaps_) {
+        lightmaps_ = nullptr;
+        pages_ = std::vector<gl::LightmapTextures>(lightmaps->pages.begin(), lightmaps->pages.end());
+        lit_meshes_.clear();
+        lit_draws_.assign(scene_.instances.size(), {});
+        for (const LightmapInstance& draw : lightmaps->instances) {
+            if (draw.instance >= lit_draws_.size())
+                throw bake::Error("the lightmaps name an instance that the scene lacks. Bake again.");
+            lit_draws_[draw.instance].push_back(&draw);
+            if (lit_meshes_.contains(draw.mesh)) continue;
+            const LitMesh lit(scene_.meshes[scene_.instances[draw.instance].mesh], lightmaps->meshes[draw.mesh]);
+            lit_meshes_.try_emplace(draw.mesh, lit.mesh, lit.islands);
+        }
+        lightmaps_ = lightmaps;
+    }
+    lightmap_view_ = view;
+}
+
+void LevelMeshes::draw_lit(gl::Program& shader, std::span<const LightmapInstance* const> draws) {
+    shader.set("lightmap_view", static_cast<int>(lightmap_view_));
+    for (const LightmapInstance* draw : draws) {
+        const gl::LightmapTextures& page = pages_[draw->page];
+        shader.bind("lightmap_page", page.irradiance);
+        shader.bind("lightmap_slopes", page.slopes);
+        shader.set("lightmap_scale", page.scale);
+        shader.set("lightmap_rectangle", Vector4(draw->scale[0], draw->scale[1], draw->offset[0], draw->offset[1]));
+        lit_meshes_.at(draw->mesh).draw(lightmaps_->meshes[draw->mesh].first_sheet_triangle);
+    }
+    shader.set("lightmap_view", static_cast<int>(LightmapView::off));
+}
+
 void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag) {
     for (std::size_t i = 0; i < scene_.materials.size(); ++i) {
         const bake::Material& material = scene_.materials[i];
         // A blended surface casts a shadow where it is mostly opaque, and glass casts none.
         const bool wanted = pass == Pass::depth ? material.transmission < 0.5f : layer_of(material) == layer;
         if (!wanted || instances_by_material_[i].empty()) continue;
-        const gl::Program& shader = use_material(pass, material, viewpoint);
+        gl::Program& shader = use_material(pass, material, viewpoint);
         shader.set("shading_tag", shading_tag);
         shader.set("cutting_plane", viewpoint.cutting_plane);
         glEnable(GL_CLIP_DISTANCE0);
         for (const bake::Instance* instance : instances_by_material_[i]) {
             const Matrix4 offset_from_mesh = set_placement(shader, to_eigen(instance->transform), viewpoint.origin);
             const GpuMesh& mesh = meshes_[instance->mesh];
-            if (!out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) mesh.draw();
+            if (out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) continue;
+            const std::size_t index = instance - scene_.instances.data();
+            if (shows_lightmaps(pass) && !lit_draws_[index].empty()) {
+                draw_lit(shader, lit_draws_[index]);
+            } else {
+                mesh.draw();
+            }
         }
         glDisable(GL_CLIP_DISTANCE0);
     }
@@ -125,6 +184,8 @@ gl::Program& LevelMeshes::use_material(Pass pass, const bake::Material& material
     const bool blended = material.alpha_mode == bake::AlphaMode::blend;
     std::string defines;
     if (material.alpha_mode != bake::AlphaMode::opaque) defines += "#define ALPHA_TEST\n";
+    const bool is_lit = shows_lightmaps(pass) && !pages_.empty();
+    if (is_lit) defines += "#define LIGHTMAPS\n";
     if (blended) defines += "#define ALPHA_BLEND\n";
     for (const TextureSlot& slot : slots) {
         if (material.*slot.texture) defines += fmt::format("#define {}\n", slot.define);
@@ -141,6 +202,11 @@ gl::Program& LevelMeshes::use_material(Pass pass, const bake::Material& material
             shader.bind(slot.map, image(texture->image, slot.srgb), sampler(*texture));
             shader.set(slot.uv, uv_rows(*texture));
         }
+    }
+    if (is_lit) {
+        // Samplers of two types may not share a unit, even for a mesh that reads neither.
+        shader.bind("lightmap_page", pages_[0].irradiance);
+        shader.bind("lightmap_slopes", pages_[0].slopes);
     }
     shader.set("base_color", join(to_eigen(material.base_color), material.alpha));
     shader.set("emission", Vector3(to_eigen(material.emission)));
@@ -189,8 +255,10 @@ gl::Program& LevelMeshes::program(Pass pass, const std::string& defines) {
     const std::string header = fmt::format("#define {}\n{}", pass_names[static_cast<int>(pass)], defines);
     if (const auto found = programs_.find(header); found != programs_.end()) return found->second;
     gl::Sources vertex = pass == Pass::gouraud ? lighting_sources() : gl::Sources{};
-    vertex.insert(vertex.end(), {header, shader_source("surface.vert")});
-    return programs_.try_emplace(header, vertex, gl::Sources{header, shader_source("surface.frag")}).first->second;
+    vertex.insert(vertex.end(), {header, runtime::glsl_lightmaps(), shader_source("surface.vert")});
+    return programs_
+        .try_emplace(header, vertex, gl::Sources{header, runtime::glsl_lightmaps(), shader_source("surface.frag")})
+        .first->second;
 }
 
 }  // namespace libprobe::viewer

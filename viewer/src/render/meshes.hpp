@@ -5,15 +5,19 @@
 #include <string>
 #include <tuple>
 
+#include "gl/lightmap_textures.hpp"
 #include "gl/program.hpp"
+#include "lit_mesh.hpp"
+#include "view.hpp"
 
 namespace libprobe::viewer {
 
 /// A mesh in GPU memory.
 class GpuMesh {
 public:
-    explicit GpuMesh(const bake::Mesh& mesh);
-    void draw() const;
+    explicit GpuMesh(const bake::Mesh& mesh, std::span<const std::array<float, 1>> islands = {});
+    /// The triangles from `first_culled` on show only their fronts.
+    void draw(std::uint32_t first_culled = UINT32_MAX) const;
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
@@ -43,6 +47,9 @@ public:
     /// Keeps a reference to `scene`.
     explicit LevelMeshes(const bake::Scene& scene);
 
+    /// From now on, the G-buffer shows these, which may be null.
+    void set_lightmaps(const std::shared_ptr<const Lightmaps>& lightmaps, LightmapView view);
+
     /// Draws the instances of a layer that are in view. `shading_tag` goes into the G-buffer.
     void draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag = 0);
     /// Readies a program to draw meshes that are already in world space, with this material.
@@ -51,6 +58,10 @@ public:
     [[nodiscard]] bool has_see_through() const { return has_see_through_; }
 
 private:
+    [[nodiscard]] bool shows_lightmaps(Pass pass) const {
+        return pass == Pass::gbuffer && lightmap_view_ != LightmapView::off;
+    }
+    void draw_lit(gl::Program& shader, std::span<const LightmapInstance* const> draws);
     const gl::Texture& image(std::uint32_t index, bool srgb);
     GLuint sampler(const bake::Texture& texture);
     gl::Program& program(Pass pass, const std::string& defines);
@@ -59,6 +70,13 @@ private:
     std::vector<GpuMesh> meshes_;
     std::vector<std::vector<const bake::Instance*>> instances_by_material_;
     bool has_see_through_ = false;
+
+    std::shared_ptr<const Lightmaps> lightmaps_;
+    LightmapView lightmap_view_ = LightmapView::off;
+    std::vector<gl::LightmapTextures> pages_;
+    std::map<std::uint32_t, GpuMesh> lit_meshes_;
+    std::vector<std::vector<const LightmapInstance*>> lit_draws_;  ///< For each instance of the scene.
+
     std::map<std::pair<std::uint32_t, bool>, gl::Texture> images_;
     std::map<std::tuple<bake::Wrap, bake::Wrap, bool>, gl::Object> samplers_;
     std::map<std::string, gl::Program> programs_;

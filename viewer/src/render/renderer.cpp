@@ -1,5 +1,7 @@
 #include "render/renderer.hpp"
 
+#include "core/baked_level.hpp"
+#include "core/lightmap_chunks.hpp"
 #include "render/shader_sources.hpp"
 
 namespace libprobe::viewer {
@@ -35,10 +37,11 @@ gl::Texture upload_sky(const bake::Sky& sky) {
 Renderer::Targets::Targets(Size target_size)
     : size(target_size),
       surfaces{gl::make_target(size, GL_RGBA32F), gl::make_target(size, GL_RGBA32F), gl::make_target(size, GL_RGBA16F),
-               gl::make_target(size, GL_RGBA16F), gl::make_target(size, GL_RGBA8)},
+               gl::make_target(size, GL_RGBA16F), gl::make_target(size, GL_RGBA8),   gl::make_target(size, GL_RGBA32F)},
       radiance(gl::make_target(size, GL_RGBA32F)),
       depth(gl::make_target(size, GL_DEPTH_COMPONENT32F)),
-      gbuffer(gl::make_framebuffer({&surfaces[0], &surfaces[1], &surfaces[2], &surfaces[3], &surfaces[4]}, &depth)),
+      gbuffer(gl::make_framebuffer({&surfaces[0], &surfaces[1], &surfaces[2], &surfaces[3], &surfaces[4], &surfaces[5]},
+                                   &depth)),
       picture(gl::make_framebuffer({&radiance}, &depth)) {}
 
 Renderer::Renderer(std::shared_ptr<const Level> level, int shadow_map_size)
@@ -65,6 +68,8 @@ void Renderer::resize(Size size) {
 void Renderer::render(const View& view, const FrameLight& light, Size size) {
     resize(size);
     light_textures_.update(light.baked->probes(view.switches.leak_guard));
+    meshes_.set_lightmaps(light.baked->probes().snapshot()->lightmaps,
+                          view.switches.flat_ambient ? LightmapView::off : view.switches.lightmaps);
     glEnable(GL_DEPTH_TEST);
     if (!view.switches.indirect_only) direct_light_.update(light.lights, view.camera, meshes_);
 
@@ -132,7 +137,8 @@ void Renderer::light_surfaces(const View& view, const FrameLight& light) {
     gl::draw_into(targets_->picture.id(), targets_->size);
     lighting_program_.use();
     bind_lighting(lighting_program_, view, light);
-    constexpr std::array names{"emission_diffuse", "offset_tag", "normal_roughness", "facet_metallic", "color_alpha"};
+    constexpr std::array names{"emission_diffuse", "offset_tag",  "normal_roughness",
+                               "facet_metallic",   "color_alpha", "lightmap"};
     for (std::size_t i = 0; i < names.size(); ++i) lighting_program_.bind(names[i], targets_->surfaces[i]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);

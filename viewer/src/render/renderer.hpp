@@ -31,7 +31,7 @@ private:
         explicit Targets(Size target_size);
 
         Size size;
-        std::array<gl::Texture, 5> surfaces;  ///< In the order of the outputs of shaders/surface.frag.
+        std::array<gl::Texture, 6> surfaces;  ///< In the order of the outputs of shaders/surface.frag.
         gl::Texture radiance, depth;
         gl::Object gbuffer, picture;
     };

@@ -61,6 +61,7 @@ void lighting_section(View& view, Session& session) {
     ImGui::Checkbox("Indirect light only (I)", &switches.indirect_only);
     ImGui::Checkbox("Leak guard (G)", &switches.leak_guard);
     ImGui::Checkbox("Specular", &switches.specular);
+    combo("Lightmaps", switches.lightmaps, "Off\0Light\0Charts\0Texels\0");
     combo("Basis (Z)", switches.basis, "Linear\0ZH3\0Ambient cube\0");
     if (ImGui::SliderFloat("##exposure", &view.exposure, -20, 20, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp)) {
         view.auto_exposure = false;

@@ -1,0 +1,150 @@
+#include <zstd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bake/gltf/gltf_builder.hpp"
+#include "ktx2_reader.hpp"
+#include "libprobe/bake/bake.hpp"
+#include "libprobe/runtime/lightmaps.hpp"
+
+using namespace libprobe;
+using namespace libprobe::test;
+using nlohmann::json;
+
+namespace {
+
+/// A double-sided triangle that is placed in many ways.
+struct LitExport {
+    LitExport() {
+        level.set("/materials/0/doubleSided", "true").set("/materials/0/name", R"("paint")");
+        level.set("~/attributes/NORMAL", level.add_accessor<float>({0, 0, 1, 0, 0, 1, 0, 0, 1}, 3));
+        level.set("~/attributes/TEXCOORD_0", level.add_accessor<float>({0, 0, 1, 0, 0, 1}, 2));
+        level.set("/nodes", R"([{"name": "wall", "mesh": 0, "children": [1, 2, 3, 4], "extras": {"mine": 7}},
+            {"name": "door", "mesh": 0, "translation": [2, 0, 0]},
+            {"name": "shy", "mesh": 0, "translation": [4, 0, 0], "extras": {"libprobe_lightmap": false}},
+            {"name": "fine", "translation": [6, 0, 0], "children": [5], "extras": {"libprobe_texel_size": 0.01}},
+            {"name": "crowd", "mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {}}}},
+            {"name": "poster", "mesh": 0}])");
+        level.set("/nodes/4/extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION",
+                  level.add_accessor<float>({0, 2, 0, 0, 4, 0}, 3));
+        level.set(
+            "/animations",
+            R"([{"channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}], "samplers": [{}]}])");
+        level.set("/animations/0/samplers/0/input", level.add_accessor<float>({0, 1.5f}, 1));
+        level.set("/animations/0/samplers/0/output", level.add_accessor<float>({2, 0, 0, 2, 1, 0}, 3));
+    }
+
+    void bake() {
+        const bake::Baked baked = bake::bake(level.load(settings).scene, settings);
+        lightmaps = *runtime::load_lightmaps(baked.file);
+        bake::save(level.folder() / "level.probes", baked.file);
+    }
+
+    [[nodiscard]] Outcome export_with(const std::vector<std::string>& flags = {}) const {
+        std::vector<std::string> words{level.folder() / "level.probes", "--to", "gltf",  "--scene",
+                                       level.folder() / "level.gltf",   "-o",   path("")};
+        words.insert(words.end(), flags.begin(), flags.end());
+        return run_program("probe-export", words);
+    }
+
+    [[nodiscard]] std::filesystem::path path(const std::string& name) const { return level.folder() / "lit" / name; }
+
+    GltfBuilder level;
+    bake::Settings settings{.volumes{{"", {{0, 1, 1}, {0, 1, 1}}}},
+                            .reflection_probes = bake::no_reflection_probes,
+                            .sky{.color{1, 2, 3}},
+                            .samples = 2,
+                            .lightmaps = bake::LightmapSettings{.texel_size = 0.1f, .max_size = 96, .mips = 1}};
+    Lightmaps lightmaps;
+};
+
+template <class T>
+T value_at(const std::string& bytes, std::size_t offset) {
+    T value;
+    std::memcpy(&value, &bytes.at(offset), sizeof value);
+    return value;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(LitExport, "the lit level keeps its nodes, materials and animations, and names its pages") {
+    bake();
+    const Outcome outcome = export_with();
+    REQUIRE(outcome.err.empty());
+    const std::string glb = read_file(path("lit.glb"));
+    const json lit = json::parse(glb.substr(20, value_at<std::uint32_t>(glb, 12))), &nodes = lit["nodes"];
+
+    CHECK((nodes[0]["name"] == "wall" && nodes[0]["children"] == json{1, 2, 3, 4} && nodes[0]["extras"]["mine"] == 7));
+    const json& rectangle = nodes[0]["extras"]["libprobe_lightmap"];
+    CHECK((rectangle["texCoord"] == 1 && rectangle["offset"] == lightmaps.instances[0].offset));
+    const json& sheet = lit["meshes"][nodes[0]["mesh"].get<int>()]["primitives"][0];
+    CHECK(sheet["attributes"].contains("TEXCOORD_1"));
+    CHECK(lit["materials"][sheet["material"].get<int>()]["name"] == "paint");
+    CHECK_FALSE(lit["materials"][sheet["material"].get<int>()].contains("doubleSided"));
+    // What moves or opts out keeps the mesh as it was.
+    CHECK((nodes[1]["mesh"] == 0 && nodes[2]["mesh"] == 0 && !nodes[1].contains("extras")));
+    CHECK(lit["accessors"][lit["animations"][0]["samplers"][0]["input"].get<int>()]["max"] == json{1.5});
+    // GPU instances, and what is too large for a page, become children.
+    CHECK((nodes[4]["children"].size() == 2 && !nodes[4].contains("mesh") && !nodes[5]["children"].empty()));
+    CHECK(nodes[nodes[4]["children"][1].get<int>()]["translation"] == json{0, 4, 0});
+
+    // Four lit triangles have both sides, whose normals and windings agree, and two stay as they were.
+    const bake::Scene again = bake::load_gltf(path("lit.glb")).scene;
+    std::array<float, 2> areas{};
+    for (const bake::Instance& instance : again.instances) {
+        const bake::Mesh& mesh = again.meshes[instance.mesh];
+        for (const auto& [a, b, c] : mesh.triangles) {
+            const Vec3 p = mesh.positions[a], q = mesh.positions[b], r = mesh.positions[c];
+            areas[mesh.normals[a].z > 0 ? 0 : 1] += ((q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x)) / 2;
+        }
+    }
+    CHECK_THAT(areas[0], WithinAbs(3, 1e-4));
+    CHECK_THAT(areas[1], WithinAbs(-2, 1e-4));
+
+    const json manifest = json::parse(read_file(path("gltf.json")));
+    REQUIRE(manifest["lightmaps"].size() == lightmaps.pages.size());
+    const Ktx2 page(path(manifest["lightmaps"][0]["irradiance"]));
+    CHECK((page.format == 123 && page.levels == 2 && page.size[0] == lightmaps.pages[0].width));
+    CHECK(page.texel<std::uint32_t>(200, 1) == lightmaps.pages[0].levels[1][200]);
+}
+
+TEST_CASE_METHOD(LitExport, "BC6H pages come back from zstd as they were") {
+    settings.lightmaps = {.texel_size = 0.1f, .directional = true, .format = LightmapFormat::bc6h};
+    bake();
+    REQUIRE(export_with({"--zstd"}).status == 0);
+    for (const auto& [name, format, words] : {std::tuple("lightmap-0.ktx2", 143, lightmaps.pages[0].levels[0]),
+                                              std::tuple("lightmap-0.slopes.ktx2", 38, lightmaps.pages[0].slopes[0])}) {
+        const std::string file = read_file(path(name));
+        CHECK((value_at<int>(file, 12) == format && value_at<int>(file, 44) == 2));
+        const auto [offset, size, whole_size] = value_at<std::array<std::uint64_t, 3>>(file, 80);
+        std::vector<std::uint32_t> unpacked(whole_size / 4);
+        CHECK((offset + size == file.size() && size < whole_size));
+        CHECK(ZSTD_decompress(unpacked.data(), whole_size, &file.at(offset), size) == whole_size);
+        CHECK((unpacked == words));
+    }
+}
+
+TEST_CASE_METHOD(LitExport, "another scene is refused, and so is a file without lightmaps") {
+    bake();
+    level.set("/materials/0/name", R"("other paint")");
+    (void)level.load();
+    CHECK(export_with().status == 0);
+    std::filesystem::remove_all(path(""));
+
+    level.set("/nodes/1/translation", "[2, 0, 0.001]");
+    (void)level.load();
+    CHECK_THAT(export_with().err, ContainsSubstring("level.gltf is not the scene that was baked"));
+    CHECK_FALSE(exists(path("")));
+    settings.lightmaps.reset();
+    bake();
+    CHECK_THAT(export_with().err, ContainsSubstring("has no lightmaps. Bake it with --lightmaps"));
+}
+
+TEST_CASE_METHOD(LitExport, "a node's wishes for its lightmap are checked") {
+    level.set("/nodes/0/extras", R"({"libprobe_lightmap_uv": 0})");
+    CHECK(level.load(settings).scene.meshes[0].lightmap_uvs.size() == 3);
+    for (const auto& [extras, message] : {std::pair(R"({"libprobe_lightmap_uv": 1})", "has no TEXCOORD_1"),
+                                          {R"({"libprobe_texel_size": 0})", "libprobe_texel_size = 0, but"},
+                                          {R"({"libprobe_lightmaps": true})", "\"libprobe_lightmap\""}})
+        CHECK_THAT(level.set("/nodes/0/extras", extras).refusal(settings), ContainsSubstring(message));
+}

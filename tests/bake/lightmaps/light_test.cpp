@@ -1,0 +1,253 @@
+// What users of other lightmappers complain of, against closed forms. Where there is noise, a bound on the worst of
+// 256 points is four times the RMS error that was asked for.
+
+#include "bake/lightmaps/lit_scene.hpp"
+#include "libprobe/runtime/probe_set.hpp"
+#include "support/catch.hpp"
+
+using namespace libprobe;
+using namespace libprobe::test;
+using bake::to_eigen;
+using bake::to_vec3;
+
+namespace {
+
+bake::Light baked_lamp(const Vec3& position, float candela) {
+    return {.type = bake::LightType::point, .mode = bake::LightMode::baked, .intensity = candela, .position = position};
+}
+
+bake::Light baked_sun(const Vector3& toward, const Rgb& color = {1, 1, 1}) {
+    return {.type = bake::LightType::directional,
+            .mode = bake::LightMode::baked,
+            .color = color,
+            .direction = to_vec3(-toward)};
+}
+
+bake::Settings under_white_sky(float texel_size) {
+    bake::Settings settings = lightmap_settings(texel_size);
+    settings.sky.color = {1, 1, 1};
+    return settings;
+}
+
+Vector3 on_circle(float radius, float turns, float height = 0) {
+    return {radius * std::cos(2 * pi * turns), height, -radius * std::sin(2 * pi * turns)};
+}
+
+/// Facing outward, with its corners on a circle.
+std::vector<Quad> prism(int sides, float radius, float height) {
+    std::vector<Quad> quads;
+    for (int i = 0; i < sides; ++i) {
+        const float from = static_cast<float>(i) / sides, to = static_cast<float>((i + 1) % sides) / sides;
+        quads.push_back({to_vec3(on_circle(radius, from)), to_vec3(on_circle(radius, to)),
+                         to_vec3(on_circle(radius, to, height)), to_vec3(on_circle(radius, from, height))});
+    }
+    return quads;
+}
+
+/// Lambert's formula, for a polygon of radiance 1 that is wholly above the horizon.
+float lux_from(const Quad& quad, const Vector3& point) {
+    float sum = 0;
+    for (int i = 0; i < 4; ++i) {
+        const Vector3 a = (to_eigen(quad[i]) - point).normalized(),
+                      b = (to_eigen(quad[(i + 1) % 4]) - point).normalized();
+        sum += std::atan2(a.cross(b).norm(), a.dot(b)) * a.cross(b).normalized().y();
+    }
+    return std::abs(sum) / 2;
+}
+
+}  // namespace
+
+TEST_CASE("a glowing room is lit evenly to its corners, and a probe in it agrees", "[lightmaps]") {
+    bake::Scene scene;
+    add_box(scene, {{-1, 0, -1}, {1, 2, 1}}, grey(0.5f, {1, 1, 1}), Facing::inward);
+    bake::Settings settings = lightmap_settings(0.2f);
+    settings.transport = bake::Transport::shared;
+    settings.error = 0.06f;
+    const LitScene lit(scene, settings);
+    const float truth = 2 * pi;  // pi Le / (1 - albedo)
+    CHECK(worst_of([&](float u, float v) {
+              return std::abs(lit.lux({2 * u - 1, 0, 2 * v * v * v - 1})[0] / truth - 1);
+          }) < 0.1f);
+    CHECK(lit.report.rms_error < settings.error);
+    const Rgb moving = runtime::ProbeSet::load(lit.baked.file)->irradiance({0, 1, 0}, {0, 1, 0});
+    CHECK_THAT(moving.r, WithinRel(lit.lux({0, 0, 0})[0], 0.1f));
+}
+
+TEST_CASE("no light gets under a wall that is a tenth of a texel thick, or has no thickness", "[lightmaps]") {
+    const auto [sides, thickness, mips] = GENERATE(table<int, float, int>({{4, 0.02f, 0}, {4, 0, 2}, {24, 0.02f, 0}}));
+    CAPTURE(sides, thickness);
+    const float radius = 1.9f, apothem = radius * std::cos(pi / sides);
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(2.9f)}, grey(0), yawed(0.37f));
+    std::vector<Quad> walls = prism(sides, radius + thickness / std::cos(pi / sides), 1);
+    for (Quad inner : thickness > 0 ? prism(sides, radius, 1) : std::vector<Quad>()) {
+        std::ranges::reverse(inner);
+        walls.push_back(inner);
+    }
+    add_quads(scene, walls, double_sided(grey(0)));
+    bake::Settings settings = lightmap_settings(0.2f);
+    settings.lightmaps->mips = mips;
+    // The lamp is inside, so that the floor is lit right up to the wall, and black beyond.
+    settings.lights = {baked_lamp({0, 0.9f, 0}, 1)};
+    const LitScene lit(scene, settings);
+
+    const auto beside_wall = [&, count = sides](float away, float along) -> Vector3 {
+        const float middle = (std::floor(along * count) + 0.5f) / count,
+                    aside = 1.9f * (std::fmod(along * count, 1.0f) - 0.5f);
+        return on_circle(apothem + away, middle) + on_circle(aside * radius * std::sin(pi / count), middle + 0.25f);
+    };
+    const float outside = thickness + 0.005f;
+    CHECK(lit.report.wall_cuts > 0);
+    for (int level = 0; level <= mips; ++level)
+        CHECK(worst_of([&](float u, float v) {
+                  return lit.lux(beside_wall(outside + 0.3f * u * u, v), upward, level)[0];
+              }) < 1e-4f);
+    CHECK(worst_of([&](float u, float v) {
+              const Vector3 point = beside_wall(-0.005f - 0.3f * u * u, v);
+              return std::abs(lit.lux(point)[0] * std::pow(point.squaredNorm() + 0.81f, 1.5f) / 0.9f - 1);
+          }) < 0.2f);  // The light falls by a third across a texel there.
+}
+
+TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
+    const bool is_double_sided = GENERATE(false, true);
+    bake::Material white = grey(1);
+    white.double_sided = is_double_sided;
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(2)}, white);
+    add_box(scene, {{-1.5f, -0.3f, -0.8f}, {-0.2f, 0.7f, 0.8f}}, white, Facing::outward, yawed(0.2f));
+    add_quads(scene, {face({{0.45f, 0, -0.8f}, {1.55f, 0.005f, 0.8f}}, 1, 1)}, white, yawed(0.2f));
+    const LitScene lit(scene, under_white_sky(0.2f));
+    // White on white, all is lit as by the open sky.
+    for (const float edge : {-0.195f, 1.555f}) {
+        CHECK(worst_of([&](float u, float v) {
+                  return std::abs(
+                      lit.lux(to_eigen(yawed(0.2f)) * Vector3(edge + 0.2f * u, 0, 1.6f * v - 0.8f))[0] / pi - 1);
+              }) < 0.06f);
+    }
+}
+
+TEST_CASE("separate tiles of other sizes meet without a seam", "[lightmaps]") {
+    bake::Scene scene;
+    add_quads(scene, {face({{-1, -1, -1}, {0, 0, 1}}, 1, 1)}, grey(0.5f));
+    add_quads(scene, {face({{0, -1, -1.23f}, {0.9f, 0, 1.1f}}, 1, 1)}, grey(0.5f));
+    add_box(scene, {{0.5f, 0.8f, 0}, {0.7f, 1, 0.2f}}, grey(0, {50, 50, 50}));
+    scene.instances[1].texel_size = 0.17f;
+    bake::Settings settings = lightmap_settings(0.11f);
+    settings.lights = {baked_lamp({-0.3f, 1, 0.2f}, 3)};
+    const LitScene lit(scene, settings);
+    CHECK(
+        worst_of([&](float u, float /*v*/) {
+            return std::abs(lit.lux({-1e-4f, 0, 1.98f * u - 0.99f})[0] / lit.lux({1e-4f, 0, 1.98f * u - 0.99f})[0] - 1);
+        }) < 0.01f);
+    CHECK_THAT(lit.texel_size({0.5f, 0, 0}), WithinRel(0.17f, 0.1f));
+}
+
+TEST_CASE("a coarse smooth column has no facets, stripes or seams in grazing light", "[lightmaps]") {
+    constexpr int sides = 10;
+    bake::Scene scene;
+    add_quads(scene, prism(sides, 1, 0.6f), grey(0.5f));
+    for (const Vec3& position : scene.meshes[0].positions)
+        scene.meshes[0].normals.push_back({position.x, 0, position.z});
+    const Vector3 sun = on_circle(1, 0.23f);
+    bake::Settings settings = lightmap_settings(0.05f);
+    settings.lights = {baked_sun(sun)};
+    const LitScene lit(scene, settings);
+    CHECK(lit.report.charts > 1);
+    CHECK(worst_of([&](float u, float v) {
+              const float side = std::floor(u * sides), along = u * sides - side;
+              const Vector3 point = (1 - along) * on_circle(1, side / sides) + along * on_circle(1, (side + 1) / sides);
+              const float lux = lit.lux(point + 0.6f * v * upward, on_circle(1, (side + 0.5f) / sides))[0];
+              return std::abs(lux - std::max(0.0f, point.normalized().dot(sun)));
+          }) < 0.02f);  // The mean over a texel on the terminator is a quarter of its angle, 0.013.
+}
+
+TEST_CASE("light through a slit, or from a small emitter, comes to the error that is stated", "[lightmaps]") {
+    const bool is_slit = GENERATE(true, false);
+    const Quad opening = face({{-0.6f, 0, -0.04f}, {0.6f, 1.5f, 0.04f}}, 1, 1, Facing::inward);
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(1)}, grey(0));
+    if (is_slit) {
+        for (const Box& roof : {Box{{-1, 0, -1}, {1, 1.5f, -0.04f}}, Box{{-1, 0, 0.04f}, {1, 1.5f, 1}},
+                                Box{{-1, 0, -0.04f}, {-0.6f, 1.5f, 0.04f}}, Box{{0.6f, 0, -0.04f}, {1, 1.5f, 0.04f}}})
+            add_quads(scene, {face(roof, 1, 1, Facing::inward)}, grey(0));
+        for (const int wall : {0, 1, 4, 5})
+            add_quads(scene, {face({{-1, 0, -1}, {1, 1.5f, 1}}, wall / 2, wall % 2, Facing::inward)}, grey(0));
+    } else {
+        add_quads(scene, {opening}, grey(0, {1, 1, 1}));
+    }
+    for (bake::Instance& other : std::span(scene.instances).subspan(1)) other.lightmap = bake::LightmapUse::never;
+    const bake::Settings settings = is_slit ? under_white_sky(0.08f) : lightmap_settings(0.08f);
+    const LitScene lit(scene, settings);
+
+    float squares = 0;
+    const float worst = worst_of([&](float u, float v) {
+        const Vector3 point(2 * u - 1, 0, 2 * v - 1);
+        const float error = lit.lux(point)[0] / lux_from(opening, point) - 1;
+        squares += error * error / 256;
+        return std::abs(error);
+    });
+    CAPTURE(is_slit, lit.report.rms_error);
+    CHECK(worst < 4 * settings.error);
+    CHECK(std::sqrt(squares) < 1.2f * settings.error);
+    CHECK_THAT(lit.report.rms_error, WithinAbs(std::sqrt(squares), settings.error / 2));
+}
+
+TEST_CASE("a cut-out casts a cut-out shadow, with an edge of a texel or two", "[lightmaps]") {
+    bake::Scene scene{.images{{2, 1, {{0, 0, 0, 255}, {0, 0, 0, 0}}}}};
+    add_quads(scene, {floor_quad(1)}, grey(0));
+    bake::Material leaf{.base_color_texture = bake::Texture{.nearest = true}, .alpha_mode = bake::AlphaMode::mask};
+    add_quads(scene, {face({{-1, 0, -1}, {1, 1, 1}}, 1, 1)}, leaf);  // Its u runs along z.
+    bake::Settings settings = lightmap_settings(0.1f);
+    settings.lights = {baked_sun(upward)};
+    const LitScene lit(scene, settings);
+    CHECK(worst_of([&](float u, float v) { return lit.lux({1.6f * u - 0.8f, 0, -0.17f - 0.6f * v})[0]; }) < 0.005f);
+    CHECK(worst_of([&](float u, float v) {
+              return std::abs(lit.lux({1.6f * u - 0.8f, 0, 0.17f + 0.6f * v})[0] - 1);
+          }) < 0.005f);
+}
+
+TEST_CASE("a sheet has a light on each side, only from baked lamps, and a solid has no inside", "[lightmaps]") {
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(1)}, double_sided(grey(0)));
+    add_box(scene, {{3, 0, 0}, {3.5f, 0.5f, 0.5f}}, double_sided(grey(0)));
+    bake::Settings settings = lightmap_settings(0.1f);
+    settings.lights = {baked_sun(upward, {1, 0, 0}), baked_sun(-upward, {0, 1, 0}), baked_sun(upward, {0, 0, 1})};
+    settings.lights[2].mode = bake::LightMode::indirect;
+    const LitScene lit(scene, settings);
+    CHECK(lit.lux({0.3f, 0, 0.2f}).isApprox(Color(1, 0, 0), 0.003f));
+    CHECK(lit.lux({0.3f, 0, 0.2f}, -upward).isApprox(Color(0, 1, 0), 0.003f));
+    const LightmapMesh &sheet = lit.lightmaps.meshes[lit.lightmaps.instances[0].mesh],
+                       &solid = lit.lightmaps.meshes[lit.lightmaps.instances[1].mesh];
+    CHECK((sheet.triangles.size() == 4 && sheet.first_sheet_triangle == 0 && sheet.first_back_vertex == 4));
+    CHECK((solid.triangles.size() == 12 && solid.first_sheet_triangle == 12));
+}
+
+TEST_CASE("a directional lightmap turns with a mapped normal, colour by colour", "[lightmaps]") {
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(0.5f)}, grey(0));
+    const Vector3 red = Vector3(1, 1, 0).normalized(), green = Vector3(-1, 2, 1).normalized(),
+                  mapped = Vector3(0.5f, 1, -0.2f).normalized();
+    bake::Settings settings = lightmap_settings(0.1f);
+    settings.lights = {baked_sun(red, {1, 0, 0}), baked_sun(green, {0, 1, 0})};
+    settings.sky.color = {0, 0, 1 / pi};
+    settings.lightmaps->directional = true;
+    const Color lux = LitScene(scene, settings).mapped_lux({0, 0, 0}, upward, mapped);
+    CHECK_THAT(lux[0], WithinAbs(red.dot(mapped), 0.015));  // A slope has steps of 0.03.
+    CHECK_THAT(lux[1], WithinAbs(green.dot(mapped), 0.015));
+    CHECK_THAT(lux[2], WithinAbs(1, 0.08));
+}
+
+TEST_CASE("a room a million times darker than the day keeps its precision", "[lightmaps]") {
+    bake::Scene scene;
+    add_box(scene, {{-1, 0, -1}, {1, 1, 1}}, grey(0), Facing::inward);
+    add_quads(scene, {face({{3, -1, 0}, {4, 0, 1}}, 1, 1)}, grey(0));
+    bake::Settings settings = lightmap_settings(0.1f);
+    settings.lights = {baked_sun(upward), baked_lamp({0, 0.9f, 0}, 1e-6f)};
+    const LitScene lit(scene, settings);
+    CHECK_THAT(lit.lux({3.5f, 0, 0.5f})[0], WithinRel(1, 0.003f));
+    CHECK(worst_of([&](float u, float v) {
+              const Vector3 point(u - 0.5f, 0, v - 0.5f);
+              return std::abs(lit.lux(point)[0] * std::pow(point.squaredNorm() + 0.81f, 1.5f) / 0.9e-6f - 1);
+          }) < 0.02f);
+    CHECK(lit.report.encoding_error < 0.002f);
+}
