@@ -23,6 +23,10 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
 /// Bakes a hall that has `count` of `what`: lamps, emitters, probes, triangles or instances.
 void measure_scaling(const std::string& what, std::uint32_t count);
 
+/// Makes an atlas of every triangle's front, at the size where they need 500,000 texels. Saves them for xatlas too.
+void measure_atlas(bake::Scene scene, const std::string& meshes_file);
+[[nodiscard]] bake::Scene bumpy_ball(std::uint32_t triangles);
+
 /// Bakes a city of 2 x 2 km.
 void bake_city(const std::string& file);
 /// Travels through that file with a ProbeStream and a GpuMirror.

@@ -15,6 +15,10 @@ int main(int argc, char** argv) try {
     } else if (words.size() == 4 && words[0] == "live") {
         const bake::Settings settings = bake::load_settings(words[2]);
         bench::measure_live_updates(bake::load_gltf(words[1], settings).scene, settings, words[3]);
+    } else if (words.size() == 3 && words[0] == "atlas") {
+        bench::measure_atlas(bake::load_gltf(words[1]).scene, words[2]);
+    } else if (words.size() == 3 && words[0] == "ball") {
+        bench::measure_atlas(bench::bumpy_ball(std::stoul(words[1])), words[2]);
     } else if (words.size() == 2 && words[0] == "city") {
         bench::bake_city(words[1]);
     } else if (words.size() == 2 && words[0] == "stream") {
@@ -22,7 +26,7 @@ int main(int argc, char** argv) try {
     } else {
         std::fputs(
             "usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT | city FILE | "
-            "stream FILE\n",
+            "stream FILE | atlas SCENE MESHES | ball TRIANGLES MESHES\n",
             stderr);
         return 2;
     }

@@ -107,6 +107,7 @@ Atlas make_atlas(const Space& space, const LightmapSettings& settings, Scheduler
 
     Unwrapped level = unwrap_level(space, settings.texel_size, scheduler);
     check_texel_count(level.texels);
+    check_page_count(level.texels / std::pow(settings.max_size, 2));
     // A linear read on each side reaches a texel's diagonal into a wall.
     const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, 3.0f * smallest_texel, scheduler);
     Atlas atlas{.texel_size = level.texel_size,

@@ -33,6 +33,12 @@ std::vector<PageItem> take_page(std::deque<PageItem>& waiting, int side) {
 
 }  // namespace
 
+void check_page_count(double pages) {
+    if (pages <= limits::lightmap_pages) return;
+    fail("the lightmaps need more than the limit of {} pages. Raise lightmaps.max_size or lightmaps.texel_size.",
+         limits::lightmap_pages);
+}
+
 void fill_pages(Atlas& atlas, int side) {
     const Gutter& gutter = atlas.gutter;
     std::deque<Footprint> footprints;
@@ -55,11 +61,7 @@ void fill_pages(Atlas& atlas, int side) {
     atlas.tile_places.resize(atlas.objects.size());
     while (!waiting.empty()) {
         const auto page = static_cast<std::uint32_t>(atlas.pages.size());
-        if (page == limits::lightmap_pages || cells / side / side > limits::lightmap_pages) {
-            fail(
-                "the lightmaps need more than the limit of {} pages. Raise lightmaps.max_size or lightmaps.texel_size.",
-                limits::lightmap_pages);
-        }
+        check_page_count(page + 1);
         const std::vector<PageItem> items = take_page(waiting, side);
         std::vector<const Footprint*> shapes(items.size());
         std::ranges::transform(items, shapes.begin(), &PageItem::footprint);

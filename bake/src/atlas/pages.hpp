@@ -9,6 +9,9 @@ inline int page_step(const Gutter& gutter) {
     return std::max(4, gutter.cell);
 }
 
+/// Throws Error past limits::lightmap_pages.
+void check_page_count(double pages);
+
 /// Finds a place for each tile and each loose chart, on pages of at most `side` cells. Throws Error past the limits.
 void fill_pages(Atlas& atlas, int side);
 
