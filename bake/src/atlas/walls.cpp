@@ -18,6 +18,7 @@ constexpr float feeler_height = 0.3f, feeler_length = 1.5f;
 constexpr float detour_over = 1, detour_round = 1.5f;
 
 constexpr int most_faces_in_wall = 4;
+constexpr std::ptrdiff_t more_than_stray = 2;  ///< Conflicts, for a wall to be cut.
 /// Of the conflicts, those whose wall is tried for the next cut.
 constexpr std::size_t most_tried_walls = 32;
 
@@ -150,14 +151,14 @@ std::array<Chart, 2> split_at_wall(const Side& side, const Chart& piece, const C
     return split_chart(piece, heights);
 }
 
-/// Cuts until no wall resolves as many as `fewest` of the conflicts.
-std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Conflict> all, std::ptrdiff_t fewest) {
+/// Cuts until only stray conflicts are left.
+std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Conflict> all) {
     std::vector<Chart> pieces;
     for (std::vector<std::pair<Chart, std::vector<Conflict>>> pending{{chart, std::move(all)}}; !pending.empty();) {
         auto [piece, conflicts] = std::move(pending.back());
         pending.pop_back();
         const auto [wall, resolved] = best_wall(conflicts);
-        if (wall == nullptr || resolved < fewest) {
+        if (wall == nullptr || resolved < more_than_stray) {
             pieces.push_back(std::move(piece));
             continue;
         }
@@ -178,14 +179,13 @@ std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Con
 std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
     if (chart.bounds().sizes().maxCoeff() < 2 * detour_round) return {};
     std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach).find();
-    constexpr std::ptrdiff_t more_than_stray = 2;
     if (best_wall(conflicts).second < more_than_stray) return {};
 
     // Along a curved wall, two cuts may resolve the conflicts of the face between them, and yet leave a wedge beyond
     // it.
     std::vector<Chart> pieces;
-    for (const Chart& piece : resolve(side, chart, std::move(conflicts), more_than_stray))
-        std::ranges::move(resolve(side, piece, WallFinder(space, side, piece, reach).find(), 1),
+    for (const Chart& piece : resolve(side, chart, std::move(conflicts)))
+        std::ranges::move(resolve(side, piece, WallFinder(space, side, piece, reach).find()),
                           std::back_inserter(pieces));
     return pieces;
 }

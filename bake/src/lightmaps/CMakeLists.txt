@@ -4,6 +4,7 @@ target_sources(libprobe_bake PRIVATE
   filter.cpp
   lightmaps.cpp
   page_encoding.cpp
+  sample_budget.cpp
   seams.cpp
   texel_gather.cpp
   texel_sampler.cpp

@@ -5,9 +5,14 @@ namespace {
 
 // The kernel is an ellipsoid in place, normal and openness. The last keeps contact shadows: beside a wall, only texels
 // that are as near to it count.
-constexpr float narrow_radius = 2.3f, wide_radius = 5;  ///< Texels.
-constexpr float radius_per_distance = 0.9f;             ///< Of the mean distance to what is around.
-constexpr float thickness = 0.3f;                       ///< Of the radius, along the normal.
+constexpr float narrow_radius = 2.3f, wide_radius = 5.5f;  ///< Texels.
+/// Where the light is steep, the narrow kernel is only this wide up the slope, and as long as the wide one across it.
+constexpr float steered_radius = 1.5f;
+/// The error to expect of the wide fit, over the square of the light's relative change across its radius. It is 1 / 12
+/// for an exponential, and more at the foot of a shadow's edge.
+constexpr float bend_per_squared_slope = 0.2f;
+constexpr float radius_per_distance = 0.9f;  ///< Of the mean distance to what is around.
+constexpr float thickness = 0.3f;            ///< Of the radius, along the normal.
 constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
 /// Holds the slope of the plane toward 0 where the texels lie in a row, or are few.
 constexpr float slope_prior = 0.01f;
@@ -17,6 +22,7 @@ constexpr float notable_difference = 3;
 struct Neighbour {
     std::uint32_t index;
     Vector3 features;                ///< 1, and its place in the texel's plane, in radii.
+    float likeness;                  ///< What its normal and its openness leave of the kernel.
     std::array<float, 2> closeness;  ///< In the narrow kernel and in the wide one.
 };
 
@@ -27,8 +33,9 @@ float radius_of(const Texel& texel) {
 
 /// A weighted least-squares plane through one part of the neighbours' light.
 struct PlaneFit {
-    std::vector<float> shares;  ///< Of each neighbour in the plane's value at the texel.
-    float detail = 0;           ///< The part of what the plane misses that is more than noise.
+    std::vector<float> shares;        ///< Of each neighbour in the plane's value at the texel.
+    float detail = 0;                 ///< The part of what the plane misses that is more than noise.
+    Vector2 slope = Vector2::Zero();  ///< Over the mean light, for each radius.
 
     void fit(std::span<const Neighbour> neighbours, std::span<const ByPart<TexelEstimate>> estimates, int part,
              int kernel) {
@@ -49,15 +56,25 @@ struct PlaneFit {
         const float total = normal_matrix(0, 0), count = total * total / squared_weights;
         normal_matrix.diagonal().tail<2>().array() += slope_prior * total * (kernel == 0 ? 0.3f : 1);
         const Eigen::Matrix3f inverse = (normal_matrix / total).inverse() / total, plane = moments * inverse;
-        float missed = 0, noise = 0;
+        const float level = own.sum() + moments.col(0).sum() / total;
+        slope = level > 0 ? Vector2(plane.rightCols<2>().colwise().sum() / level) : Vector2::Zero();
+        float missed = 0, noise = 0, tilt_noise = 0;
+        const auto tilt_share = [&](std::size_t j) {
+            return shares[j] * (inverse.col(0).dot(neighbours[j].features) - 1 / total);
+        };
         for (std::size_t j = 0; j < neighbours.size(); ++j) {
             if (shares[j] == 0) continue;
             const TexelEstimate& estimate = estimates[neighbours[j].index][part];
             missed +=
                 shares[j] * ((to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features).squaredNorm();
             noise += shares[j] * estimate.variance;
-            shares[j] *= inverse.col(0).dot(neighbours[j].features);
+            tilt_noise += tilt_share(j) * tilt_share(j) * estimate.variance;
         }
+        // At the rim of its texels, a plane is far noisier than their mean, and one stray bright ray tips it below 0.
+        // So the difference counts only as far as it is more than noise.
+        const float tilt = (plane.col(0) - moments.col(0) / total).squaredNorm();
+        const float kept = tilt > 1.5f * tilt_noise ? 1 - 1.5f * tilt_noise / tilt : 0;
+        for (std::size_t j = 0; j < neighbours.size(); ++j) shares[j] = shares[j] / total + kept * tilt_share(j);
         noise *= 1 + 3 / std::sqrt(count);  // What chance alone could make of it.
         detail = missed > noise ? 1 - noise / missed : 0;
     }
@@ -71,10 +88,11 @@ public:
 
     void gather(std::uint32_t index, std::span<const std::uint32_t> candidates, std::span<const Vector3> positions) {
         const Texel& texel = texels_[index];
-        const float radius = radius_of(texel), narrowing = radius / (narrow_radius * texel.size);
+        const float radius = radius_of(texel);
+        texel_in_radii_ = texel.size / radius;
         const Vector3 position = to_eigen(texel.position);
         const Frame frame(to_eigen(texel.normal));
-        neighbours_.assign(1, {index, Vector3::UnitX(), {1, 1}});
+        neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1}});
         for (std::size_t i = 0; i < candidates.size(); ++i) {
             if ((positions[i] - position).squaredNorm() >= radius * radius || candidates[i] == index) continue;
             const Texel& other = texels_[candidates[i]];
@@ -90,7 +108,8 @@ public:
                 continue;
             neighbours_.push_back({candidates[i],
                                    {1, offset.x(), offset.y()},
-                                   {std::max(0.0f, 1 - unlike - apart * narrowing * narrowing), 1 - unlike - apart}});
+                                   1 - unlike - (apart - offset.head<2>().squaredNorm()),
+                                   {0, 1 - unlike - apart}});
         }
     }
 
@@ -99,8 +118,10 @@ public:
             return input_.estimates[neighbours_[j].index][part];
         };
         if (estimate(0).samples == 0) return;
-        narrow_.fit(neighbours_, input_.estimates, part, 0);
         wide_.fit(neighbours_, input_.estimates, part, 1);
+        const float bend = bend_per_squared_slope * wide_.slope.squaredNorm();
+        steer(bend);
+        narrow_.fit(neighbours_, input_.estimates, part, 0);
         Color difference = Color::Zero(), plain = Color::Zero();
         float noise = 0, closeness = 0;
         for (std::size_t j = 0; j < neighbours_.size(); ++j) {
@@ -111,7 +132,9 @@ public:
             closeness += near;
         }
         const float squared = difference.matrix().squaredNorm();
-        const float narrowness = std::max({squared > noise ? 1 - noise / squared : 0, wide_.detail, narrow_.detail});
+        const float expected = (bend * plain / closeness).matrix().squaredNorm();
+        const float narrowness = std::max({expected > 0 ? expected / (expected + noise / notable_difference) : 0,
+                                           squared > noise ? 1 - noise / squared : 0, wide_.detail, narrow_.detail});
 
         Color lux = Color::Zero();
         float sample_noise = 0;
@@ -128,16 +151,30 @@ public:
         }
         result.samples[part] /= sample_noise;
         result.pooled_samples[part] = 1 / sample_noise;
-        // A plane through noise may dip below 0 at the rim of its texels.
+        // A plane through a steep edge may dip below 0.
         const Color least = (plain / closeness).min(to_eigen(estimate(0).lux)) / 2;
         result.lux = result.lux + to_rgb(lux.allFinite() ? Color(lux.max(least).max(0)) : to_eigen(estimate(0).lux));
     }
 
 private:
+    void steer(float bend) {
+        constexpr float notable_bend = 0.02f;
+        const float strength = bend / (bend + notable_bend);
+        const Vector2 uphill = strength > 0 ? Vector2(wide_.slope.normalized()) : Vector2::UnitX();
+        const Eigen::Array2f radii(std::lerp(narrow_radius, steered_radius, strength) * texel_in_radii_,
+                                   std::lerp(narrow_radius * texel_in_radii_, 1.0f, strength));
+        for (Neighbour& neighbour : neighbours_) {
+            const Vector2 place = neighbour.features.tail<2>();
+            const Eigen::Array2f turned(uphill.dot(place), cross(uphill, place));
+            neighbour.closeness[0] = std::max(0.0f, neighbour.likeness - (turned / radii).square().sum());
+        }
+    }
+
     const Space& space_;
     const std::vector<Texel>& texels_;
     const TexelFilter::Input& input_;
     std::vector<Neighbour> neighbours_;
+    float texel_in_radii_ = 0;
     PlaneFit narrow_, wide_;
 };
 

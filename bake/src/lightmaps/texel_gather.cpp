@@ -9,21 +9,11 @@ namespace {
 
 /// Of the squared error. The rest is for what the filter blurs.
 constexpr float noise_share = 0.75f;
-/// Over the error: the rays of the first round, and those that must stand behind any texel. Fewer could all miss
-/// something bright, and agree.
-constexpr float first_rays = 0.75f, fewest_pooled_rays = 8;
-constexpr float most_growth = 4, least_growth = 0.3f;
-constexpr std::uint32_t most_rounds = 8;
+/// Over the error: the rays that must stand behind any texel. Fewer could all miss something bright, and agree.
+constexpr float fewest_pooled_rays = 8;
+constexpr std::uint32_t most_rounds = 7;
 /// A run of texels shares a guide, which takes about as long to make as a hundred rays.
 constexpr std::uint32_t rays_per_guide = 400;
-/// The counts below are for this error.
-constexpr float usual_error = 0.03f;
-/// A small level starts with more rays for each texel, since all of it is soon over.
-constexpr float trifling_rays = 1e6f, most_first_rays = 128;
-/// Past this share of `max_samples`, a texel's variance may grow with its rays, and at four times that it stops. Such
-/// texels lie in cracks and on ornaments, where few pool and their size limits them more than their noise. Holding them
-/// all to the error would take three times as long in a real level.
-constexpr float dear_share = 1.0f / 128, most_over_dear = 4;
 
 std::uint32_t whole_sequences(float samples) {
     return TexelSampler::light_sequences *
@@ -43,6 +33,7 @@ TexelGather::TexelGather(const SurfaceLight& surfaces, const Space& space, const
       texels_(texels),
       quality_(quality),
       filter_(space, texels),
+      budget_(quality, texels.all.size()),
       busy_(texels.patches.size()),
       finds_(texels.patches.size()),
       estimates_(texels.all.size()),
@@ -52,15 +43,7 @@ TexelGather::TexelGather(const SurfaceLight& surfaces, const Space& space, const
     std::iota(busy_.begin(), busy_.end(), 0);
     // Scattered over the level, so that the pace so far tells the time left.
     std::ranges::sort(busy_, {}, [](std::uint32_t patch) { return mix_seed(0, patch); });
-    const auto most = static_cast<float>(quality.max_samples);
-    float rays = most;
-    if (quality.error > 0) {
-        const float finer = std::pow(usual_error / quality.error, 2.0f);
-        dear_samples_ = std::max(1.0f, std::min(most * dear_share * std::max(1.0f, finer), most / most_over_dear));
-        const float trifling =
-            finer * std::min(most_first_rays, trifling_rays / static_cast<float>(texels.all.size() + 1));
-        rays = std::min(most, std::max({8.0f, first_rays / quality.error, trifling}));
-    }
+    const float rays = budget_.first_rays();
     wanted_.assign(texels.all.size(),
                    {static_cast<std::uint32_t>(rays),
                     surfaces.tracer.lights().for_probes.is_empty() ? 0 : whole_sequences(std::max(8.0f, rays / 3))});
@@ -74,14 +57,7 @@ Stages TexelGather::finish() {
     while (true) {
         co_yield filtering();
         ++round_;
-        std::erase_if(busy_, [&](std::uint32_t patch) {
-            bool is_done = true;
-            for (std::uint32_t i = texels_.patches[patch].first; i < texels_.patches[patch].end; ++i) {
-                wanted_[i] = is_sampled(i) && quality_.error > 0 && round_ < most_rounds ? samples_wanted(i) : Counts{};
-                is_done &= !is_sampled(i);
-            }
-            return is_done;
-        });
+        plan_round();
         if (busy_.empty()) break;
         co_yield sampling();
     }
@@ -186,39 +162,54 @@ float TexelGather::squared_scale(const Color& lux) const {
     return std::max(lux.matrix().squaredNorm(), 3 * quality_.darkest_lux * quality_.darkest_lux);
 }
 
-TexelGather::Counts TexelGather::samples_wanted(std::uint32_t texel) const {
-    const auto& [lux, variance, samples, pooled_samples] = filtered_[texel];
-    // One that is mostly gutter shows in less of the picture, and a hidden one hardly at all.
-    const float showing = texels_.all[texel].is_hidden != 0 ? 0.05f : std::clamp(texels_.all[texel].cover, 0.25f, 1.0f);
-    const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing *
-                          std::max(1.0f, samples[from_rays] / dear_samples_);
-    const auto spread = [&](int part) {
-        return std::sqrt(filtered_[texel].variance[part] * filtered_[texel].samples[part]);
-    };
-    Counts counts{};
+SampleNeed TexelGather::need_of(std::uint32_t index) const {
+    const Texel& texel = texels_.all[index];
+    const auto& [lux, variance, samples, pooled_samples] = filtered_[index];
+    // Noise shows less in a texel that is mostly gutter, and in a crack, where the light changes by far more within it.
+    const float openness = std::exp(texel.openness) / texel.size;
+    const float showing =
+        texel.is_hidden != 0 ? 0.05f : std::max(0.1f, texel.cover * std::min(1.0f, openness * openness / 12));
+    const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing;
+    // The fewest samples in all are spent when each part's are in proportion to its standard deviation.
+    const ByPart<float> spreads{std::sqrt(variance[0] * samples[0]), std::sqrt(variance[1] * samples[1])};
+    SampleNeed need;
     for (const TexelPart part : {from_rays, from_lights}) {
         float growth = part == from_rays ? showing * fewest_pooled_rays / quality_.error / pooled_samples[part] : 0;
-        // The fewest samples in all are spent when each part's are in proportion to its standard deviation.
-        if (variance[from_rays] + variance[from_lights] > allowed && spread(part) > 0)
-            growth = std::max(
-                growth,
-                std::pow(variance[part] / allowed * (spread(from_rays) + spread(from_lights)) / spread(part), 0.8f));
-        if (!(growth > 1)) continue;
-        const auto had = static_cast<float>(estimates_[texel][part].samples);
-        const float room = showing * most_over_dear * dear_samples_ - had;
-        const float more =
-            std::min({std::max(1.1f * growth * samples[part] - had, least_growth * had), most_growth * had, room});
-        if (more >= 4)
-            counts[part] = part == from_rays ? static_cast<std::uint32_t>(more) : whole_sequences(0.75f * more);
+        // Strata and guides make the variance fall a little faster than 1 / N.
+        if (variance[0] + variance[1] > allowed && spreads[part] > 0)
+            growth =
+                std::max(growth, std::pow(variance[part] / allowed * (spreads[0] + spreads[1]) / spreads[part], 0.8f));
+        need.had[part] = static_cast<float>(estimates_[index][part].samples);
+        need.needed[part] = growth > 1 ? std::min(1e9f, growth * std::max(samples[part], need.had[part] / 2)) : 0;
     }
-    return counts;
+    return need;
+}
+
+void TexelGather::plan_round() {
+    if (quality_.error == 0 || round_ == most_rounds) return busy_.clear();
+    std::vector<SampleNeed> needs;
+    double spent = 0;
+    for (std::uint32_t i = 0; i < wanted_.size(); ++i) {
+        if (is_sampled(i)) needs.push_back(need_of(i));
+        if (!is_sampled(i)) spent += estimates_[i][from_rays].samples + estimates_[i][from_lights].samples;
+    }
+    budget_.fit(needs, spent);
+    for (std::uint32_t i = 0, next = 0; i < wanted_.size(); ++i) {
+        if (!is_sampled(i)) continue;
+        const auto [rays, lights] = budget_.more_samples(needs[next++]);
+        wanted_[i] = {static_cast<std::uint32_t>(rays), lights > 0 ? whole_sequences(0.75f * lights) : 0};
+    }
+    std::erase_if(busy_, [&](std::uint32_t patch) {
+        const auto [first, end] = texels_.patches[patch];
+        return std::ranges::count(std::span(wanted_).subspan(first, end - first), Counts{}) == end - first;
+    });
 }
 
 float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Scheduler& scheduler) {
     double cover = 0;
     const auto worth = [&](std::uint32_t i) { return texels_.all[i].is_hidden == 0 ? texels_.all[i].cover : 0; };
     for (std::uint32_t i = 0; i < texels_.all.size(); ++i) cover += worth(i);
-    const double step = cover / std::clamp(cover / 200, 128.0, 2048.0);
+    const double step = cover / std::clamp(cover / 200, 128.0, 1024.0);
     std::vector<std::array<std::uint32_t, 2>> chosen;
     double passed = step / 2;
     for (std::uint32_t patch = 0; patch < texels_.patches.size(); ++patch) {
@@ -239,7 +230,7 @@ float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Sched
         // theirs.
         std::array<Color, 2> fresh;
         std::vector<Find> unused;
-        const auto count = [&](int part) { return std::clamp(filtered_[i].pooled_samples[part], 16.0f, 16384.0f); };
+        const auto count = [&](int part) { return std::clamp(filtered_[i].pooled_samples[part], 16.0f, 8192.0f); };
         for (std::uint64_t half = 0; half < 2; ++half) {
             const std::uint64_t seed = mix_seed(mix_seed(~quality_.seed, half), i);
             fresh[half] = sampler.sample_rays(static_cast<std::uint32_t>(count(from_rays)), guide, seed, unused).lux;

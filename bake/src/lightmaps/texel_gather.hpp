@@ -1,19 +1,12 @@
 #pragma once
 
 #include "lightmaps/filter.hpp"
+#include "lightmaps/sample_budget.hpp"
 #include "lightmaps/texel_sampler.hpp"
 
 namespace libprobe::bake {
 
 inline constexpr const char* lightmap_stage = "baking lightmaps";
-
-struct TexelQuality {
-    float error = 0;  ///< Of a filtered texel, without the solve's part. 0 gives each `max_samples`, in one round.
-    std::uint32_t max_samples = 0;
-    float darkest_lux = 0;
-    bool is_directional = false;
-    std::uint64_t seed = 0;
-};
 
 /// The light of all texels. It works in rounds, each of which samples, filters, and asks for more where noise is left.
 class TexelGather {
@@ -42,7 +35,8 @@ private:
     void accept_patch(std::uint32_t patch, std::span<const std::byte> result);
     [[nodiscard]] Stage filtering();
     [[nodiscard]] bool is_sampled(std::uint32_t texel) const { return wanted_[texel] != Counts{}; }
-    [[nodiscard]] Counts samples_wanted(std::uint32_t texel) const;
+    [[nodiscard]] SampleNeed need_of(std::uint32_t texel) const;
+    void plan_round();
     [[nodiscard]] float squared_scale(const Color& lux) const;
 
     SurfaceLight surfaces_;
@@ -50,8 +44,8 @@ private:
     const Texels& texels_;
     TexelQuality quality_;
     TexelFilter filter_;
+    SampleBudget budget_;
 
-    float dear_samples_ = 0;
     std::uint32_t round_ = 0;
     std::vector<std::uint32_t> busy_;       ///< The patches of this round.
     std::vector<std::vector<Find>> finds_;  ///< For each patch.

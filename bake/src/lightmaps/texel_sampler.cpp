@@ -26,12 +26,15 @@ TexelGuide::TexelGuide(std::span<const Find> finds, std::span<const Texel> group
     Bounds box;
     for (const Texel& texel : group) box.extend(to_eigen(texel.position));
     const float width = box.diagonal().norm() + group[0].size;
-    directions = SphereGuide(6);
-    for (const Find& find : finds) {
-        const Vector3 offset = to_eigen(find.point) - box.center();
-        const float distance = offset.norm();  // What is near moves as the origin does.
-        directions.add(offset / distance, distance > 8 * width ? 6 : distance > 3 * width ? 5 : 4, find.weight);
-    }
+    // What is near moves as the origin does, so it is spread over wider bins.
+    const auto level = [&](const Find& find) {
+        const float widths = (to_eigen(find.point) - box.center()).norm() / width;
+        return widths > 8 ? 6 : widths > 3 ? 5 : 4;
+    };
+    // Past a texel or two, they differ more than the finest bins would tell.
+    directions = SphereGuide(group.size() > 4 ? 5 : 6);
+    for (const Find& find : finds)
+        directions.add((to_eigen(find.point) - box.center()).normalized(), level(find), find.weight);
     directions.finish(1e-4f * total);
 }
 
