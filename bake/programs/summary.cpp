@@ -62,7 +62,7 @@ Json to_json(const bake::AdaptiveReport& report) {
 }
 
 /// In the order of ProbeLit::Reason.
-constexpr std::array probe_lit_reasons{"clutter", "opted_out", "moving"};
+constexpr std::array probe_lit_reasons{"clutter", "opted_out", "moving", "foliage"};
 
 Json to_json(const bake::LightmapReport& report) {
     Json left = Json::array();
@@ -190,7 +190,7 @@ std::string lightmap_rows(const bake::LightmapReport& report) {
         text += row("  coarser", fmt::format("{:.0f} of {:.0f} square metres, which are hidden or far from everything",
                                              report.coarser_area, report.area));
     }
-    constexpr std::array causes{"too small for a texel", "opted out", "moving"};
+    constexpr std::array causes{"too small for a texel", "opted out", "moving", "of foliage"};
     std::map<bake::ProbeLit::Reason, std::vector<std::string>> names;
     for (const auto& [instance, name, reason] : report.left_to_probes)
         names[reason].push_back(name.empty() ? fmt::format("instance {}", instance) : '"' + name + '"');

@@ -2,6 +2,7 @@ target_sources(libprobe_bake PRIVATE
   atlas.cpp
   authored.cpp
   exposure.cpp
+  foliage.cpp
   grading.cpp
   layouts.cpp
   objects.cpp

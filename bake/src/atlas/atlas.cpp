@@ -28,8 +28,9 @@ struct Unwrapped {
     double texels = 0;
 };
 
-Unwrapped unwrap_level(const Space& space, float texel_size, bool may_grade, Scheduler& scheduler) {
-    Unwrapped level{texel_size, unwrap_objects(space.geometry.scene(), texel_size, scheduler)};
+Unwrapped unwrap_level(const Space& space, const Exemptions& exemptions, float texel_size, bool may_grade,
+                       Scheduler& scheduler) {
+    Unwrapped level{texel_size, unwrap_objects(space.geometry.scene(), exemptions, texel_size, scheduler)};
     for (const Object& object : level.objects.all) {
         for (const std::uint32_t part : object.unwrapped)
             level.texels += static_cast<double>(fewest_texels_of_chart * level.objects.unwrapped[part].size());
@@ -42,26 +43,34 @@ Unwrapped unwrap_level(const Space& space, float texel_size, bool may_grade, Sch
 
 Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, Scheduler& scheduler) {
     const Scene& scene = space.geometry.scene();
-    double area = 0, own_texels = 0;
-    for (const Instance& instance : scene.instances) {
-        if (instance.lightmap == LightmapUse::never || instance.lightmap == LightmapUse::moving) continue;
-        const double own_area = surface_area(scene, instance);
+    const Exemptions exemptions = find_exemptions(scene);
+    double area = 0, largest = 0, own_texels = 0;
+    for (std::size_t i = 0; i < scene.instances.size(); ++i) {
+        const Instance& instance = scene.instances[i];
+        const double own_area = exemptions[i] ? 0 : surface_area(scene, instance);
         if (instance.texel_size) own_texels += own_area / std::pow(*instance.texel_size, 2);
-        if (!instance.texel_size) area += own_area;
+        if (!instance.texel_size) area += own_area, largest = std::max(largest, own_area);
     }
     check_texel_count(own_texels);
     if (texel_size)
-        return unwrap_level(space, *texel_size, area / std::pow(*texel_size, 2) > most_even_texels, scheduler);
+        return unwrap_level(space, exemptions, *texel_size, area / std::pow(*texel_size, 2) > most_even_texels,
+                            scheduler);
 
     // The area gives the largest size that could be needed. What grading then saves is spent on smaller texels.
     const double finest = area > 0 ? std::clamp(std::sqrt(area) / 100, 0.001, 0.025) : 0.025;
     constexpr double share_under_triangles = 0.6;
-    double size = std::max(finest, std::sqrt(area / share_under_triangles / usual_texels));
+    const auto size_for = [&](double some) {
+        return std::max(finest, std::sqrt(some / share_under_triangles / usual_texels));
+    };
+    const double even = size_for(area);
+    // Where one mesh is most of the level, it is likely a ground, which grading only shrinks once texels are small.
+    double size = largest > area / 2 ? std::clamp(size_for(2 * (area - largest)), even / 4, even) : even;
     for (int tries = 1;; ++tries) {
-        Unwrapped level = unwrap_level(space, round_size(size), true, scheduler);
+        Unwrapped level = unwrap_level(space, exemptions, round_size(size), true, scheduler);
         const double share = std::max(level.texels - own_texels, 1.0) / usual_texels;
-        if (share > 0.5 || size <= finest || tries == 8) return level;
-        size = std::max(finest, level.texel_size * std::max(0.1, std::sqrt(share)));
+        const bool is_settled = share > 1.5 ? size >= even : share > 0.5 || size <= finest;
+        if (is_settled || tries == 6) return level;
+        size = std::clamp(level.texel_size * std::max(0.1, std::sqrt(share)), finest, even);
     }
 }
 

@@ -1,7 +1,5 @@
 #include "atlas/grading.hpp"
 
-#include "atlas/objects.hpp"
-
 namespace libprobe::bake {
 namespace {
 
@@ -14,8 +12,8 @@ constexpr float largest_texel_share = 1.0f / 256;
 
 class Grader {
 public:
-    Grader(const Space& space, const Side& side, float texel_size)
-        : space_(space), side_(side), texel_size_(texel_size) {}
+    Grader(const Space& space, const std::vector<bool>& is_structure, const Side& side, float texel_size)
+        : space_(space), is_structure_(is_structure), side_(side), texel_size_(texel_size) {}
 
     void grade(Chart chart, std::vector<GradedChart>& parts) {
         const float extent = chart.bounds().sizes().maxCoeff(), coarseness = coarseness_of(chart, extent);
@@ -60,6 +58,7 @@ private:
             return true;
         const float radius = box.diagonal().norm() / 2 + distance;
         return space_.geometry.any_triangle(box.center(), radius, [&](TriangleId id) {
+            if (!is_structure_[id.instance]) return false;
             const auto [a, b, c] = space_.geometry.corners(id);
             const Vector3 front =
                 (b - a).cross(c - a).stableNormalized() * (space_.geometry.is_mirrored(id.instance) ? -1 : 1);
@@ -72,6 +71,7 @@ private:
     }
 
     const Space& space_;
+    const std::vector<bool>& is_structure_;
     const Side& side_;
     float texel_size_;
     float coarsest_ = largest_texel_share * space_.geometry.bounds().sizes().maxCoeff() / texel_size_;
@@ -80,9 +80,29 @@ private:
 
 }  // namespace
 
-std::vector<GradedChart> grade_chart(const Space& space, const Side& side, Chart chart, float texel_size) {
+std::vector<bool> find_structure(const Scene& scene, const Objects& objects) {
+    constexpr float narrowest = 8;  // Texels.
+    std::vector<Bounds> boxes(scene.meshes.size());
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        for (const Vec3& position : scene.meshes[i].positions) boxes[i].extend(to_eigen(position));
+    }
+    std::vector<bool> is_structure(scene.instances.size());
+    for (const ProbeLit& left : objects.left_to_probes)
+        is_structure[left.instance] = left.reason == ProbeLit::Reason::opted_out;
+    for (const Object& object : objects.all) {
+        for (const std::uint32_t i : object.instances) {
+            const Vector3 scale = to_eigen(scene.instances[i].transform).linear().colwise().norm();
+            const Vector3 size = boxes[scene.instances[i].mesh].sizes().cwiseProduct(scale);
+            is_structure[i] = (size.array() >= narrowest * object.texel_size).count() >= 2;
+        }
+    }
+    return is_structure;
+}
+
+std::vector<GradedChart> grade_chart(const Space& space, const std::vector<bool>& is_structure, const Side& side,
+                                     Chart chart, float texel_size) {
     std::vector<GradedChart> parts;
-    Grader(space, side, texel_size).grade(std::move(chart), parts);
+    Grader(space, is_structure, side, texel_size).grade(std::move(chart), parts);
     return parts;
 }
 

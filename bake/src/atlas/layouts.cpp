@@ -27,6 +27,7 @@ void make_tile(Layout& layout, const Gutter& gutter, int side) {
     std::vector<Footprint> footprints;
     std::vector<const Footprint*> items;
     footprints.reserve(layout.charts.size());
+    items.reserve(layout.charts.size());
     for (const LaidChart& laid : layout.charts)
         items.push_back(&footprints.emplace_back(Footprint::of(laid.chart, gutter)));
     const Packing packing = pack(items, side);

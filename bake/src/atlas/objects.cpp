@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "atlas/foliage.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
 #include "unwrap/unwrap.hpp"
@@ -55,17 +56,28 @@ Stage unwrapping(const Scene& scene, std::span<const Scaled> jobs, std::vector<s
 
 }  // namespace
 
-Objects unwrap_objects(const Scene& scene, float texel_size, Scheduler& scheduler) {
+Exemptions find_exemptions(const Scene& scene) {
+    std::vector<bool> is_leafy(scene.meshes.size());
+    for (std::size_t i = 0; i < is_leafy.size(); ++i) is_leafy[i] = is_foliage(scene, scene.meshes[i]);
+    Exemptions exemptions(scene.instances.size());
+    for (std::size_t i = 0; i < exemptions.size(); ++i) {
+        const Instance& instance = scene.instances[i];
+        if (instance.lightmap == LightmapUse::never) exemptions[i] = ProbeLit::Reason::opted_out;
+        if (instance.lightmap == LightmapUse::moving) exemptions[i] = ProbeLit::Reason::moving;
+        if (instance.lightmap == LightmapUse::automatic && is_leafy[instance.mesh])
+            exemptions[i] = ProbeLit::Reason::foliage;
+    }
+    return exemptions;
+}
+
+Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float texel_size, Scheduler& scheduler) {
     Objects objects;
     std::vector<Scaled> jobs;
     std::vector<std::vector<std::uint32_t>> jobs_of_mesh(scene.meshes.size());
     std::vector<std::uint32_t> job_of(scene.instances.size());
-    const auto is_left = [](const Instance& instance) {
-        return instance.lightmap == LightmapUse::never || instance.lightmap == LightmapUse::moving;
-    };
     for (std::uint32_t i = 0; i < scene.instances.size(); ++i) {
         const Instance& instance = scene.instances[i];
-        if (is_left(instance) || instance.lightmap == LightmapUse::authored) continue;
+        if (exemptions[i] || instance.lightmap == LightmapUse::authored) continue;
         const Eigen::Matrix3f to_texels =
             to_eigen(instance.transform).linear() / instance.texel_size.value_or(texel_size);
         std::vector<std::uint32_t>& known = jobs_of_mesh[instance.mesh];
@@ -76,18 +88,14 @@ Objects unwrap_objects(const Scene& scene, float texel_size, Scheduler& schedule
         if (job_of[i] == jobs.size()) jobs.push_back({instance.mesh, to_texels});
     }
     scheduler.run(unwrapping(scene, jobs, objects.unwrapped));
-    std::vector<bool> is_small;
-    for (const std::vector<Chart>& charts : objects.unwrapped) is_small.push_back(is_clutter(charts));
+    std::vector<bool> is_small(jobs.size());
+    for (std::size_t job = 0; job < jobs.size(); ++job) is_small[job] = is_clutter(objects.unwrapped[job]);
 
     std::map<std::tuple<std::uint32_t, std::uint32_t, float, bool>, std::size_t> by_origin;
     for (std::uint32_t i = 0; i < scene.instances.size(); ++i) {
         const Instance& instance = scene.instances[i];
-        if (is_left(instance) || (instance.lightmap == LightmapUse::automatic && is_small[job_of[i]])) {
-            using enum ProbeLit::Reason;
-            objects.left_to_probes.push_back({i, instance.name,
-                                              !is_left(instance)                        ? clutter
-                                              : instance.lightmap == LightmapUse::never ? opted_out
-                                                                                        : moving});
+        if (exemptions[i] || (instance.lightmap == LightmapUse::automatic && is_small[job_of[i]])) {
+            objects.left_to_probes.push_back({i, instance.name, exemptions[i].value_or(ProbeLit::Reason::clutter)});
             continue;
         }
         const Object fresh{.texel_size = instance.texel_size.value_or(texel_size),

@@ -23,8 +23,13 @@ struct Objects {
     std::vector<ProbeLit> left_to_probes;
 };
 
+/// For each instance, why it gets no lightmap at any size of texel, if that is so.
+using Exemptions = std::vector<std::optional<ProbeLit::Reason>>;
+[[nodiscard]] Exemptions find_exemptions(const Scene& scene);
+
 /// Groups and unwraps all that gets a lightmap. `texel_size` is for instances that have none of their own.
-[[nodiscard]] Objects unwrap_objects(const Scene& scene, float texel_size, Scheduler& scheduler);
+[[nodiscard]] Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float texel_size,
+                                     Scheduler& scheduler);
 
 /// Square metres.
 [[nodiscard]] double surface_area(const Scene& scene, const Instance& instance);

@@ -22,7 +22,8 @@ std::vector<PageItem> take_page(std::deque<PageItem>& waiting, int side) {
     for (double cells = 0; count < waiting.size(); ++count) {
         if (count > 0 && waiting[count].object != waiting[count - 1].object && cells > 0.8 * room)
             whole_objects = count;
-        if ((cells += static_cast<double>(waiting[count].footprint->cells())) > room && count > 0) break;
+        cells += static_cast<double>(waiting[count].footprint->cells());
+        if (cells > room && count > 0) break;
     }
     if (count < waiting.size() && whole_objects > 0) count = whole_objects;
     const auto end = waiting.begin() + static_cast<std::ptrdiff_t>(count);

@@ -49,6 +49,7 @@ std::vector<Piece> choose_pieces(const Space& space, const Objects& objects, boo
             ++part;
         }
     }
+    const std::vector<bool> is_structure = find_structure(space.geometry.scene(), objects);
     return rework(objects, fronts, scheduler, [&](const Piece& front, std::vector<Piece>& made) {
         const Object& object = objects.all[front.label.object];
         const std::uint32_t instance = object.instances[front.label.part];
@@ -63,8 +64,9 @@ std::vector<Piece> choose_pieces(const Space& space, const Objects& objects, boo
             // The back of a wall round a sealed room is kept, or it would show the light of the front.
             if (label.is_back != 0) is_seen = is_reached_by_light(space, side, chart, object.texel_size);
             const float least = is_seen ? 1 : hidden_coarseness;
-            std::vector<GradedChart> parts =
-                is_graded ? grade_chart(space, side, chart, object.texel_size) : std::vector<GradedChart>(1);
+            std::vector<GradedChart> parts = is_graded
+                                                 ? grade_chart(space, is_structure, side, chart, object.texel_size)
+                                                 : std::vector<GradedChart>(1);
             for (GradedChart& part : parts) {
                 label.coarseness = std::max(least, part.coarseness);
                 made.push_back({label, parts.size() > 1 ? std::move(part.chart) : Chart()});

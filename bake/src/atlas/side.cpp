@@ -27,8 +27,7 @@ Vector3 Side::position(const Polygon& polygon, const ChartPoint& point) const {
 
 /// The bulge is that of Hanika, "Hacking the Shadow Terminator", 2021.
 Side::Shading Side::shading(std::uint32_t triangle, float u, float v, const Vector3& face_normal) const {
-    const Shading flat{face_normal, Vector3::Zero()};
-    if (mesh_.normals.empty()) return flat;
+    if (mesh_.normals.empty()) return {face_normal, Vector3::Zero()};
     const std::array<Vector3, 3> corners = geometry_.corners({instance_, triangle});
     const Vector3 weights(1 - u - v, u, v), inside = u * (corners[1] - corners[0]) + v * (corners[2] - corners[0]);
     Shading smooth{Vector3::Zero(), Vector3::Zero()};
@@ -38,7 +37,7 @@ Side::Shading Side::shading(std::uint32_t triangle, float u, float v, const Vect
         const Vector3 outward = normal.dot(face_normal) < 0 ? Vector3(-normal) : normal;
         smooth.bulge += weights[k] * std::max(0.0f, (corners[k] - corners[0] - inside).dot(outward)) * outward;
     }
-    if (!std::isnormal(smooth.normal.squaredNorm())) return flat;
+    if (!std::isnormal(smooth.normal.squaredNorm())) return {face_normal, Vector3::Zero()};
     smooth.normal *= std::copysign(1 / smooth.normal.norm(), smooth.normal.dot(face_normal));
     return smooth;
 }

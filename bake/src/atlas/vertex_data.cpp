@@ -166,8 +166,8 @@ void add_layout(const Scene& scene, const Atlas& atlas, const Layout& layout, Li
     };
     const auto page_size = [&](std::uint32_t page) { return Vector2(atlas.pages[page][0], atlas.pages[page][1]); };
     CutPoints cuts;
-    std::vector<std::vector<bool>> has_back;
-    for (std::uint32_t part = 0; part < parts.size(); ++part) has_back.emplace_back(source(part).triangles.size());
+    std::vector<std::vector<bool>> has_back(parts.size());
+    for (std::uint32_t part = 0; part < parts.size(); ++part) has_back[part].resize(source(part).triangles.size());
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<const LaidChart*>> by_part_and_page;
     for (const LaidChart& laid : layout.charts) {
         by_part_and_page[{laid.part, laid.page}].push_back(&laid);

@@ -84,7 +84,8 @@ private:
         if (!grid_) grid_.emplace(chart_);
 
         std::optional<Hit> face = wall;
-        for (float distance = 0, faces = 0; face && faces < most_faces_in_wall; ++faces) {
+        float distance = 0;
+        for (int faces = 0; face && faces < most_faces_in_wall; ++faces) {
             distance += face->distance + 4 * from.point.tolerance;
             // The second is for a wall that leans.
             for (const float beyond : {0.02f, 0.5f}) {

@@ -123,8 +123,9 @@ void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart&
         const Vector3 along = side.position(polygon, to) - side.position(polygon, from);
         const Vector3 away = side.position(polygon, from) - side.position(polygon, centroid(outline));
         const float texel = along.norm() / length;
-        for (; ahead < length; ahead += seam_spacing) {
+        while (ahead < length) {
             const ChartPoint at = from.toward(to, ahead / length);
+            ahead += seam_spacing;
             const SidePoint point = side.at(polygon, at);
             const Vector3 up = side.shading(polygon.triangle, at.u, at.v, point.normal).normal;
             const float gap = widest_gap * texel + 4 * point.tolerance,

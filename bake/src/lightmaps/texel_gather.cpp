@@ -214,7 +214,8 @@ float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Sched
     double passed = step / 2;
     for (std::uint32_t patch = 0; patch < texels_.patches.size(); ++patch) {
         for (std::uint32_t i = texels_.patches[patch].first; i < texels_.patches[patch].end; ++i) {
-            if ((passed += worth(i)) > step) chosen.push_back({patch, i}), passed = std::fmod(passed, step);
+            passed += worth(i);
+            if (passed > step) chosen.push_back({patch, i}), passed = std::fmod(passed, step);
         }
     }
 

@@ -35,7 +35,7 @@ private:
     void accept_patch(std::uint32_t patch, std::span<const std::byte> result);
     [[nodiscard]] Stage filtering();
     [[nodiscard]] bool is_sampled(std::uint32_t texel) const { return wanted_[texel] != Counts{}; }
-    [[nodiscard]] SampleNeed need_of(std::uint32_t texel) const;
+    [[nodiscard]] SampleNeed need_of(std::uint32_t index) const;
     void plan_round();
     [[nodiscard]] float squared_scale(const Color& lux) const;
 

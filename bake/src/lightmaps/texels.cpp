@@ -181,6 +181,7 @@ std::vector<Band> bands_of(const Atlas& atlas) {
 
 void drop_hidden_near_open(const Atlas& atlas, std::vector<Texel>& texels) {
     std::vector<std::vector<std::uint32_t>> open_owners;
+    open_owners.reserve(atlas.pages.size());
     for (const auto& [width, height] : atlas.pages) open_owners.emplace_back(std::size_t{width} * height, UINT32_MAX);
     for (const Texel& texel : texels) {
         const PlacedChart& chart = atlas.charts[texel.chart];

@@ -41,7 +41,7 @@ TEST_CASE("instances have the density of the world, and share coordinates where 
 TEST_CASE("a vast ground keeps small texels only where something stands on it", "[atlas]") {
     bake::Scene scene;
     add_quads(scene, {floor_quad(2000)}, grey(0.5f));
-    add_box(scene, {{30, 0, 40}, {33, 3, 43}}, grey(0.5f));
+    add_box(scene, {{30, 0, 40}, {40, 9, 50}}, grey(0.5f));
     const LitScene lit(scene, with_few_samples(1));
     CHECK_THAT(lit.texel_size({29, 0, 41}), WithinRel(1, 0.1f));
     CHECK(lit.texel_size({-1500, 0, 1000}) > 7);
@@ -71,6 +71,21 @@ TEST_CASE("clutter, and what moves or opts out, is left to the probes by name", 
     scene.instances.resize(1);
     CHECK_THAT(LitScene(scene, with_few_samples(100)).baked.report.warnings.at(0),
                ContainsSubstring("nothing has a lightmap"));
+}
+
+TEST_CASE("a crown of cut-out cards is foliage, and a fence of them is not", "[atlas]") {
+    bake::Scene scene{.images{{2, 1, {{0, 0, 0, 255}, {0, 0, 0, 0}}}}};
+    const bake::Material cut_out{.base_color_texture = bake::Texture{}, .alpha_mode = bake::AlphaMode::mask};
+    std::vector<Quad> fence, crown;
+    for (const float i : {0.0f, 1.0f, 2.0f, 3.0f, 4.0f, 5.0f}) {
+        fence.push_back(face({{2 * i, 0, 0}, {2 * i + 1, 1, 0}}, 2, 1));
+        crown.push_back({{{i, 3, 0}, {i + 1, 3, 0.2f * i + 0.3f}, {i + 1, 4, 0.2f * i + 0.8f}, {i, 4, 0.5f}}});
+    }
+    add_quads(scene, fence, cut_out);
+    add_quads(scene, crown, cut_out);
+    const std::vector<bake::ProbeLit> left = LitScene(scene, with_few_samples(0.2f)).report.left_to_probes;
+    REQUIRE(left.size() == 1);
+    CHECK((left[0].instance == 1 && left[0].reason == bake::ProbeLit::Reason::foliage));
 }
 
 TEST_CASE("authored coordinates are kept, and named if they overlap or leave the unit square", "[atlas]") {

@@ -105,8 +105,8 @@ void GpuMesh::draw(std::uint32_t first_culled) const {
     if (unculled == indices_) return;
     glEnable(GL_CULL_FACE);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into its buffer as a pointer.
-    glDrawElements(GL_TRIANGLES, indices_ - unculled, GL_UNSIGNED_INT,
-                   reinterpret_cast<const void*>(sizeof(GLuint) * unculled));
+    const auto* offset = reinterpret_cast<const void*>(sizeof(GLuint) * unculled);
+    glDrawElements(GL_TRIANGLES, indices_ - unculled, GL_UNSIGNED_INT, offset);
     glDisable(GL_CULL_FACE);
 }
 

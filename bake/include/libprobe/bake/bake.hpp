@@ -59,7 +59,7 @@ struct AdaptiveReport {
 
 /// An instance that has no lightmap.
 struct ProbeLit {
-    enum class Reason { clutter, opted_out, moving };
+    enum class Reason { clutter, opted_out, moving, foliage };
 
     std::uint32_t instance = 0;  ///< Index into Scene::instances.
     std::string name;

@@ -74,7 +74,7 @@ struct Transform {
 };
 
 enum class LightmapUse {
-    automatic,  ///< It gets a lightmap, unless it is clutter that is too small for its texels.
+    automatic,  ///< It gets a lightmap, unless it is foliage, or clutter that is too small for its texels.
     always,
     authored,  ///< Always, with Mesh::lightmap_uvs.
     never,
