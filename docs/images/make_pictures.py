@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the README's four pictures of the example level, beside this script. Needs the viewer, and Pillow."""
+"""Makes the README's pictures of the example level, beside this script. Needs the viewer, and Pillow."""
 
 import argparse
 import json
@@ -13,8 +13,9 @@ FOLDER = Path(__file__).resolve().parent
 
 PICTURES: dict[str, list[str]] = {
     "flat-ambient": ["--flat-ambient"],
-    "probes": [],
-    "probe-view": ["--probes", "irradiance", "--slice", "y=0.75", "--weights"],
+    "probes": ["--show-lightmaps", "off"],
+    "lightmaps": [],
+    "probe-view": ["--show-lightmaps", "off", "--probes", "irradiance", "--slice", "y=0.75", "--weights"],
     "reference": ["--reference", "--paths", "256"],
 }
 
@@ -35,7 +36,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         baked, shot = f"{scratch}/level.probes", f"{scratch}/shot.png"
-        Path(f"{scratch}/level.json").write_text(json.dumps({**example, "reflection_probes": REFLECTION_PROBES}))
+        changes = {"reflection_probes": REFLECTION_PROBES, "lightmaps": {"texel_size": 0.12}}
+        Path(f"{scratch}/level.json").write_text(json.dumps({**example, **changes}))
         settings = ["-c", f"{scratch}/level.json"]
         # Finer than the example's own spacing, since here the probes light the walls too.
         subprocess.run([str(build / "bin/probe-bake"), scene, *settings, "--spacing", "0.5", "-o", baked], check=True)
