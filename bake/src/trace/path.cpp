@@ -105,7 +105,7 @@ private:
     /// Importance, promise and aiming only choose rates that the estimator then divides by. They change its variance,
     /// and never its mean.
     LIBPROBE_FLATTEN CameraSample walk(Ray ray, std::optional<Hit> hit, Departure from, PathState path,
-                                         Sampler& sampler, Bounces bounces) {
+                                       Sampler& sampler, Bounces bounces) {
         CameraSample result;
         for (bool is_first = true;; hit = cast(ray), ++path.depth) {
             Color& seen = is_first ? result.emitted : result.indirect;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks each source of a compilation database by itself, with no output: compile-separately BUILD
+"""Checks each source of a compilation database by itself, with no output: compile_separately.py BUILD
 
 Parsing Eigen would be half of the time, so it is precompiled. Only a source that includes it anyway is given that.
 """
