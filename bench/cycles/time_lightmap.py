@@ -26,7 +26,8 @@ def read_page(folder: Path) -> Array:
     width, height = struct.unpack_from("<2I", file, 20)
     words = np.frombuffer(file, np.uint32, width * height, struct.unpack_from("<Q", file, 80)[0]).reshape(height, width)
     step = page["scale"] * 2.0 ** ((words >> 27).astype(np.float64) - 24)
-    return np.stack([(words >> shift & 511) * step for shift in (0, 9, 18)], axis=-1)[::-1]
+    lux: Array = np.stack([(words >> shift & 511) * step for shift in (0, 9, 18)], axis=-1)[::-1]
+    return lux
 
 
 def join_lit_objects() -> None:
