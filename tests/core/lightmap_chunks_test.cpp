@@ -1,4 +1,5 @@
 #include <fstream>
+#include <numbers>
 
 #include "core/file_format.hpp"
 #include "core/rgb9e5.hpp"
@@ -20,7 +21,7 @@ TEST_CASE("the frozen file with lightmaps opens whole, and is written back as it
     const auto texel = static_cast<std::size_t>(vertex.uv[1] * page.height) * page.width +
                        static_cast<std::size_t>(vertex.uv[0] * page.width);
     CHECK_THAT(decode_rgb9e5(page.levels.at(0).at(texel)).b * page.scale,
-               WithinRel(3 * pi, 0.002f));  // Under a sky of 3.
+               WithinRel(3 * std::numbers::pi_v<float>, 0.002f));  // Under a sky of 3.
     CHECK((page.levels.size() == 2 && page.slopes.size() == 2 && level->lightmaps->instances.size() == 1));
 
     std::vector<std::byte> bytes(file_size(frozen_lightmaps));
