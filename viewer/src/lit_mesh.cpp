@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "libprobe/bake/error.hpp"
+#include "math/disjoint_sets.hpp"
 #include "math/sampler.hpp"
 
 namespace libprobe::viewer {
@@ -12,20 +13,12 @@ namespace {
 std::vector<std::array<float, 1>> number_islands(const LightmapMesh& lit) {
     // Vertices that were split for a normal or a texture still lie together in their chart.
     std::map<std::array<float, 2>, std::uint32_t> first_at;
-    std::vector<std::uint32_t> parents;
-    parents.reserve(lit.vertices.size());
-    for (const LightmapVertex& vertex : lit.vertices)
-        parents.push_back(first_at.try_emplace(vertex.uv, static_cast<std::uint32_t>(parents.size())).first->second);
-    const auto root = [&](std::uint32_t i) {
-        while (parents[i] != i) i = parents[i] = parents[parents[i]];
-        return i;
-    };
-    for (const auto& [a, b, c] : lit.triangles) {
-        for (const std::uint32_t other : {b, c}) parents[root(other)] = root(a);
-    }
-    std::vector<std::array<float, 1>> islands(parents.size());
-    for (std::uint32_t i = 0; i < parents.size(); ++i)
-        islands[i] = {bake::unit_float(bake::mix_seed(parents.size(), root(i)))};
+    const auto count = static_cast<std::uint32_t>(lit.vertices.size());
+    bake::DisjointSets sets(count);
+    for (std::uint32_t i = 0; i < count; ++i) sets.join(first_at.try_emplace(lit.vertices[i].uv, i).first->second, i);
+    for (const auto& [a, b, c] : lit.triangles) sets.join(a, b), sets.join(a, c);
+    std::vector<std::array<float, 1>> islands(count);
+    for (std::uint32_t i = 0; i < count; ++i) islands[i] = {bake::unit_float(bake::mix_seed(count, sets.root(i)))};
     return islands;
 }
 

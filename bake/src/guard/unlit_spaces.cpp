@@ -1,9 +1,8 @@
 // The voids between a level's inner and outer walls look like rooms, but no light gets in. One probe cannot know that
 // without as many rays as tracing it would take. The probes of a space together can, since they share the search.
 
-#include <numeric>
-
 #include "guard/guard.hpp"
+#include "math/disjoint_sets.hpp"
 #include "space/light_search.hpp"
 
 namespace libprobe::bake {
@@ -26,25 +25,21 @@ struct Glance {
 /// Sets of lattice probes that see one another, by union-find.
 class Spaces {
 public:
-    Spaces(const Lattice& lattice, std::span<const Glance> glances) : parents_(glances.size()) {
-        std::iota(parents_.begin(), parents_.end(), 0);
+    Spaces(const Lattice& lattice, std::span<const Glance> glances) : sets_(glances.size()) {
         for (std::uint32_t i = 0; i < glances.size(); ++i) {
             for (int axis = 0; axis < 3; ++axis) {
                 if (!glances[i].sees_next[axis]) continue;
                 const std::uint32_t own = of(i), next = of(i + lattice.strides[axis]);
-                parents_[std::max(own, next)] = std::min(own, next);
+                sets_.join(std::min(own, next), std::max(own, next));
             }
         }
     }
 
     /// The first probe of the space.
-    std::uint32_t of(std::uint32_t probe) {
-        while (parents_[probe] != probe) probe = parents_[probe] = parents_[parents_[probe]];
-        return probe;
-    }
+    std::uint32_t of(std::uint32_t probe) { return sets_.root(probe); }
 
 private:
-    std::vector<std::uint32_t> parents_;
+    DisjointSets sets_;
 };
 
 Glance glance_from(const GuardScope& scope, std::span<const Site> sites, std::uint32_t probe) {

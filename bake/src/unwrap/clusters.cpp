@@ -3,7 +3,7 @@
 
 #include "unwrap/clusters.hpp"
 
-#include <numeric>
+#include "math/disjoint_sets.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -21,8 +21,7 @@ enum class Merging { coplanar, smooth, across_creases };
 class Clustering {
 public:
     Clustering(const Topology& topology, const Faces& faces, std::size_t most_faces)
-        : most_faces_(most_faces), parents_(faces.size()) {
-        std::iota(parents_.begin(), parents_.end(), 0);
+        : most_faces_(most_faces), sets_(faces.size()) {
         for (std::uint32_t i = 0; i < faces.size(); ++i) {
             const Topology::Face& face = topology.faces[faces[i]];
             Cluster& cluster = clusters_.emplace_back(Cluster{face.area_normal, face.area_normal.norm()});
@@ -39,10 +38,7 @@ public:
         while (merge_once(merging)) join_borders();
     }
 
-    std::uint32_t root(std::uint32_t i) {
-        while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
-        return i;
-    }
+    std::uint32_t root(std::uint32_t i) { return sets_.root(i); }
 
 private:
     struct Cluster {
@@ -95,10 +91,10 @@ private:
         ++round_;
         for (const Proposal& proposal : proposals) {
             Cluster &small = clusters_[proposal.small], &large = clusters_[proposal.large];
-            if (small.round == round_ || parents_[proposal.large] != proposal.large ||
+            if (small.round == round_ || root(proposal.large) != proposal.large ||
                 fit(small, large, borders_[proposal.border], merging) == 0)
                 continue;
-            parents_[proposal.small] = proposal.large;
+            sets_.join(proposal.large, proposal.small);
             large = {large.area_normal + small.area_normal, large.area + small.area, large.perimeter + small.perimeter,
                      large.faces + small.faces, round_};
             small.round = round_;
@@ -127,7 +123,7 @@ private:
     }
 
     std::size_t most_faces_;
-    std::vector<std::uint32_t> parents_;
+    DisjointSets sets_;
     std::vector<Cluster> clusters_;
     std::vector<Border> borders_;
     std::uint32_t round_ = 0;
