@@ -8,13 +8,17 @@ target_sources(libprobe_core PRIVATE
   src/core/file_chunks.cpp
   src/core/file_format.cpp
   src/core/ggx.cpp
+  src/core/group_chunks.cpp
   src/core/leak_builder.cpp
   src/core/leak_data.cpp
+  src/core/light_groups.cpp
   src/core/lightmap_chunks.cpp
+  src/core/mixing.cpp
   src/core/packed_probe.cpp
   src/core/packed_region.cpp
   src/core/reflection_probe.cpp
   src/core/sh.cpp
+  src/core/sun_path.cpp
   src/core/volume.cpp
   src/core/volume_blend.cpp
   src/core/volume_border.cpp

@@ -45,7 +45,7 @@ size_t libprobe_lightmap_instance_count(const libprobe_lightmaps* lightmaps) {
 libprobe_status libprobe_lightmap_page(const libprobe_lightmaps* lightmaps, size_t page, uint32_t level,
                                        libprobe_lightmap_page_info* info) {
     if (page >= libprobe_lightmap_page_count(lightmaps) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
-    const auto& [width, height, format, scale, levels, slopes] = lightmaps->all.pages[page];
+    const auto& [width, height, format, scale, levels, slopes, occlusion] = lightmaps->all.pages[page];
     if (level >= levels.size()) return LIBPROBE_INVALID_ARGUMENT;
     *info = {info->size,
              width >> level,

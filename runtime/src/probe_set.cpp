@@ -6,6 +6,7 @@
 #include "core/file_format.hpp"
 #include "core/vector_math.hpp"
 #include "core/volume_blend.hpp"
+#include "load_options.hpp"
 
 namespace libprobe::runtime {
 namespace {
@@ -72,11 +73,11 @@ ProbeInfo brick_probe(const Bricks& bricks, std::size_t index) {
 }  // namespace
 
 Result<ProbeSet> ProbeSet::load(std::span<const std::byte> bytes, const LoadOptions& options) {
-    return to_probe_set(read_probe_file(bytes, {options.reflections, options.leak_guard}));
+    return to_probe_set(read_probe_file(bytes, parts_for(options)));
 }
 
 Result<ProbeSet> ProbeSet::load(const std::filesystem::path& file, const LoadOptions& options) {
-    return to_probe_set(read_probe_file(file, {options.reflections, options.leak_guard}));
+    return to_probe_set(read_probe_file(file, parts_for(options)));
 }
 
 ProbeSet::ProbeSet(Snapshot snapshot) noexcept : level_(std::move(snapshot)) {}
@@ -92,6 +93,27 @@ void ProbeSet::sample(std::span<const Vec3> positions, std::span<RadianceSh> lig
         return only.bricks ? sample_bricks(only, positions, light) : sample_grid(only, positions, light);
     }
     for (std::size_t i = 0; i < positions.size(); ++i) light[i] = blend_volumes(*level_, positions[i]);
+}
+
+std::array<float, 4> ProbeSet::occlusion(const Vec3& position) const noexcept {
+    std::array<float, 4> seen{1, 1, 1, 1};
+    const auto take_off = [&](const VolumeLight& light, const ProbeWeights& blend, float share) {
+        for (std::size_t i = 0; light.occlusion && i < blend.count; ++i) {
+            const std::uint32_t hidden = ~(*light.occlusion)[blend.probes[i]];
+            for (std::size_t channel = 0; channel < seen.size(); ++channel)
+                seen[channel] -= share * blend.weights[i] * static_cast<float>(hidden >> 8 * channel & 255) / 255;
+        }
+    };
+    const VolumeShares shares = volume_shares(*level_, position);
+    for (const auto& [index, share] : shares.all()) {
+        if (!(share > 0)) continue;
+        for_each_blend(*level_->volumes[index], shares.position,
+                       [&, whole = share](const VolumeLight& light, const ProbeWeights& blend, float part) {
+                           take_off(light, blend, whole * part);
+                       });
+    }
+    for (float& share : seen) share = std::max(share, 0.0f);
+    return seen;
 }
 
 std::size_t ProbeSet::influences(const Vec3& position, std::span<Influence> out) const noexcept {

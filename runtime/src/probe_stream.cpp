@@ -1,29 +1,11 @@
 #include "libprobe/runtime/probe_stream.hpp"
 
-#include <atomic>
-
 #include "core/file_format.hpp"
 #include "core/vector_math.hpp"
+#include "load_options.hpp"
+#include "published.hpp"
 
 namespace libprobe::runtime {
-namespace {
-
-/// Held only to copy or swap a pointer. Not a mutex, which some toolchains for games lack.
-class SpinGuard {
-public:
-    explicit SpinGuard(std::atomic_flag& flag) : flag_(flag) {
-        while (flag_.test_and_set(std::memory_order_acquire)) {
-        }
-    }
-    SpinGuard(const SpinGuard&) = delete;
-    SpinGuard& operator=(const SpinGuard&) = delete;
-    ~SpinGuard() { flag_.clear(std::memory_order_release); }
-
-private:
-    std::atomic_flag& flag_;
-};
-
-}  // namespace
 
 class ProbeStream::State {
 public:
@@ -32,14 +14,14 @@ public:
     std::optional<LoadError> open() {
         const auto places = source_.places();
         if (!places) return places.error();
-        LevelReader reader({options_.reflections, options_.leak_guard});
+        LevelReader reader(parts_for(options_));
         for (const ChunkPlace& place : *places) {
             if (auto failure = take_chunk(place, reader)) return failure;
         }
         directories_ = reader.directories();
         auto level = reader.finish();
         if (!level) return level.error();
-        snapshot_ = std::make_shared<BakedLevel>(std::move(*level));
+        snapshot.set(std::make_shared<BakedLevel>(std::move(*level)));
         return std::nullopt;
     }
 
@@ -66,23 +48,25 @@ public:
         return status;
     }
 
-    [[nodiscard]] Snapshot snapshot() const {
-        const SpinGuard guard(is_swapping_);
-        return snapshot_;
-    }
-
+    Published snapshot;
     std::filesystem::path file;  ///< For messages. Empty with a caller's own reader.
 
 private:
     struct Region {
         LevelReader::RegionId id;
         ChunkPlace place;
+        std::vector<ChunkPlace> additions;  ///< Its light groups and occlusion.
         std::shared_ptr<const BrickRegion> loaded;
         bool is_wanted = false;
     };
 
     std::optional<LoadError> take_chunk(const ChunkPlace& place, LevelReader& reader) {
-        if (place.type != region_chunk) return reader.add(source_, place);
+        if (is_in_region_ && adds_to_probes(place.type)) {
+            regions_.back().additions.push_back(place);
+            return std::nullopt;
+        }
+        is_in_region_ = place.type == region_chunk;
+        if (!is_in_region_) return reader.add(source_, place);
         const auto id = reader.skip_region();
         if (!id) return id.error();
         regions_.push_back({*id, place});
@@ -124,11 +108,16 @@ private:
         ByteReader in(chunk->payload);
         auto loaded = read_region(in, directories_[region.id.volume], region.id.region, options_.leak_guard);
         if (!loaded) return corrupt_file("a region of bricks is malformed");
-        return loaded;
+        for (const ChunkPlace& place : region.additions) {
+            const auto addition = source_.chunk(place, bytes);
+            if (!addition) return addition.error();
+            if (const auto failure = add_to_region(*addition, snapshot.get()->groups.get(), *loaded)) return *failure;
+        }
+        return std::shared_ptr<const BrickRegion>(std::move(loaded));
     }
 
     void publish() {
-        const auto level = std::make_shared<BakedLevel>(*snapshot_);
+        const auto level = std::make_shared<BakedLevel>(*snapshot.get());
         std::vector<std::vector<std::shared_ptr<const BrickRegion>>> loaded(level->volumes.size());
         for (const Region& region : regions_) loaded[region.id.volume].push_back(region.loaded);
         for (std::size_t i = 0; i < loaded.size(); ++i) {
@@ -138,17 +127,14 @@ private:
             volume->bricks = std::make_shared<Bricks>(old.bricks->table, std::move(loaded[i]));
             level->volumes[i] = volume;
         }
-        Snapshot next = level;
-        const SpinGuard guard(is_swapping_);
-        snapshot_.swap(next);  // The old one is freed after the guard.
+        snapshot.set(level);
     }
 
     ChunkFile source_;
     LoadOptions options_;
     std::vector<BrickDirectory> directories_;
     std::vector<Region> regions_;
-    mutable std::atomic_flag is_swapping_;
-    Snapshot snapshot_;
+    bool is_in_region_ = false;  ///< While the file is opened: whether the last chunk was of a region.
 };
 
 Result<ProbeStream> ProbeStream::open(ReadBytes read, std::uint64_t size, const LoadOptions& options) {
@@ -175,7 +161,7 @@ Result<StreamStatus> ProbeStream::update(const StreamRequest& request) {
 }
 
 ProbeSet ProbeStream::probes() const {
-    return ProbeSet(state_->snapshot());
+    return ProbeSet(state_->snapshot.get());
 }
 
 }  // namespace libprobe::runtime

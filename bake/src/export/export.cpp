@@ -177,7 +177,7 @@ ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesy
     ExportFolder files(folder);
     Manifest manifest{{"version", 1}, {"scene", files.write(scene_name, glb)}, {"lightmaps", Manifest::array()}};
     for (std::size_t i = 0; i < lightmaps.pages.size(); ++i) {
-        const auto& [width, height, format, scale, levels, slopes] = lightmaps.pages[i];
+        const auto& [width, height, format, scale, levels, slopes, occlusion] = lightmaps.pages[i];
         const TexelFormat texels = format == LightmapFormat::bc6h ? TexelFormat::bc6h : TexelFormat::rgb9e5;
         Manifest entry{{"irradiance", files.write(fmt::format("lightmap-{}.ktx2", i),
                                                   encode_ktx2_image(texels, width, height, 0, levels, use_zstd))},

@@ -19,6 +19,7 @@ target_sources(libprobe_bake PRIVATE
   document.cpp
   draco.cpp
   extras.cpp
+  light_nodes.cpp
   load_gltf.cpp
   materials.cpp
   meshes.cpp

@@ -9,11 +9,6 @@
 namespace libprobe::bake::gltf {
 namespace {
 
-std::optional<JsonField> find_extra(const JsonField& node, std::string_view key) {
-    const auto extras = node.find("extras");
-    return extras && extras->is_object() ? extras->find(key) : std::nullopt;
-}
-
 /// Blender has had boolean properties only since 3.5, and before that wrote 0 and 1.
 bool read_switch(const JsonField& field) {
     return field.is_number() ? field.whole(1) == 1 : field.boolean();
@@ -26,6 +21,11 @@ Box box_around_cube(const NodeTransform& transform) {
 
 }  // namespace
 
+std::optional<JsonField> find_extra(const JsonField& node, std::string_view key) {
+    const auto extras = node.find("extras");
+    return extras && extras->is_object() ? extras->find(key) : std::nullopt;
+}
+
 NodeRole role_of(const JsonField& node) {
     const auto extras = node.find("extras");
     if (!extras || !extras->is_object()) return NodeRole::none;
@@ -36,10 +36,11 @@ NodeRole role_of(const JsonField& node) {
     std::vector<std::string_view> allowed{"libprobe"};
     if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts", "libprobe_adaptive"};
     if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
-    allowed.insert(allowed.end(), {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv"});
+    allowed.insert(allowed.end(), {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv",
+                                   "libprobe_light_group", "libprobe_light_mode", "libprobe_occlusion_channel"});
     for (const std::string& key : extras->keys()) {
         if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
-        if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t")))
+        if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t") || key.starts_with("libprobe_o")))
             fail("extras.{} is unknown. {}", key, suggest(key, allowed));
         if (!name) fail("extras.{} needs extras.libprobe beside it: \"exclude\", \"volume\" or \"reflection\"", key);
         fail("extras.{} is unknown for a \"{}\". {}", key, name->text(), suggest(key, allowed));

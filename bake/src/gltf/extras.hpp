@@ -8,6 +8,8 @@
 
 namespace libprobe::bake::gltf {
 
+[[nodiscard]] std::optional<JsonField> find_extra(const JsonField& node, std::string_view key);
+
 enum class NodeRole { exclude, volume, reflection, capture, none };
 
 /// From extras.libprobe. Throws on an unknown role, and on a libprobe_ key that the role does not have.

@@ -2,6 +2,7 @@
 
 #include "gltf/blender.hpp"
 #include "gltf/extras.hpp"
+#include "gltf/light_nodes.hpp"
 #include "gltf/meshes.hpp"
 #include "io/fail.hpp"
 #include "libprobe/bake/gltf.hpp"
@@ -42,12 +43,12 @@ public:
         if (!settings_.reflection_probes) validate(scene_.reflection_probes, "the scene's reflection probes");
         read_meshes(document_, hierarchy_, mesh_nodes_, settings_, loaded_);
 
-        for (const std::string& pattern : settings_.exclude_nodes) {
-            const auto fits = [&](const tinygltf::Node& node) { return matches_pattern(node.name, pattern); };
-            if (std::ranges::any_of(model_.nodes, fits)) continue;
-            loaded_.warnings.push_back(fmt::format(
-                "exclude_nodes: no node is named \"{}\". Case matters, and * stands for any text.", pattern));
-        }
+        group_emitters();
+
+        warn_of_idle("exclude_nodes", settings_.exclude_nodes);
+        for (const LightGroup& group : settings_.light_groups)
+            warn_of_idle(fmt::format("the nodes of the light group \"{}\"", group.name), group.nodes);
+        for (const LampRule& rule : settings_.scene_lights.lamps) warn_of_idle("scene_lights.lamps", rule.nodes);
         if (auto warning = blender_units_warning(model_.asset.generator, scene_, settings_)) {
             loaded_.warnings.push_back(std::move(*warning));
         }
@@ -55,6 +56,23 @@ public:
     }
 
 private:
+    void warn_of_idle(std::string_view field, std::span<const std::string> patterns) {
+        for (const std::string& pattern : patterns) {
+            const auto fits = [&](const tinygltf::Node& node) { return matches_pattern(node.name, pattern); };
+            if (std::ranges::any_of(model_.nodes, fits)) continue;
+            loaded_.warnings.push_back(
+                fmt::format("{}: no node is named \"{}\". Case matters, and * stands for any text.", field, pattern));
+        }
+    }
+
+    void group_emitters() {
+        for (Instance& instance : scene_.instances) {
+            if (scene_.materials[scene_.meshes[instance.mesh].material].emission == Rgb{}) continue;
+            const auto node = static_cast<int>(instance.origin.value().node);
+            instance.light_group = within(document_.node_label(node), [&] { return light_wishes_[node].only_group(); });
+        }
+    }
+
     /// Those of the default scene, or of the first, or of all trees in a file without scenes.
     [[nodiscard]] std::vector<int> roots() const {
         if (!model_.scenes.empty()) return model_.scenes[std::max(model_.defaultScene, 0)].nodes;
@@ -69,7 +87,10 @@ private:
         if (visited_[node]) return;  // Some exporters list children among a scene's roots.
         visited_[node] = true;
         if (!within(document_.node_label(node), [&] { return add_node(node, lightmap); })) return;
-        for (const int child : model_.nodes[node].children) visit(child, lightmap);
+        for (const int child : model_.nodes[node].children) {
+            if (!visited_[child]) light_wishes_[child] = light_wishes_[node];
+            visit(child, lightmap);
+        }
     }
 
     /// Returns false if the node is left out, and with it its children.
@@ -79,6 +100,8 @@ private:
         if (role == NodeRole::exclude || is_hidden(json, model_.nodes[node].name)) return false;
         lightmap = read_lightmap_wishes(json, lightmap);
         lightmap.is_animated |= is_animated_[node];
+        LightWishes& wishes = light_wishes_[node];
+        wishes = read_light_wishes(json, model_.nodes[node].name, settings_, wishes);
 
         // A mesh on a placement is only there to show its box.
         if (role == NodeRole::volume) scene_.volumes.push_back(read_volume(document_, hierarchy_, node));
@@ -92,10 +115,14 @@ private:
         if (source.mesh >= 0) mesh_nodes_.push_back({node, lightmap});
         if (const auto reference = find_extension(json, "KHR_lights_punctual")) {
             const JsonField list = document_.json().at("extensions").at("KHR_lights_punctual");
-            const Light light =
+            Light light =
                 read_light(list.at("lights").item(reference->at("light").index_into(list, "lights")), transform);
             // A node that is scaled to nothing gives its light no direction.
-            if (light.type == LightType::point || light.direction != Vec3{}) scene_.lights.push_back(light);
+            if (light.type == LightType::point || light.direction != Vec3{}) {
+                light.occlusion_channel = wishes.occlusion_channel;
+                scene_.lights.push_back(light);
+                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode});
+            }
         }
         if (source.camera >= 0 && model_.cameras[source.camera].type == "perspective") {
             scene_.cameras.push_back(
@@ -120,6 +147,7 @@ private:
     Scene& scene_ = loaded_.scene;
     std::vector<bool> visited_, is_animated_;
     std::vector<MeshNode> mesh_nodes_;
+    std::vector<LightWishes> light_wishes_{model_.nodes.size()};
 };
 
 }  // namespace

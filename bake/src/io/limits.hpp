@@ -23,6 +23,8 @@ inline constexpr std::uint64_t stored_triangles = 100'000'000;  ///< With each m
 inline constexpr std::uint64_t triangles = 2'000'000'000;       ///< With instances counted.
 inline constexpr std::uint64_t instances = 1 << 22;
 inline constexpr std::uint64_t lights = 1 << 16;
+inline constexpr std::uint64_t light_groups = 1024;  ///< With those of the time of day.
+inline constexpr std::uint32_t occlusion_channels = 4;
 /// Metres from the origin along any axis. Well short of 1.8e18, past which Embree ignores a triangle.
 inline constexpr float coordinate = 1e12f;
 /// Any colour or intensity, so that products of two and sums over all paths stay finite.

@@ -89,8 +89,10 @@ LightSample sample_punctual(const Light& light, const Vector3& position, const V
     return sample;
 }
 
-Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights)
-    : geometry_(geometry), first_triangle_(geometry.scene().instances.size()) {
+Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<const Rgb> emitter_tints)
+    : geometry_(geometry),
+      tints_(emitter_tints.begin(), emitter_tints.end()),
+      first_triangle_(geometry.scene().instances.size()) {
     std::vector<LightBounds> bounds;
     for (const Light& light : lights) {
         if (light.type == LightType::directional) continue;
@@ -109,7 +111,7 @@ void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bound
     const Scene& scene = geometry_.scene();
     const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
     const Material& material = scene.materials[mesh.material];
-    if (material.emission == Rgb{}) return;
+    if (material.emission == Rgb{} || !(tint(instance) > 0).any()) return;
 
     first_triangle_[instance] = static_cast<std::uint32_t>(triangles_.size());
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
@@ -118,7 +120,8 @@ void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bound
         const float area = cross.norm() / 2;
         const Vector3 normal = area > 0 ? cross.normalized() : Vector3::UnitY();
         triangles_.push_back({{instance, triangle}, normal, area});
-        bounds.push_back({Bounds(a).extend(b).extend(c), area * mean_emission(scene, mesh, triangle), normal,
+        bounds.push_back({Bounds(a).extend(b).extend(c),
+                          area * mean(tint(instance)) * mean_emission(scene, mesh, triangle), normal,
                           material.double_sided ? pi : 0});
     }
 }
@@ -139,7 +142,7 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
     if (!(cosine > 1e-6f)) return {};
     const float density = distance * distance / (cosine * emitter.area);
     return {direction, distance * (1 - 1e-5f) - 2 * triangle.tolerance / cosine,
-            emission(scene, point) * (coverage(scene, point) / density), density};
+            emission(scene, point) * tint(emitter.id.instance) * (coverage(scene, point) / density), density};
 }
 
 LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,
@@ -175,10 +178,10 @@ Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
     const float sides = scene.materials[mesh.material].double_sided ? 2 : 1, side = std::floor(u.x() * sides);
     const Vector3 normal = emitter.normal * (1 - 2 * side);
     const Vector2 weights = sample_triangle({u.x() * sides - side, u.y()});
-    return {
-        a + weights.x() * (b - a) + weights.y() * (c - a) + normal * triangle.tolerance,
-        Frame(normal).to_world(sample_cosine(w)),
-        emission(scene, {mesh, emitter.id.triangle, weights.x(), weights.y()}) * (pi * emitter.area * sides * scale)};
+    return {a + weights.x() * (b - a) + weights.y() * (c - a) + normal * triangle.tolerance,
+            Frame(normal).to_world(sample_cosine(w)),
+            emission(scene, {mesh, emitter.id.triangle, weights.x(), weights.y()}) * tint(emitter.id.instance) *
+                (pi * emitter.area * sides * scale)};
 }
 
 float Lamps::density(const Vector3& position, const Vector3& normal, const Vector3& direction, float distance,

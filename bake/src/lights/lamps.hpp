@@ -15,8 +15,13 @@ namespace libprobe::bake {
 /// The lights that have a place in the scene: point lights, spot lights and emissive triangles.
 class Lamps {
 public:
-    /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`.
-    Lamps(const Geometry& geometry, std::span<const Light> lights);
+    /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`. `emitter_tints` is as in Lighting.
+    Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<const Rgb> emitter_tints = {});
+
+    /// What multiplies the emission of an instance.
+    [[nodiscard]] Color tint(std::uint32_t instance) const {
+        return tints_.empty() ? Color::Ones() : to_eigen(tints_[instance]);
+    }
 
     [[nodiscard]] bool empty() const { return punctual_.empty() && triangles_.empty(); }
 
@@ -44,6 +49,7 @@ private:
     [[nodiscard]] LightSample sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const;
 
     const Geometry& geometry_;
+    std::vector<Rgb> tints_;
     std::vector<Light> punctual_;  ///< In the tree, these come first.
     std::vector<Emitter> triangles_;
     std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.

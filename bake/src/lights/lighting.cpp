@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lights/grouped_lighting.hpp"
 #include "math/linear_algebra.hpp"
 
 namespace libprobe::bake {
@@ -47,19 +48,14 @@ bool has_emitters(const Scene& scene) {
 }
 
 Lighting gather_lighting(const Scene& scene, const Settings& settings) {
-    Lighting lighting{settings.sky, scene.lights};
-    for (Light& light : lighting.lights) {
-        light.mode = settings.scene_lights.mode;
-        light.intensity *= settings.scene_lights.scale;
-    }
-    lighting.lights.insert(lighting.lights.end(), settings.lights.begin(), settings.lights.end());
-
-    if (!anything_emits(scene, lighting)) {
+    const GroupedLighting grouped = group_lighting(scene, settings);
+    Lighting lighting = grouped.mix(grouped.default_weights());
+    if (grouped.groups.empty() && !anything_emits(scene, lighting)) {
         const Light sun{
             .type = LightType::directional, .color{1, 0.95f, 0.85f}, .intensity = 10, .direction{-0.4f, -0.85f, -0.3f}};
         lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true};
+        lighting.set_lights(lighting.lights);
     }
-    lighting.set_lights(lighting.lights);
     return lighting;
 }
 

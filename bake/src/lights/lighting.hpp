@@ -10,9 +10,11 @@ namespace libprobe::bake {
 /// The sky and the punctual lights of a bake.
 struct Lighting {
     Sky sky;
-    /// The scene's, with `scene_lights` applied, then those of the settings. Directions have unit length.
+    /// The scene's, with `scene_lights` applied, then those of the settings and of its groups. Directions have unit
+    /// length.
     std::vector<Light> lights;
     bool is_default_daylight = false;  ///< Nothing emitted light, so a plain daylight stands in.
+    std::vector<Rgb> emitter_tints;    ///< Empty, or what multiplies the emission of each instance.
 
     void set_lights(std::vector<Light> with_any_directions);
 
@@ -24,6 +26,7 @@ struct Lighting {
 
 [[nodiscard]] bool has_emitters(const Scene& scene);
 
+/// The default mix.
 [[nodiscard]] Lighting gather_lighting(const Scene& scene, const Settings& settings);
 
 }  // namespace libprobe::bake

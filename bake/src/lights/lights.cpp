@@ -2,7 +2,8 @@
 
 namespace libprobe::bake {
 
-Lights::Lights(const Geometry& geometry, const Lighting& lighting) : geometry_(geometry) {
+Lights::Lights(const Geometry& geometry, const Lighting& lighting)
+    : geometry_(geometry), emitter_tints_(lighting.emitter_tints) {
     set_sky(lighting.sky);
     set_punctual(lighting.lights);
 }
@@ -26,10 +27,10 @@ void Lights::set_punctual(std::span<const Light> lights) {
 }
 
 void Lights::rebuild_lamps() {
-    for_surfaces.lamps = for_probes.lamps = std::make_shared<Lamps>(geometry_, lamps_);
+    for_surfaces.lamps = for_probes.lamps = std::make_shared<Lamps>(geometry_, lamps_, emitter_tints_);
     std::vector<Light> baked = lamps_;
     if (std::erase_if(baked, [](const Light& lamp) { return lamp.mode != LightMode::baked; }) > 0) {
-        for_probes.lamps = std::make_shared<Lamps>(geometry_, baked);
+        for_probes.lamps = std::make_shared<Lamps>(geometry_, baked, emitter_tints_);
     }
 }
 

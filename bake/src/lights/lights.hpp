@@ -51,6 +51,7 @@ public:
 private:
     const Geometry& geometry_;
     std::vector<Light> lamps_;
+    std::vector<Rgb> emitter_tints_;
 };
 
 }  // namespace libprobe::bake

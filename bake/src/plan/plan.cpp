@@ -114,6 +114,25 @@ void roughen(const Settings& settings, Plan& plan) {
         probe.resolution = std::min(probe.resolution, resolution);
 }
 
+void plan_light_groups(Plan& plan) {
+    for (std::uint32_t i = 0; i < plan.grouped.groups.size(); ++i) {
+        const std::string& name = plan.grouped.groups[i].name;
+        plan.report.light_groups.push_back({name});
+        if (plan.grouped.shines(i)) continue;
+        plan.report.warnings.push_back(
+            fmt::format("the light group \"{}\" holds no light. Give it a \"sky\", \"lights\", or \"nodes\" that have "
+                        "a lamp or an emissive mesh.",
+                        name));
+    }
+    const auto is_idle = [](const Light& light) { return light.occlusion_channel && light.mode == LightMode::baked; };
+    if (const auto idle = std::ranges::find_if(plan.grouped.lights, is_idle); idle != plan.grouped.lights.end()) {
+        plan.report.warnings.push_back(fmt::format(
+            "a light with occlusion_channel {} is \"baked\", so its shadows are in the light already, and a "
+            "game that draws it too would count it twice. Make it \"indirect\".",
+            idle->occlusion_channel.value_or(0)));
+    }
+}
+
 }  // namespace
 
 Plan make_plan(const Scene& scene, const Settings& settings) {
@@ -135,6 +154,8 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     plan.report.transport = plan.transport;
     plan.report.is_preview = settings.preview;
     plan.lighting = gather_lighting(scene, settings);
+    plan.grouped = group_lighting(scene, settings);
+    plan_light_groups(plan);
     if (plan.lighting.is_default_daylight) {
         plan.report.warnings.emplace_back(
             "nothing emits light, so a plain daylight is used. Give the settings a \"sky\" or \"lights\" to choose "

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libprobe/bake/bake.hpp"
-#include "lights/lighting.hpp"
+#include "lights/grouped_lighting.hpp"
 #include "plan/brick_plan.hpp"
 #include "trace/probe_estimator.hpp"
 
@@ -19,7 +19,8 @@ struct Plan {
     /// Unset if the baker is to place them.
     std::optional<std::vector<ReflectionPlacement>> reflection_probes;
     AutoReflections auto_reflections;
-    Lighting lighting;
+    Lighting lighting;  ///< The default mix.
+    GroupedLighting grouped;
     Transport transport = Transport::paths;
     Quality quality;  ///< Of light probes.
     float reflection_error = 0;

@@ -72,8 +72,8 @@ private:
         (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material, lightmap_uvs, numbers);
     }
     void add(const Instance& instance) {
-        const auto& [mesh, transform, name, origin, lightmap, texel_size] = instance;
-        (*this)(mesh, transform, origin, lightmap, texel_size);
+        const auto& [mesh, transform, name, origin, lightmap, texel_size, light_group] = instance;
+        (*this)(mesh, transform, origin, lightmap, texel_size, light_group);
     }
     void add(const InstanceOrigin& origin) {
         const auto& [node, primitive, copy] = origin;
@@ -84,9 +84,22 @@ private:
         (*this)(texel_size, max_size, directional, format, mips);
     }
     void add(const Light& light) {
-        const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner,
-                     outer] = light;
-        (*this)(type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer);
+        const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer,
+                     channel] = light;
+        (*this)(type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer,
+                channel);
+    }
+    void add(const LampOptions& lamp) {
+        const auto& [name, light_group, mode] = lamp;
+        (*this)(light_group, mode);
+    }
+    void add(const LightGroup& group) {
+        const auto& [name, sky, lights, nodes, weight, darkest_lux] = group;
+        (*this)(name, sky, lights, weight, darkest_lux);
+    }
+    void add(const TimeOfDay& time) {
+        const auto& [steps, hour, latitude, day, north, intensity, mode, sky] = time;
+        (*this)(steps, hour, latitude, day, north, intensity, mode, sky);
     }
     void add(const Sky& sky) {
         const auto& [color, image, intensity, rotation] = sky;
@@ -107,16 +120,16 @@ private:
         (*this)(position, resolution, box);
     }
     void add(const Scene& scene) {
-        const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections] = scene;
-        (*this)(images, materials, meshes, instances, lights, volumes, reflections);
+        const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections, lamps] = scene;
+        (*this)(images, materials, meshes, instances, lights, volumes, reflections, lamps);
     }
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
                      error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview, adaptive,
-                     lightmaps] = settings;
+                     lightmaps, light_groups, time_of_day] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
-                leak_guard, transport, darkest_lux, preview, adaptive, lightmaps);
+                leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day);
     }
 
     Fingerprint hash_ = 0;

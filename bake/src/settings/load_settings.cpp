@@ -65,6 +65,7 @@ void read_value(const JsonField& field, LightmapFormat& value) {
 
 void read_value(const JsonField& field, ReflectionPlacement& probe);
 void read_value(const JsonField& field, Light& light);
+void read_value(const JsonField& field, LampRule& rule);
 void read_value(const JsonField& field, SceneLights& lights);
 void read_value(const JsonField& field, AutoReflections& reflections);
 
@@ -152,7 +153,7 @@ void read_value(const JsonField& field, ReflectionPlacement& probe) {
 
 void read_value(const JsonField& field, Light& light) {
     field.allow_keys({"type", "mode", "color", "intensity", "position", "direction", "range", "falloff", "radius",
-                      "angular_diameter", "inner_cone", "outer_cone"});
+                      "angular_diameter", "inner_cone", "outer_cone", "occlusion_channel"});
     read_key(field, "type", light.type);
     const auto only_for = [&](bool fits, std::string_view types, std::initializer_list<std::string_view> keys) {
         for (const std::string_view key : keys) {
@@ -176,10 +177,19 @@ void read_value(const JsonField& field, Light& light) {
     read_degrees(field, "angular_diameter", light.angular_diameter);
     read_degrees(field, "inner_cone", light.inner_cone);
     read_degrees(field, "outer_cone", light.outer_cone);
+    read_key(field, "occlusion_channel", light.occlusion_channel);
+}
+
+void read_value(const JsonField& field, LampRule& rule) {
+    field.allow_keys({"nodes", "mode", "occlusion_channel"});
+    read_value(field.at("nodes"), rule.nodes);
+    read_key(field, "mode", rule.mode);
+    read_key(field, "occlusion_channel", rule.occlusion_channel);
 }
 
 void read_value(const JsonField& field, SceneLights& lights) {
-    field.allow_keys({"mode", "scale"});
+    field.allow_keys({"mode", "scale", "lamps"});
+    read_key(field, "lamps", lights.lamps);
     read_key(field, "mode", lights.mode);
     read_key(field, "scale", lights.scale);
 }
@@ -190,8 +200,9 @@ void read_value(const JsonField& field, AutoReflections& reflections) {
     read_key(field, "resolution", reflections.resolution);
 }
 
-std::shared_ptr<const SkyImage> load_sky_image(const std::filesystem::path& file) {
-    SkyImage image = within("sky.image " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
+std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, const std::filesystem::path& folder) {
+    const std::filesystem::path file = resolve_path(folder, field.text());
+    SkyImage image = within(field.path() + " " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
     // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
     for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
     return std::make_shared<const SkyImage>(std::move(image));
@@ -201,14 +212,45 @@ Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
     field.allow_keys({"color", "image", "intensity", "rotation"});
     refuse_both(field, "color", "image");
     if (field.find("intensity") && !field.find("color") && !field.find("image")) {
-        fail("sky.intensity has nothing to scale. Add \"color\" or \"image\".");
+        fail("{}.intensity has nothing to scale. Add \"color\" or \"image\".", field.path());
     }
     Sky sky;
     read_key(field, "color", sky.color);
     read_key(field, "intensity", sky.intensity);
     read_degrees(field, "rotation", sky.rotation);
-    if (const auto image = field.find("image")) sky.image = load_sky_image(resolve_path(folder, image->text()));
+    if (const auto image = field.find("image")) sky.image = load_sky_image(*image, folder);
     return sky;
+}
+
+LightGroup read_light_group(const JsonField& field, const std::filesystem::path& folder) {
+    field.allow_keys({"name", "sky", "lights", "nodes", "weight", "darkest_lux"});
+    LightGroup group{field.at("name").text()};
+    if (const auto sky = field.find("sky")) group.sky = read_sky(*sky, folder);
+    read_key(field, "lights", group.lights);
+    read_key(field, "nodes", group.nodes);
+    read_key(field, "darkest_lux", group.darkest_lux);
+    if (const auto weight = field.find("weight"); weight && weight->is_number()) {
+        group.weight = {weight->number(), weight->number(), weight->number()};
+    } else {
+        read_key(field, "weight", group.weight);
+    }
+    return group;
+}
+
+std::optional<TimeOfDay> read_time_of_day(const JsonField& field, const std::filesystem::path& folder) {
+    if (field.is_boolean()) return field.boolean() ? std::optional(TimeOfDay{}) : std::nullopt;
+    if (!field.is_object()) field.refuse("true, false, or an object such as {\"steps\": 9}");
+    field.allow_keys({"steps", "hour", "latitude", "day", "north", "intensity", "mode", "sky"});
+    TimeOfDay time;
+    read_key(field, "steps", time.steps);
+    read_key(field, "hour", time.hour);
+    read_degrees(field, "latitude", time.latitude);
+    read_key(field, "day", time.day);
+    read_degrees(field, "north", time.north);
+    read_key(field, "intensity", time.intensity);
+    read_key(field, "mode", time.mode);
+    if (const auto sky = field.find("sky")) time.sky = read_sky(*sky, folder);
+    return time;
 }
 
 Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
@@ -216,7 +258,8 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
                      "sky",           "lights",   "scene_lights",      "materials",
                      "exclude_nodes", "error",    "max_samples",       "samples",
                      "seed",          "encoding", "leak_guard",        "transport",
-                     "darkest_lux",   "adaptive", "lightmaps",         "$schema"});
+                     "darkest_lux",   "adaptive", "lightmaps",         "light_groups",
+                     "time_of_day",   "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
 
@@ -253,6 +296,10 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
             "samples.");
     if (const auto lightmaps = root.find("lightmaps")) settings.lightmaps = read_lightmaps(*lightmaps);
     if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, folder);
+    if (const auto groups = root.find("light_groups")) {
+        for (const JsonField& group : groups->items()) settings.light_groups.push_back(read_light_group(group, folder));
+    }
+    if (const auto time = root.find("time_of_day")) settings.time_of_day = read_time_of_day(*time, folder);
     return settings;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/lightmap_chunks.hpp"
+#include "core/sun_path.hpp"
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
@@ -109,7 +110,12 @@ void check_adaptive(std::string_view group, const std::optional<Adaptive>& adapt
     check_count({group, "adaptive.max_bytes"}, adaptive->max_bytes, 1, limits::adaptive_bytes);
 }
 
+void check_occlusion_channel(std::string_view group, std::optional<std::uint32_t> channel) {
+    if (channel) check_count({group, "occlusion_channel"}, *channel, 0, limits::occlusion_channels - 1);
+}
+
 void check_light(const std::string& group, const Light& light) {
+    check_occlusion_channel(group, light.occlusion_channel);
     check_color({group, "color"}, light.color);
     check_between({group, "intensity"}, light.intensity, 0, limits::brightness);
     if (light.type != LightType::point) {
@@ -135,25 +141,54 @@ void check_light(const std::string& group, const Light& light) {
     }
 }
 
-void check_sky(const Sky& sky) {
-    check_color({"sky.", "color"}, sky.color);
-    check_between({"sky.", "intensity"}, sky.intensity, 0, limits::brightness);
-    if (!std::isfinite(sky.rotation)) fail("sky.rotation = {}, but it must be finite", sky.rotation);
+void check_sky(const std::string& group, const Sky& sky) {
+    check_color({group, "color"}, sky.color);
+    check_between({group, "intensity"}, sky.intensity, 0, limits::brightness);
+    if (!std::isfinite(sky.rotation)) fail("{}rotation = {}, but it must be finite", group, sky.rotation);
     if (!sky.image) return;
 
     const SkyImage& image = *sky.image;
-    check_count({"sky.image.", "width"}, image.width, 1, limits::image_side);
-    check_count({"sky.image.", "height"}, image.height, 1, limits::image_side);
+    check_count({group, "image.width"}, image.width, 1, limits::image_side);
+    check_count({group, "image.height"}, image.height, 1, limits::image_side);
     if (image.texels.size() != std::size_t{image.width} * image.height) {
-        fail("sky.image is {} x {}, but holds {} texels", image.width, image.height, image.texels.size());
+        fail("{}image is {} x {}, but holds {} texels", group, image.width, image.height, image.texels.size());
     }
     if (const auto bad = std::ranges::find_if_not(image.texels, is_radiance); bad != image.texels.end()) {
         const std::size_t at = bad - image.texels.begin();
         fail(
-            "sky.image has the texel [{}, {}, {}] in column {}, row {}. Paint it out or, if a sun overflowed half "
+            "{}image has the texel [{}, {}, {}] in column {}, row {}. Paint it out or, if a sun overflowed half "
             "floats, save the image with 32-bit floats.",
-            bad->r, bad->g, bad->b, at % image.width, at / image.width);
+            group, bad->r, bad->g, bad->b, at % image.width, at / image.width);
     }
+}
+
+void check_light_groups(std::span<const LightGroup> groups) {
+    check_length("light_groups", groups.size(), limits::light_groups);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const LightGroup& group = groups[i];
+        const std::string field = fmt::format("light_groups[{}].", i);
+        validate_group_name(group.name, field + "name");
+        if (const auto first = std::ranges::find(groups, group.name, &LightGroup::name); &*first != &group) {
+            fail("{}name = \"{}\" is that of light_groups[{}] too. Rename one, or join them.", field, group.name,
+                 first - groups.begin());
+        }
+        check_sky(field + "sky.", group.sky);
+        validate(group.lights, field + "lights");
+        check_color({field, "weight"}, group.weight);
+        if (group.darkest_lux) check_between({field, "darkest_lux"}, *group.darkest_lux, 0, limits::brightness);
+    }
+}
+
+void check_time_of_day(const TimeOfDay& time) {
+    constexpr std::string_view group = "time_of_day.";
+    check_count({group, "steps"}, time.steps, SunPath::min_steps, SunPath::max_steps);
+    check_between({group, "hour"}, time.hour, 0, 24);
+    if (!(std::abs(time.latitude) <= pi / 2))
+        check_between({group, "latitude"}, time.latitude * (180 / std::numbers::pi), -90, 90, " degrees");
+    check_count({group, "day"}, time.day, 1, 366);
+    if (!std::isfinite(time.north)) fail("time_of_day.north = {}, but it must be finite", time.north);
+    check_between({group, "intensity"}, time.intensity, 0, limits::brightness);
+    if (time.sky) check_sky("time_of_day.sky.", *time.sky);
 }
 
 }  // namespace
@@ -225,6 +260,18 @@ void validate_texel_size(std::optional<float> size, std::string_view field) {
     if (size) check_between({"", field}, *size, limits::min_texel_size, limits::max_texel_size, " metres");
 }
 
+void validate_group_name(std::string_view name, std::string_view field) {
+    constexpr std::size_t longest = 255;
+    const auto is_reserved = [](unsigned char c) { return c == ',' || c == '=' || c < ' '; };
+    if (!name.empty() && name.size() <= longest && std::ranges::none_of(name, is_reserved) && name.front() != ' ' &&
+        name.back() != ' ')
+        return;
+    fail(
+        "{} = \"{}\", but the name of a light group must be one line of 1 to {} bytes, with no comma, no = and no "
+        "space at its ends",
+        field, name, longest);
+}
+
 void validate(const Settings& settings) {
     if (const auto& lightmaps = settings.lightmaps) {
         validate_texel_size(lightmaps->texel_size, "lightmaps.texel_size");
@@ -239,9 +286,15 @@ void validate(const Settings& settings) {
     check_resolution("auto_reflections.", resolution);
     check_reflection_texels("auto_reflections", std::uint64_t{6} * max_count * resolution * resolution);
 
-    check_sky(settings.sky);
+    check_sky("sky.", settings.sky);
     validate(settings.lights, "lights");
     check_between({"scene_lights.", "scale"}, settings.scene_lights.scale, 0, limits::brightness);
+    for (std::size_t i = 0; i < settings.scene_lights.lamps.size(); ++i) {
+        check_occlusion_channel(fmt::format("scene_lights.lamps[{}].", i),
+                                settings.scene_lights.lamps[i].occlusion_channel);
+    }
+    check_light_groups(settings.light_groups);
+    if (settings.time_of_day) check_time_of_day(*settings.time_of_day);
 
     check_error({"", "error"}, settings.error);
     if (settings.darkest_lux) check_between({"", "darkest_lux"}, *settings.darkest_lux, 0, limits::brightness);

@@ -24,6 +24,7 @@ void validate(const ReflectionPlacement& probe, std::string_view group);
 
 /// The lattice of a valid volume; `spacing` is Settings::spacing. An axis without extent has one probe.
 [[nodiscard]] Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing = {});
+void validate_group_name(std::string_view name, std::string_view field);
 void validate_texel_size(std::optional<float> size, std::string_view field);
 
 }  // namespace libprobe::bake

@@ -75,10 +75,11 @@ void sample_lights(PathContext& context, const Departure& from, float worth, Sam
 [[nodiscard]] inline Color light_of_emitter(const Surface& surface, const Ray& ray, const Hit& hit,
                                             const Departure& from) {
     if (from.lights == nullptr || !(surface.emission.maxCoeff() > 0)) return Color::Zero();
-    if (from.density == infinity) return surface.emission;
+    const Color emission = surface.emission * from.lights->lamps->tint(hit.id.instance);
+    if (from.density == infinity || !(emission.maxCoeff() > 0)) return emission;
     const float distance = (surface.position - from.position).norm();
-    return surface.emission * mis_weight(from.density, from.lights->lamps->density(from.position, from.normal,
-                                                                                   ray.direction, distance, hit));
+    return emission * mis_weight(from.density,
+                                 from.lights->lamps->density(from.position, from.normal, ray.direction, distance, hit));
 }
 
 }  // namespace libprobe::bake

@@ -9,11 +9,19 @@ World::World(const Scene& scene, Lighting lighting, MaterialModel materials, std
       lamp_positions_(lighting_.lamp_positions()),
       baked_lamp_positions_(lighting_.baked_lamp_positions()),
       has_emitters_(has_emitters(scene)),
-      geometry_(scene, movable),
-      tracer_(geometry_, lighting_, materials) {}
+      geometry_(std::make_shared<Geometry>(scene, movable)),
+      tracer_(*geometry_, lighting_, materials) {}
 
 World::World(const Scene& scene, const Settings& settings)
     : World(scene, gather_lighting(scene, settings), settings.materials) {}
+
+World::World(const World& level, Lighting lighting)
+    : lighting_(std::move(lighting)),
+      lamp_positions_(level.lamp_positions_),
+      baked_lamp_positions_(level.baked_lamp_positions_),
+      has_emitters_(level.has_emitters_),
+      geometry_(level.geometry_),
+      tracer_(*geometry_, lighting_, level.tracer_.materials()) {}
 
 void World::set_lights(std::span<const Light> lights) {
     lighting_.set_lights({lights.begin(), lights.end()});
@@ -28,7 +36,7 @@ void World::set_sky(const Sky& sky) {
 }
 
 void World::update_movable(bool emitters_moved) {
-    geometry_.update_movable();
+    geometry_->update_movable();
     if (emitters_moved) tracer_.lights().rebuild_lamps();
 }
 

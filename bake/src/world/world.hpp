@@ -17,12 +17,14 @@ public:
     /// Keeps a reference to `scene`, which has been validated. `movable` lists the instances that may move.
     World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable = {});
     World(const Scene& scene, const Settings& settings);
+    /// `level` in other light. Its geometry is shared, and its space() is the same.
+    World(const World& level, Lighting lighting);
 
-    [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+    [[nodiscard]] const Geometry& geometry() const { return *geometry_; }
     [[nodiscard]] const Lighting& lighting() const { return lighting_; }
     [[nodiscard]] const Tracer& tracer() const { return tracer_; }
     /// For asking what is at a point.
-    [[nodiscard]] Space space() const { return {geometry_, lamp_positions_, 1, baked_lamp_positions_, has_emitters_}; }
+    [[nodiscard]] Space space() const { return {*geometry_, lamp_positions_, 1, baked_lamp_positions_, has_emitters_}; }
 
     // A change ends the life of any Space, and of any estimate under way.
 
@@ -37,7 +39,7 @@ private:
     Lighting lighting_;
     std::vector<Vec3> lamp_positions_, baked_lamp_positions_;
     bool has_emitters_;
-    Geometry geometry_;
+    std::shared_ptr<Geometry> geometry_;
     Tracer tracer_;
 };
 

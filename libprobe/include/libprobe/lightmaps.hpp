@@ -23,6 +23,9 @@ struct LightmapPage {
     /// Empty unless the bake was directional. For each level, three layers of signed RGBA8: the relative change of the
     /// irradiance with the normal's x, y and z in world space, over `lightmap_slope_range`.
     std::vector<std::vector<std::uint32_t>> slopes;
+    /// Empty unless a light has an occlusion channel. For each level, RGBA8: the share of each channel's light that
+    /// reaches the texel.
+    std::vector<std::vector<std::uint32_t>> occlusion;
 };
 
 inline constexpr float lightmap_slope_range = 4;

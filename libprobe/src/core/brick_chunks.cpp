@@ -194,8 +194,8 @@ std::optional<BrickDirectory> read_brick_directory(ByteReader& in) {
     return directory;
 }
 
-std::shared_ptr<const BrickRegion> read_region(ByteReader& in, const BrickDirectory& directory, std::size_t index,
-                                               bool with_leak_data) {
+std::shared_ptr<BrickRegion> read_region(ByteReader& in, const BrickDirectory& directory, std::size_t index,
+                                         bool with_leak_data) {
     PackedRegion packed{.light{.codebooks = directory.codebooks}};
     if (!read_bricks(in, directory.table->keys[index], packed.bricks)) return nullptr;
     const std::vector<std::uint32_t> numbers = number_probes(packed.bricks);

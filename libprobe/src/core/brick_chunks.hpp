@@ -25,7 +25,7 @@ void write_region(const PackedRegion& region, ByteWriter& out);
 /// Empty if malformed.
 [[nodiscard]] std::optional<BrickDirectory> read_brick_directory(ByteReader& in);
 /// Region number `index` of the directory. Null if malformed.
-[[nodiscard]] std::shared_ptr<const BrickRegion> read_region(ByteReader& in, const BrickDirectory& directory,
-                                                             std::size_t index, bool with_leak_data);
+[[nodiscard]] std::shared_ptr<BrickRegion> read_region(ByteReader& in, const BrickDirectory& directory,
+                                                       std::size_t index, bool with_leak_data);
 
 }  // namespace libprobe

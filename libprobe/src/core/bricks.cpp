@@ -1,5 +1,6 @@
 #include "core/bricks.hpp"
 
+#include "core/light_groups.hpp"
 #include "core/vector_math.hpp"
 
 namespace libprobe {
@@ -111,7 +112,11 @@ std::size_t BrickRegion::resident_bytes() const noexcept {
     const auto bytes = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
     const LeakData* leak = layout.leak.get();
     constexpr std::size_t headers = 512;  // Not a sizeof, since files state the sum.
-    return headers + bytes(bricks, nodes, light.words, light.floats) +
+    std::size_t by_light = light.occlusion ? bytes(*light.occlusion) : 0;
+    if (light.layers) {
+        for (const Layer& layer : *light.layers) by_light += bytes(layer.runs, layer.words);
+    }
+    return headers + by_light + bytes(bricks, nodes, light.words, light.floats) +
            (leak ? bytes(leak->slots, leak->windows, leak->reaches, leak->moved, leak->extras) : 0);
 }
 

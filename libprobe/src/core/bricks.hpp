@@ -200,4 +200,14 @@ float for_each_brick_cell(const Bricks& bricks, const Vec3& position, const Visi
 
 [[nodiscard]] ProbeWeights probe_weights(const Bricks& bricks, const BrickCell& cell) noexcept;
 
+/// Calls `visit(VolumeLight, ProbeWeights, share)` for each brick that has a part at `position`, and for the grid.
+template <class Visit>
+void for_each_blend(const Volume& volume, const Vec3& position, const Visit& visit) {
+    const auto visit_brick = [&](const BrickCell& cell) {
+        visit(volume.bricks->regions[cell.region]->light, probe_weights(*volume.bricks, cell), cell.share);
+    };
+    const float rest = volume.bricks ? for_each_brick_cell(*volume.bricks, position, visit_brick) : 1;
+    if (rest > 0) visit(volume.light, probe_weights(volume.layout, position), rest);
+}
+
 }  // namespace libprobe

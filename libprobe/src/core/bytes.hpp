@@ -4,8 +4,10 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -31,6 +33,12 @@ public:
         const std::size_t at = bytes_.size();
         bytes_.resize(at + source.size());
         std::memcpy(&bytes_[at], source.data(), source.size());
+    }
+
+    /// After its length.
+    void write_text(const std::string& text) {
+        write(static_cast<std::uint32_t>(text.size()));
+        write_array(text);
     }
 
     /// Adds zeros up to a multiple of `alignment`.
@@ -64,6 +72,11 @@ public:
         std::vector<T> items(count);
         std::memcpy(items.data(), advance(count * sizeof(T)), count * sizeof(T));
         return items;
+    }
+
+    std::string read_text() {
+        const std::vector<char> text = read_array<char>(read<std::uint32_t>());
+        return {text.begin(), text.end()};
     }
 
     [[nodiscard]] std::size_t remaining() const { return rest_.size(); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/group_chunks.hpp"
 #include "core/reflection_probe.hpp"
 #include "core/volume_border.hpp"
 #include "core/volume_chunks.hpp"
@@ -17,6 +18,43 @@ constexpr ChunkType bricks_chunk{'B', 'R', 'I', 'K'};
 constexpr ChunkType reflection_chunk{'R', 'E', 'F', 'L'};
 constexpr ChunkType preview_chunk{'P', 'R', 'E', 'V'};  // Empty: that it is there says all.
 constexpr ChunkType lightmap_chunk{'L', 'M', 'A', 'P'}, page_chunk{'L', 'P', 'A', 'G'};
+constexpr ChunkType groups_chunk{'G', 'R', 'P', 'S'};
+// Each of these belongs to the last grid or region, reflection probe, or page before it.
+constexpr ChunkType probe_layers_chunk{'G', 'P', 'R', 'B'}, probe_occlusion_chunk{'O', 'P', 'R', 'B'};
+constexpr ChunkType cubemap_layer_chunk{'G', 'R', 'E', 'F'};
+constexpr ChunkType page_layers_chunk{'G', 'P', 'A', 'G'}, page_occlusion_chunk{'O', 'P', 'A', 'G'};
+
+template <class Probes>
+void add_light_chunks(const Probes& probes, ChunkWriter& file) {
+    if (probes.light.layers)
+        file.add(probe_layers_chunk, false, [&](ByteWriter& out) { write_layers(*probes.light.layers, out); });
+    if (probes.light.occlusion)
+        file.add(probe_occlusion_chunk, false, [&](ByteWriter& out) { write_occlusion(probes, out); });
+}
+
+template <class Probes>
+std::optional<LoadError> read_light_chunk(const Chunk& chunk, const LightGroups* groups, Probes& probes) {
+    ByteReader in(chunk.payload);
+    if (chunk.type == probe_occlusion_chunk && !read_occlusion(in, probes))
+        return corrupt_file("the light occlusion of its probes is malformed");
+    if (chunk.type == probe_layers_chunk && groups != nullptr && !read_probe_layers(in, *groups, probes.light))
+        return corrupt_file("the light groups of its probes are malformed");
+    return std::nullopt;
+}
+
+void add_lightmap_chunks(const BakedLightmaps& lightmaps, const LightGroups* groups, ChunkWriter& file) {
+    file.add(lightmap_chunk, false, [&](ByteWriter& out) { write_lightmap_layout(lightmaps, out); });
+    for (std::size_t i = 0; i < lightmaps.pages.size(); ++i) {
+        const LightmapPage& page = lightmaps.pages[i];
+        file.add(page_chunk, false, [&](ByteWriter& out) { write_lightmap_page(page, out); });
+        if (!page.occlusion.empty())
+            file.add(page_occlusion_chunk, false, [&](ByteWriter& out) { write_occlusion(page, out); });
+        if (groups == nullptr) continue;
+        file.add(page_layers_chunk, false, [&](ByteWriter& out) {
+            for (const Layers& layers : groups->pages[i]) write_layers(layers, out);
+        });
+    }
+}
 
 LoadError unknown_required_chunk(ChunkType type) {
     std::replace_if(
@@ -41,33 +79,50 @@ Result<BakedLevel> read_chunks(const std::filesystem::path& name, const FilePart
 
 std::vector<std::byte> write_probe_file(const BakedLevel& level) {
     ChunkWriter file;
+    if (level.groups) file.add(groups_chunk, false, [&](ByteWriter& out) { write_group_table(*level.groups, out); });
     for (const auto& volume : level.volumes) {
         file.add(volume_chunk, true, [&](ByteWriter& out) { write_volume(*volume, out); });
         if (volume->layout.leak)
             file.add(leak_chunk, false, [&](ByteWriter& out) { write_leak_data(*volume->layout.leak, out); });
         if (volume->border) file.add(border_chunk, false, [&](ByteWriter& out) { write_border(*volume->border, out); });
+        add_light_chunks(*volume, file);
         if (!volume->bricks) continue;
         file.add(bricks_chunk, false, [&](ByteWriter& out) { write_brick_directory(*volume->bricks, out); });
-        for (const auto& region : volume->bricks->regions)
+        for (const auto& region : volume->bricks->regions) {
             file.add(region_chunk, false, [&](ByteWriter& out) { write_region(pack_region(*region), out); });
+            add_light_chunks(*region, file);
+        }
     }
-    for (const auto& probe : level.reflection_probes) {
-        file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(*probe, out); });
+    for (std::size_t i = 0; i < level.reflection_probes.size(); ++i) {
+        const ReflectionProbe& probe = *level.reflection_probes[i];
+        file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(probe, out); });
+        if (!level.groups) continue;
+        for (const CubemapLayer& layer : level.groups->cubemaps[i])
+            file.add(cubemap_layer_chunk, false, [&](ByteWriter& out) { write_cubemap_layer(layer, out); });
     }
-    if (level.lightmaps) {
-        file.add(lightmap_chunk, false, [&](ByteWriter& out) { write_lightmap_layout(*level.lightmaps, out); });
-        for (const LightmapPage& page : level.lightmaps->pages)
-            file.add(page_chunk, false, [&](ByteWriter& out) { write_lightmap_page(page, out); });
-    }
+    if (level.lightmaps) add_lightmap_chunks(*level.lightmaps, level.groups.get(), file);
     if (level.is_preview) file.add(preview_chunk, false, [](ByteWriter& /*out*/) {});
     return file.finish();
 }
 
+bool adds_to_probes(ChunkType type) {
+    return type == probe_layers_chunk || type == probe_occlusion_chunk;
+}
+
+std::optional<LoadError> add_to_region(const Chunk& chunk, const LightGroups* groups, BrickRegion& region) {
+    return read_light_chunk(chunk, groups, region);
+}
+
 bool LevelReader::wants(ChunkType type) const {
-    if (type == lightmap_chunk || type == page_chunk) return parts_.lightmaps;
-    constexpr std::array of_probes{volume_chunk, leak_chunk,   border_chunk,
-                                   bricks_chunk, region_chunk, reflection_chunk};
-    return parts_.probes || std::find(of_probes.begin(), of_probes.end(), type) == of_probes.end();
+    const auto is_among = [&](std::initializer_list<ChunkType> types) {
+        return std::find(types.begin(), types.end(), type) != types.end();
+    };
+    if (!parts_.groups && is_among({groups_chunk, probe_layers_chunk, cubemap_layer_chunk, page_layers_chunk}))
+        return false;
+    if (is_among({lightmap_chunk, page_chunk, page_layers_chunk, page_occlusion_chunk})) return parts_.lightmaps;
+    if (type == cubemap_layer_chunk) return parts_.probes && parts_.reflections;
+    return parts_.probes || !(adds_to_probes(type) || is_among({volume_chunk, leak_chunk, border_chunk, bricks_chunk,
+                                                                region_chunk, reflection_chunk}));
 }
 
 std::optional<LoadError> LevelReader::add(const ChunkFile& file, const ChunkPlace& place) {
@@ -94,8 +149,12 @@ std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
         auto probe = read_reflection_probe(in);
         if (!probe) return corrupt_file("a reflection probe is malformed");
         level_.reflection_probes.push_back(std::move(probe));
-    } else if (chunk.type == lightmap_chunk || chunk.type == page_chunk) {
+    } else if (chunk.type == lightmap_chunk || chunk.type == page_chunk || chunk.type == page_occlusion_chunk) {
         return add_to_lightmaps(chunk);
+    } else if (chunk.type == groups_chunk || chunk.type == cubemap_layer_chunk || chunk.type == page_layers_chunk) {
+        return add_to_groups(chunk);
+    } else if (adds_to_probes(chunk.type)) {
+        return add_to_probes(chunk);
     } else if (chunk.type == preview_chunk) {
         level_.is_preview = true;
     } else if (chunk.required) {
@@ -137,10 +196,38 @@ std::optional<LoadError> LevelReader::add_to_lightmaps(const Chunk& chunk) {
         if (!lightmaps_) return corrupt_file("the layout of its lightmaps is malformed");
         return std::nullopt;
     }
+    if (chunk.type == page_occlusion_chunk) {
+        if (lightmaps_ && !lightmaps_->pages.empty() && read_occlusion(in, lightmaps_->pages.back()))
+            return std::nullopt;
+        return corrupt_file("the light occlusion of its lightmaps is malformed");
+    }
     auto page = read_lightmap_page(in);
     if (!page || !lightmaps_) return corrupt_file("a page of its lightmaps is malformed");
     lightmaps_->pages.push_back(std::move(*page));
     return std::nullopt;
+}
+
+std::optional<LoadError> LevelReader::add_to_groups(const Chunk& chunk) {
+    ByteReader in(chunk.payload);
+    bool is_sound = false;
+    if (chunk.type == groups_chunk) {
+        is_sound = !groups_ && read_group_table(in, groups_.emplace());
+    } else if (groups_ && chunk.type == cubemap_layer_chunk && !level_.reflection_probes.empty()) {
+        groups_->cubemaps.resize(level_.reflection_probes.size());
+        is_sound = read_cubemap_layer(in, *groups_, *level_.reflection_probes.back(), groups_->cubemaps.back());
+    } else if (groups_ && chunk.type == page_layers_chunk && lightmaps_ && !lightmaps_->pages.empty()) {
+        groups_->pages.resize(lightmaps_->pages.size());
+        is_sound = read_page_layers(in, *groups_, lightmaps_->pages.back(), groups_->pages.back());
+    }
+    return is_sound ? std::nullopt : std::optional(corrupt_file("its light groups are malformed"));
+}
+
+std::optional<LoadError> LevelReader::add_to_probes(const Chunk& chunk) {
+    if (volumes_.empty() || (!regions_.back().empty() && !regions_.back().back()))
+        return corrupt_file("a part of some probes comes before them");
+    const LightGroups* groups = groups_ ? &*groups_ : nullptr;
+    return regions_.back().empty() ? read_light_chunk(chunk, groups, volumes_.back())
+                                   : read_light_chunk(chunk, groups, *regions_.back().back());
 }
 
 Result<LevelReader::RegionId> LevelReader::skip_region() {
@@ -154,14 +241,24 @@ Result<BakedLevel> LevelReader::finish() {
     for (std::size_t i = 0; i < volumes_.size(); ++i) {
         if (regions_[i].size() < directories_[i].resident_bytes.size())
             return corrupt_file("a region of bricks is missing");
-        if (directories_[i].table)
-            volumes_[i].bricks = std::make_shared<Bricks>(directories_[i].table, std::move(regions_[i]));
+        if (directories_[i].table) {
+            volumes_[i].bricks = std::make_shared<Bricks>(
+                directories_[i].table,
+                std::vector<std::shared_ptr<const BrickRegion>>(regions_[i].begin(), regions_[i].end()));
+        }
         level_.volumes.push_back(std::make_shared<Volume>(std::move(volumes_[i])));
     }
     if (lightmaps_) {
         if (lightmaps_->pages.size() != page_count_)
             return corrupt_file("its lightmaps have other pages than they list");
         level_.lightmaps = std::make_shared<BakedLightmaps>(std::move(*lightmaps_));
+    }
+    if (groups_) {
+        groups_->cubemaps.resize(level_.reflection_probes.size());
+        groups_->pages.resize(level_.lightmaps ? level_.lightmaps->pages.size() : 0);
+        for (std::size_t i = 0; i < groups_->pages.size(); ++i)
+            groups_->pages[i].resize(level_.lightmaps->pages[i].levels.size());
+        level_.groups = std::make_shared<LightGroups>(std::move(*groups_));
     }
     index_volumes(level_);
     return std::move(level_);

@@ -10,6 +10,7 @@
 #include "core/baked_level.hpp"
 #include "core/brick_chunks.hpp"
 #include "core/chunk_file.hpp"
+#include "core/light_groups.hpp"
 #include "core/lightmap_chunks.hpp"
 #include "libprobe/result.hpp"
 
@@ -19,9 +20,16 @@ namespace libprobe {
 struct FileParts {
     bool reflections = true, leak_data = true;  ///< Their checksums are checked all the same.
     bool lightmaps = false, probes = true;      ///< Otherwise they are not even read from a disk.
+    bool groups = true;                         ///< The same.
 };
 
 inline constexpr ChunkType region_chunk{'R', 'E', 'G', 'N'};
+
+/// Whether a chunk adds to the probes of the grid or the region before it.
+[[nodiscard]] bool adds_to_probes(ChunkType type);
+/// Adds such a chunk to its region. `groups` is null if they are not wanted.
+[[nodiscard]] std::optional<LoadError> add_to_region(const Chunk& chunk, const LightGroups* groups,
+                                                     BrickRegion& region);
 
 /// Makes a level of a file's chunks, which it takes in their order.
 class LevelReader {
@@ -46,15 +54,18 @@ public:
 private:
     [[nodiscard]] std::optional<LoadError> add_to_volume(const Chunk& chunk);
     [[nodiscard]] std::optional<LoadError> add_to_lightmaps(const Chunk& chunk);
+    [[nodiscard]] std::optional<LoadError> add_to_groups(const Chunk& chunk);
+    [[nodiscard]] std::optional<LoadError> add_to_probes(const Chunk& chunk);
     [[nodiscard]] bool wants(ChunkType type) const;
 
     FileParts parts_;
     BakedLevel level_;
     std::vector<Volume> volumes_;
     std::vector<BrickDirectory> directories_;
-    std::vector<std::vector<std::shared_ptr<const BrickRegion>>> regions_;  ///< Of each volume.
+    std::vector<std::vector<std::shared_ptr<BrickRegion>>> regions_;  ///< Of each volume.
     std::optional<BakedLightmaps> lightmaps_;
     std::uint32_t page_count_ = 0;  ///< That they promise.
+    std::optional<LightGroups> groups_;
 };
 
 /// Puts the name of `file` before the message.

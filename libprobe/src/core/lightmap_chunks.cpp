@@ -35,16 +35,6 @@ bool are_finite(const std::array<float, N>& values) {
     return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
 }
 
-void write_counted_text(const std::string& text, ByteWriter& out) {
-    out.write(static_cast<std::uint32_t>(text.size()));
-    out.write_array(text);
-}
-
-std::string read_counted_text(ByteReader& in) {
-    const std::vector<char> text = in.read_array<char>(in.read<std::uint32_t>());
-    return {text.begin(), text.end()};
-}
-
 bool has_short_indices(std::size_t vertices) {
     return vertices <= UINT16_MAX;
 }
@@ -97,11 +87,11 @@ void write_lightmap_layout(const BakedLightmaps& lightmaps, ByteWriter& out) {
     const auto count = [](const auto& items) { return static_cast<std::uint32_t>(items.size()); };
     out.write(AtlasHeader{lightmaps.geometry_hash, count(lightmaps.excluded_nodes), count(lightmaps.pages),
                           count(lightmaps.meshes), count(lightmaps.instances)});
-    for (const std::string& pattern : lightmaps.excluded_nodes) write_counted_text(pattern, out);
+    for (const std::string& pattern : lightmaps.excluded_nodes) out.write_text(pattern);
     for (const LightmapMesh& mesh : lightmaps.meshes) write_lightmap_mesh(mesh, out);
     for (const auto& [name, instance, node, primitive, copy, mesh, page, scale, offset] : lightmaps.instances) {
         out.write(AtlasInstanceFields{instance, node, primitive, copy, mesh, page, scale, offset});
-        write_counted_text(name, out);
+        out.write_text(name);
     }
 }
 
@@ -111,7 +101,7 @@ std::optional<BakedLightmaps> read_lightmap_layout(ByteReader& in, std::uint32_t
     BakedLightmaps lightmaps;
     lightmaps.geometry_hash = header.geometry_hash;
     while (lightmaps.excluded_nodes.size() < header.excluded_nodes && in.ok())
-        lightmaps.excluded_nodes.push_back(read_counted_text(in));
+        lightmaps.excluded_nodes.push_back(in.read_text());
     while (lightmaps.meshes.size() < header.meshes && in.ok()) {
         if (!read_lightmap_mesh(in, lightmaps.meshes.emplace_back())) return std::nullopt;
     }
@@ -119,8 +109,7 @@ std::optional<BakedLightmaps> read_lightmap_layout(ByteReader& in, std::uint32_t
         const auto [instance, node, primitive, copy, mesh, page, scale, offset] = in.read<AtlasInstanceFields>();
         if (mesh >= header.meshes || page >= header.pages || !are_finite(scale) || !are_finite(offset))
             return std::nullopt;
-        lightmaps.instances.push_back(
-            {read_counted_text(in), instance, node, primitive, copy, mesh, page, scale, offset});
+        lightmaps.instances.push_back({in.read_text(), instance, node, primitive, copy, mesh, page, scale, offset});
     }
     if (!in.finished()) return std::nullopt;
     return lightmaps;

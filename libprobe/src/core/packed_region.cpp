@@ -35,6 +35,22 @@ std::vector<std::uint32_t> number_probes(std::span<const Brick> sorted_bricks) {
     return numbers;
 }
 
+std::vector<std::uint32_t> stored_numbers(const BrickRegion& region) {
+    std::vector<std::uint32_t> numbers = number_probes(region.bricks);
+    if (!region.layout.leak) return numbers;
+    std::uint32_t count = *std::max_element(numbers.begin(), numbers.end()) + 1, rank = 0;
+    std::vector<std::uint32_t> first_extras(count, Brick::none), first_owners(count);
+    const std::vector<ExtraProbe>& extras = region.layout.leak->extras;
+    for (std::size_t i = 0; i < extras.size(); ++i) {
+        const std::uint32_t owner = extras[i].place.probe, number = numbers[owner];
+        rank = i > 0 && extras[i - 1].place.probe == owner ? rank + 1 : 0;
+        if (first_extras[number] == Brick::none) first_extras[number] = count, first_owners[number] = owner;
+        if (first_owners[number] == owner) ++count;
+        numbers.push_back(first_extras[number] + rank);
+    }
+    return numbers;
+}
+
 RegionUnpacker::RegionUnpacker(const BrickLattice& lattice, const PackedRegion& packed,
                                std::span<const std::uint32_t> numbers)
     : lattice_(lattice),

@@ -29,6 +29,9 @@ struct PackedRegion {
 /// For each of the 125 probes of each brick, its number among the distinct ones, which count up as they first appear.
 [[nodiscard]] std::vector<std::uint32_t> number_probes(std::span<const Brick> sorted_bricks);
 
+/// The same for each probe of a region, with the extra ones, which come after all distinct others.
+[[nodiscard]] std::vector<std::uint32_t> stored_numbers(const BrickRegion& region);
+
 /// Turns a packed region into the form that queries read, one brick at a time.
 class RegionUnpacker {
 public:

@@ -15,12 +15,9 @@ RadianceSh weighted_light(const VolumeLight& light, const ProbeWeights& blend) n
 
 RadianceSh sample_volume(const Volume& volume, const Vec3& position) noexcept {
     RadianceSh sum;
-    const auto add_brick = [&](const BrickCell& cell) {
-        const Bricks& bricks = *volume.bricks;
-        add_scaled(sum, weighted_light(bricks.regions[cell.region]->light, probe_weights(bricks, cell)), cell.share);
-    };
-    const float rest = volume.bricks ? for_each_brick_cell(*volume.bricks, position, add_brick) : 1;
-    if (rest > 0) add_scaled(sum, weighted_light(volume.light, probe_weights(volume.layout, position)), rest);
+    for_each_blend(volume, position, [&](const VolumeLight& light, const ProbeWeights& blend, float share) {
+        add_scaled(sum, weighted_light(light, blend), share);
+    });
     return sum;
 }
 

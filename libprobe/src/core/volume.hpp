@@ -9,6 +9,8 @@
 
 namespace libprobe {
 
+struct Layer;  // core/light_groups.hpp
+
 /// What the probes of a volume hold, in the order of its layout. Every probe has usable light: one that is not valid
 /// was filled from its neighbours.
 struct VolumeLight {
@@ -16,6 +18,9 @@ struct VolumeLight {
     std::vector<std::uint32_t> words;
     std::shared_ptr<const Codebooks> codebooks;
     std::vector<RadianceSh> floats;
+    std::shared_ptr<const std::vector<Layer>> layers;  ///< The light by group. Null in a level without groups.
+    /// Null, or for each probe a byte of each occlusion channel.
+    std::shared_ptr<const std::vector<std::uint32_t>> occlusion;
 
     [[nodiscard]] std::size_t size() const noexcept { return codebooks ? words.size() : floats.size(); }
 

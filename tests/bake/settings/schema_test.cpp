@@ -15,12 +15,16 @@ using Json = nlohmann::json;
 
 class SchemaWalk : public SettingsFiles {
 protected:
+    const Json root = Json::parse(read_file(source_path("bake/settings.schema.json")));
+
     /// `file` is valid settings, whose value at `place` is one that `schema` describes.
     void check(const Json& schema, const Json& file, const Json::json_pointer& place) const {
         CAPTURE(place.to_string());
         REQUIRE(refusal(file.dump()) == "accepted");
         const auto refusal_with = [&](const Json& value) { return refusal(replaced(file, place, value).dump()); };
 
+        if (schema.contains("$ref"))
+            check(root[Json::json_pointer(schema["$ref"].get<std::string>().substr(1))], file, place);
         if (schema.contains("anyOf")) check(schema["anyOf"].back(), file, place);
         if (schema.contains("properties")) check_object(schema, file, place);
         if (schema.contains("items")) {
@@ -97,5 +101,5 @@ private:
 }  // namespace
 
 TEST_CASE_METHOD(SchemaWalk, "the schema has the reader's keys, choices, ranges and defaults", "[schema]") {
-    check(Json::parse(read_file(source_path("bake/settings.schema.json"))), Json::object(), Json::json_pointer());
+    check(root, Json::object(), Json::json_pointer());
 }

@@ -47,6 +47,10 @@ inline std::string describe(const bake::Settings& s) {
                             rgb(l.color), l.intensity, to_settings_text(l.position), to_settings_text(l.direction),
                             l.range, int(l.falloff), l.radius, l.angular_diameter, l.inner_cone, l.outer_cone);
     }
+    for (const bake::LightGroup& g : s.light_groups) text += fmt::format("group {} {}\n", g.name, rgb(g.weight));
+    if (const auto& t = s.time_of_day)
+        text += fmt::format("time {} {} {:.4f} {} {:.4f} {} {}\n", t->steps, t->hour, t->latitude, t->day, t->north,
+                            t->intensity, int(t->mode));
     for (const std::string& pattern : s.exclude_nodes) text += fmt::format("exclude {}\n", pattern);
     text += s.reflection_probes ? to_settings_text(*s.reflection_probes) : "auto";
     text += fmt::format(" {} {}\nsky {} {} {} {:.4f}\n", s.auto_reflections.max_count, s.auto_reflections.resolution,

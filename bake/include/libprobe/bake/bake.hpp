@@ -82,6 +82,17 @@ struct LightmapReport {
     std::vector<ProbeLit> left_to_probes;
 };
 
+/// One light group, at a weight of 1. Errors are estimated, and relative to its own light.
+struct LightGroupReport {
+    std::string name;          ///< Empty for the light that is always on.
+    std::uint64_t probes = 0;  ///< Of the grids and bricks, that store its light.
+    std::uint64_t reflection_probes = 0, texels = 0;
+    std::uint64_t bytes = 0;  ///< Of that light in the file, without the tables that groups share.
+    float darkest_lux = 0, rms_error = 0, lightmap_error = 0;
+    float quantization_error = 0;  ///< The mean over its probes.
+    double seconds = 0;
+};
+
 /// Errors are in the measure of probe_error().
 struct Report {
     std::uint64_t triangles = 0;  ///< With instances counted.
@@ -111,6 +122,8 @@ struct Report {
     std::uint64_t solve_cells = 0, solve_rays = 0;
     std::vector<AdaptiveReport> adaptive;     ///< plan() gives only their `volume`.
     std::optional<LightmapReport> lightmaps;  ///< plan() leaves it unset, since the atlas needs rays.
+    /// plan() gives only their names. The counts of work above are sums over them, and the errors those of the worst.
+    std::vector<LightGroupReport> light_groups;
 };
 
 struct Baked {

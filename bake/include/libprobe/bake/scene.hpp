@@ -95,6 +95,14 @@ struct Instance {
     std::optional<InstanceOrigin> origin;
     LightmapUse lightmap = LightmapUse::automatic;
     std::optional<float> texel_size;  ///< Metres, in place of that of the settings.
+    std::string light_group;          ///< That of its emission. Empty: it is always on.
+};
+
+/// What a level says of one of its lights.
+struct LampOptions {
+    std::string name;               ///< Of its glTF node.
+    std::string light_group;        ///< Empty: it is always on.
+    std::optional<LightMode> mode;  ///< In place of SceneLights::mode.
 };
 
 /// Looks along its own -Z, with +Y up. The baker ignores it.
@@ -114,6 +122,7 @@ struct Scene {
     /// Placed by the level's author. They are used where the settings place none.
     std::vector<VolumePlacement> volumes;
     std::vector<ReflectionPlacement> reflection_probes;
+    std::vector<LampOptions> lamp_options;  ///< In the order of `lights`. It may end before them.
 };
 
 }  // namespace libprobe::bake

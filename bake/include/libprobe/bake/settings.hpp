@@ -27,10 +27,41 @@ enum class Transport {
     paths,   ///< Each probe traces whole paths of its own: slower, and free of any bias.
 };
 
+/// For load_gltf(), which applies it to the lights of some nodes, in place of what their `extras` say.
+struct LampRule {
+    std::vector<std::string> nodes;  ///< Names, as in Settings::exclude_nodes.
+    std::optional<LightMode> mode;
+    std::optional<std::uint32_t> occlusion_channel;
+};
+
 /// Applies to the lights in Scene::lights.
 struct SceneLights {
     LightMode mode = LightMode::indirect;
     float scale = 1;
+    std::vector<LampRule> lamps;  ///< A later one wins.
+};
+
+/// Light that a game switches, dims or tints as one. docs/light-groups.md explains them.
+struct LightGroup {
+    std::string name;
+    Sky sky;
+    std::vector<Light> lights;
+    /// Names, as in Settings::exclude_nodes. load_gltf() puts their lights and emissive meshes in the group.
+    std::vector<std::string> nodes;
+    Rgb weight{1, 1, 1};               ///< Its part in the default mix.
+    std::optional<float> darkest_lux;  ///< As Settings::darkest_lux, at a weight of 1.
+};
+
+/// The sun's path, as a light group for each of some hours and one for the sky. Angles are in radians.
+struct TimeOfDay {
+    std::uint32_t steps = 9;  ///< Suns, from sunrise to sunset.
+    float hour = 12;          ///< Of the default mix. Solar time, so that the sun is highest at 12.
+    float latitude = 0.78539816f;
+    std::uint32_t day = 80;  ///< Of the year. 80 is the equinox in March.
+    float north = 0;         ///< From -Z about +Y, counter-clockwise seen from above.
+    float intensity = 10;    ///< Lux, for a sun that is overhead.
+    LightMode mode = LightMode::indirect;
+    std::optional<Sky> sky;  ///< By day. Unset: a plain blue that suits `intensity`.
 };
 
 /// For the reflection probes that the baker places by itself.
@@ -88,6 +119,9 @@ struct Settings {
     /// For the fitted volume. Unset: Adaptive{}, unless `spacing` or `samples` is set.
     std::optional<Adaptive> adaptive;
     std::optional<LightmapSettings> lightmaps;  ///< Unset: none.
+    /// Light that is in no group is always on. A group that only the scene names comes after these.
+    std::vector<LightGroup> light_groups;
+    std::optional<TimeOfDay> time_of_day;
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <span>
@@ -13,8 +14,9 @@
 namespace libprobe::runtime {
 
 struct LoadOptions {
-    bool reflections = true;  ///< false leaves the cubemaps, which are most of a file, out of memory.
-    bool leak_guard = true;   ///< false leaves the leak data out, and queries are plain trilinear.
+    bool reflections = true;   ///< false leaves the cubemaps, which are most of a file, out of memory.
+    bool leak_guard = true;    ///< false leaves the leak data out, and queries are plain trilinear.
+    bool light_groups = true;  ///< false keeps only their default mix.
 };
 
 struct VolumeInfo {
@@ -71,6 +73,9 @@ public:
     [[nodiscard]] Rgb irradiance(const Vec3& position, const Vec3& normal) const noexcept {
         return libprobe::irradiance(sample(position), normal);
     }
+
+    /// For each occlusion channel, the share of its light that reaches `position`. 1 if no light has that channel.
+    [[nodiscard]] std::array<float, 4> occlusion(const Vec3& position) const noexcept;
 
     /// For tools: the probes whose weighted sum is sample(position). Each volume that takes part gives the eight
     /// corners of its cell, hidden ones with a weight of 0, and then any extra probes, and those of a coarser brick

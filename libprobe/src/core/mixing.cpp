@@ -1,0 +1,155 @@
+#include "core/mixing.hpp"
+
+#include <cstring>
+
+#include "core/rgb9e5.hpp"
+
+namespace libprobe {
+namespace {
+
+using RunOfColors = std::array<Rgb, longest_mixed_run>;
+
+float largest_channel(const Rgb& color) {
+    return std::max({color.r, color.g, color.b});
+}
+
+void add_cut_up(std::uint32_t first, std::uint32_t end, std::vector<Run>& runs) {
+    for (; first < end; first += longest_mixed_run) runs.push_back({first, std::min(longest_mixed_run, end - first)});
+}
+
+/// Of the irradiance, for a change of 1 in one coordinate of the normal, over `lightmap_slope_range`.
+Rgb decode_slope(std::uint32_t word) {
+    const auto channel = [&](int shift) { return static_cast<std::int8_t>(word >> shift) / 127.0f; };
+    return {channel(0), channel(8), channel(16)};
+}
+
+std::uint32_t encode_slope(const Rgb& slope, const Rgb& lux) {
+    const auto channel = [](float part, float whole) {
+        const float share = part / whole;
+        return std::abs(share) <= 2
+                   ? static_cast<std::uint32_t>(std::lround(127 * std::clamp(share, -1.0f, 1.0f))) & 255
+                   : 0;
+    };
+    return channel(slope.r, lux.r) | channel(slope.g, lux.g) << 8 | channel(slope.b, lux.b) << 16;
+}
+
+/// Adds the layers that have the resolution of `probe`.
+void add_cubemaps(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, const ReflectionProbe& probe,
+                  const Run& run, RunOfColors& sums) {
+    for (const auto& [source, peak, cubemap] : layers) {
+        if (weights[source] == Rgb{} || cubemap.resolution != probe.resolution) continue;
+        const Rgb weight = weights[source] * cubemap.scale;
+        for (std::uint32_t i = 0; i < run.count; ++i)
+            sums[i] = sums[i] + decode_rgb9e5(cubemap.texels[run.first + i]) * weight;
+    }
+}
+
+void store_cubemap(const RunOfColors& sums, const Run& run, ReflectionProbe& probe) {
+    for (std::uint32_t i = 0; i < run.count; ++i)
+        probe.texels[run.first + i] = encode_rgb9e5(sums[i] * (1 / probe.scale));
+}
+
+}  // namespace
+
+std::vector<Run> changed_runs(const Layers& layers, std::span<const Rgb> before, std::span<const Rgb> after,
+                              std::size_t count) {
+    std::vector<Run> parts, runs;
+    for (const Layer& layer : layers) {
+        if (before[layer.source] != after[layer.source])
+            parts.insert(parts.end(), layer.runs.begin(), layer.runs.end());
+    }
+    std::sort(parts.begin(), parts.end(), [](const Run& a, const Run& b) { return a.first < b.first; });
+    for (std::size_t i = 0; i < parts.size();) {
+        const std::uint32_t first = parts[i].first;
+        std::uint32_t end = first;
+        for (; i < parts.size() && parts[i].first <= end; ++i) end = std::max(end, parts[i].end());
+        add_cut_up(first, static_cast<std::uint32_t>(std::min<std::size_t>(end, count)), runs);
+    }
+    return runs;
+}
+
+std::vector<Run> all_runs(std::size_t count) {
+    std::vector<Run> runs;
+    add_cut_up(0, static_cast<std::uint32_t>(count), runs);
+    return runs;
+}
+
+void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const Rgb> weights, const Run& run,
+                std::span<RadianceSh> light) noexcept {
+    std::fill_n(light.begin(), run.count, RadianceSh{});
+    for (const Layer& layer : layers) {
+        const Rgb weight = weights[layer.source] * layer.scale;
+        if (weight == Rgb{}) continue;
+        layer.for_each(run, [&](std::uint32_t probe, const std::uint32_t* words) {
+            Coefficients floats;
+            if (layer.stride > 1) std::memcpy(floats.data(), words, sizeof floats);
+            const RadianceSh own = layer.stride > 1 ? std::bit_cast<RadianceSh>(floats)
+                                                    : unpack_probe(*words, *groups.codebooks[layer.codebooks]);
+            add_scaled(light[probe - run.first], own, weight);
+        });
+    }
+}
+
+float brightest_texel(const Layers& layers, std::span<const Rgb> weights) noexcept {
+    float sum = 0;
+    for (const Layer& layer : layers) sum += layer.peak * largest_channel(weights[layer.source]);
+    return sum;
+}
+
+void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level,
+                LightmapPage& page) noexcept {
+    const std::size_t axes = page.slopes.empty() ? 0 : 3, texels = page.levels[level].size();
+    RunOfColors sums{};
+    std::array<RunOfColors, 3> slopes{};
+    for (const Layer& layer : layers) {
+        const Rgb weight = weights[layer.source] * layer.scale * (1 / page.scale);
+        if (weight == Rgb{}) continue;
+        layer.for_each(run, [&](std::uint32_t texel, const std::uint32_t* words) {
+            const std::uint32_t i = texel - run.first;
+            const Rgb lux = decode_rgb9e5(*words) * weight;
+            sums[i] = sums[i] + lux;
+            for (std::uint32_t axis = 0; axis + 1 < layer.stride; ++axis)
+                slopes[axis][i] = slopes[axis][i] + decode_slope(words[1 + axis]) * lux;
+        });
+    }
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+        page.levels[level][run.first + i] = encode_rgb9e5(sums[i]);
+        for (std::size_t axis = 0; axis < axes; ++axis)
+            page.slopes[level][axis * texels + run.first + i] = encode_slope(slopes[axis][i], sums[i]);
+    }
+}
+
+CubemapMix::CubemapMix(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, ReflectionProbe& probe)
+    : layers_(layers), weights_(weights), probe_(probe) {
+    float brightest = 0;
+    for (const auto& [source, peak, cubemap] : layers) {
+        brightest += peak * largest_channel(weights[source]);
+        if (weights[source] != Rgb{} && cubemap.resolution != probe.resolution)
+            faint_ = ReflectionProbe{.resolution = cubemap.resolution};
+    }
+    probe.scale = storage_scale(brightest);
+    probe.texels.resize(probe.level_offset(probe.levels()));
+    if (!faint_) return;
+    faint_->scale = probe.scale;
+    faint_->texels.resize(faint_->level_offset(faint_->levels()));
+    for (const Run& run : all_runs(faint_->texels.size())) {
+        RunOfColors sums{};
+        add_cubemaps(layers, weights, *faint_, run, sums);
+        store_cubemap(sums, run, *faint_);
+    }
+}
+
+void CubemapMix::mix(const Run& run) const noexcept {
+    RunOfColors sums{};
+    int level = 0;
+    for (std::uint32_t i = 0; faint_ && i < run.count; ++i) {
+        while (run.first + i >= probe_.level_offset(level + 1)) ++level;
+        const CubeGrid grid = probe_.grid(level);
+        sums[i] = faint_->radiance(cube_direction(grid.point(grid.texel(run.first + i - probe_.level_offset(level)))),
+                                   roughness_of_level(level, probe_.levels()));
+    }
+    add_cubemaps(layers_, weights_, probe_, run, sums);
+    store_cubemap(sums, run, probe_);
+}
+
+}  // namespace libprobe

@@ -1,0 +1,44 @@
+#pragma once
+
+// The weighted sum of layers. Each function sums a run afresh, so that no error builds up from one mix to the next, and
+// what is switched off leaves exactly nothing. `weights` has one for each source.
+
+#include "core/light_groups.hpp"
+#include "libprobe/lightmaps.hpp"
+
+namespace libprobe {
+
+/// The most items that one call may mix.
+inline constexpr std::uint32_t longest_mixed_run = 256;
+
+/// What differs between two mixes, in runs of at most that length. Items from `count` on are left out.
+[[nodiscard]] std::vector<Run> changed_runs(const Layers& layers, std::span<const Rgb> before,
+                                            std::span<const Rgb> after, std::size_t count);
+[[nodiscard]] std::vector<Run> all_runs(std::size_t count);
+
+/// `light` has a probe for each of `run`.
+void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const Rgb> weights, const Run& run,
+                std::span<RadianceSh> light) noexcept;
+
+/// No channel of the mix is more than this many lux.
+[[nodiscard]] float brightest_texel(const Layers& layers, std::span<const Rgb> weights) noexcept;
+/// `page` is RGB9E5, with a scale that holds that.
+void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level,
+                LightmapPage& page) noexcept;
+
+/// Mixes the texels of one reflection probe.
+class CubemapMix {
+public:
+    /// Keeps references to all, and sets the scale of `probe`.
+    CubemapMix(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, ReflectionProbe& probe);
+
+    void mix(const Run& run) const noexcept;
+
+private:
+    std::span<const CubemapLayer> layers_;
+    std::span<const Rgb> weights_;
+    ReflectionProbe& probe_;
+    std::optional<ReflectionProbe> faint_;  ///< The sum of the smaller layers, so that only one is enlarged.
+};
+
+}  // namespace libprobe
