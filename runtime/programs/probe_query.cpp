@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "console.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "query_output.hpp"
 
@@ -48,10 +49,10 @@ std::vector<QueryPoint> read_points(const std::string& file, PointColumns column
     const auto odd = std::ranges::find_if(points, [](const QueryPoint& point) {
         return !std::isfinite(point.position.x) || !std::isfinite(point.position.y) || !std::isfinite(point.position.z);
     });
-    if (points.empty()) fmt::print(stderr, "warning: {} holds no points.\n", file);
+    if (points.empty()) print_log(fmt::format("warning: {} holds no points.\n", file));
     if (odd != points.end()) {
-        fmt::print(stderr, "warning: {}: point {} is not finite, and clamps to the probes.\n", file,
-                   odd - points.begin() + 1);
+        print_log(fmt::format("warning: {}: point {} is not finite, and clamps to the probes.\n", file,
+                              odd - points.begin() + 1));
     }
     return points;
 }
@@ -63,7 +64,8 @@ void answer(const Arguments& arguments) {
     const OutputFormat format = arguments.json ? OutputFormat::json : OutputFormat::text;
     if (arguments.reflect) {
         if (runtime::ReflectionSet(*probes).size() == 0) {
-            fmt::print(stderr, "warning: {} has no reflection probes, so the light probes answer.\n", arguments.file);
+            print_log(
+                fmt::format("warning: {} has no reflection probes, so the light probes answer.\n", arguments.file));
         }
         print_reflections(*probes, read_points(arguments.points, PointColumns::reflection, normal), format);
     } else if (!arguments.points.empty()) {
@@ -73,7 +75,7 @@ void answer(const Arguments& arguments) {
     } else {
         print_contents(*probes, arguments.dump, format);
     }
-    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the output.");
+    print_result("");
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ TEST_CASE("points read alike however they were saved") {
         "\xef\xbb\xbfx,y,z,nx,ny,nz\n1.5,-2,300,0,0,1\n4,5,6,1,0,0\n",
         "sep=;\nWalk 2\n;;\nX (m);Y (m);Z (m);Normal X;Normal Y;Normal Z\n1,5;-2;300;0;0;1\n;;;;;\n4;5;6;1;0;0\n",
         "\"name\",nz,ny,nx,z,y,x,\n\"hall, west\",1,0,0,300,-2,\"1.5\",\n,0,0,1,6,5,4,\n",
+        "x (cm),y [mm],z (km),nx,ny,nz\n150,-2000,0.3,0,0,1\n400,5000,0.006,1,0,0\n",
+        "Walk of 2026-03-04, in steps of 50 cm\nx,y,z,nx,ny,nz,width (cm)\n1.5,-2,300,0,0,1,9\n4,5,6,1,0,0,9\n",
         "1,5\t-2\t300\t0\t0\t1\n4\t5\t6\t1\t0\t0\n", "1,5 -2 300 0,0 0,0 1,0\n4 5 6 1 0 0\n");
     CAPTURE(text);
     const auto points = parse_points(text, "walk.csv", PointColumns::normal);
@@ -24,6 +26,7 @@ TEST_CASE("points read alike however they were saved") {
 TEST_CASE("positions alone take the given normal, and reflections have a roughness") {
     CHECK(parse_points("1 2 3", "", PointColumns::normal, {1, 0, 0}).at(0).direction == Vec3{1, 0, 0});
     CHECK(parse_points("1 2 3 0 1 0 0.25", "", PointColumns::reflection).at(0).roughness == 0.25f);
+    CHECK(parse_points("1 1 1\n2 2 2\n3 3 3", "", PointColumns::normal).size() == 3);  // No row of totals.
     CHECK(parse_points("\n", "", PointColumns::normal).empty());
 }
 
@@ -31,6 +34,15 @@ TEST_CASE("a points file that could be misread is refused, with its line") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"1 2 3 0 1 0\n1 2 3 0 1\n", "line 2: found 5 values"},
         {"x,y,z\n#N/A,2,3\n", "x is '#N/A'"},
+        {"-0.5m 0.25m 0.5m\n1 2 3\n", "line 1: '-0.5m 0.25m 0.5m' is not a point"},
+        {"-5 cm;2 cm;5 cm\n1;2;3\n", "line 1"},
+        {"1cm, 2cm, 3cm\n1, 2, 3\n", "line 1"},
+        {"x_cm y_cm z_cm\n1 2 3\n", "another unit"},
+        {"x (mm) y (mm) z (mm)\n1 2 3\n", "another unit"},
+        {"# Positions in feet\nx,y,z\n1,2,3\n", "another unit"},
+        {"name,x,y,z\na,1,2,3\nb,1,2,3\nTotal:,2,4,6\n", "line 4: this row holds totals"},
+        {"name,x,y,z\na,1,2,0\nb,1,2,0\n,2,4,0\n", "sum of those above"},
+        {"1 2 3\n1 2 4\n1 2 5\n1 2 6\n4 8 18\n", "sum of those above"},
         {"1 2\n", "line 1"},
         {"1 2 3m 0 1 0\n", "z is '3m'"},
         {"x,y,z,nx,ny,nz\n1,,3,0,1,0\n", "line 2: y is ''"},
