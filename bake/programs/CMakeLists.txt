@@ -1,7 +1,9 @@
 find_package(CLI11 REQUIRED)
 
-add_library(bake_command STATIC bake_command.cpp options.cpp progress_display.cpp summary.cpp verification.cpp)
+add_library(bake_command STATIC
+  bake_command.cpp bake_stamp.cpp options.cpp progress_display.cpp summary.cpp verification.cpp warning_log.cpp)
 libprobe_configure(bake_command)
+target_include_directories(bake_command PUBLIC ${PROJECT_SOURCE_DIR}/runtime/programs)  # For console.hpp.
 target_link_libraries(bake_command
   PUBLIC libprobe_bake_internals
   PRIVATE libprobe::runtime CLI11::CLI11 nlohmann_json::nlohmann_json)

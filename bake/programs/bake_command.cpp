@@ -1,15 +1,21 @@
 #include "bake_command.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 
+#include "bake_stamp.hpp"
+#include "console.hpp"
+#include "diagnosis/diagnosis.hpp"
 #include "io/output_file.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "pipeline/pipeline.hpp"
 #include "progress_display.hpp"
 #include "summary.hpp"
+#include "warning_log.hpp"
 
 namespace libprobe::programs {
 namespace {
@@ -46,101 +52,162 @@ bake::Settings settings_for(const Options& options) {
     settings.preview = options.preview;
     if (options.no_reflections) settings.reflection_probes = bake::no_reflection_probes;
     if (options.lightmaps && !settings.lightmaps) settings.lightmaps.emplace();
+    settings.silence.insert(settings.silence.end(), options.silence.begin(), options.silence.end());
     return settings;
 }
 
-void check_output(const Options& options) {
-    for (const auto& input : {options.scene, options.settings}) {
-        std::error_code missing;
-        if (std::filesystem::equivalent(input, options.output, missing)) {
-            throw bake::Error(
-                fmt::format("{} is an input of this bake. Give -o another file.", options.output.string()));
-        }
-    }
-    bake::check_writable(options.output);
+std::string checkpoint_of(const Options& options) {
+    return options.output.string() + ".checkpoint";
 }
 
-/// Prints the warnings that `summary` does not have yet, and adds them to it.
-void warn(Summary& summary, const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) {
-        if (std::ranges::find(summary.warnings, warning) != summary.warnings.end()) continue;
-        fmt::print(stderr, "warning: {}\n", warning);
-        summary.warnings.push_back(warning);
-    }
+void spare_inputs(const Options& options, std::span<const std::filesystem::path> inputs) {
+    bake::check_is_no_input(options.output, inputs);
+    bake::check_is_no_input(checkpoint_of(options), inputs);
 }
 
-void lead_bake(const Options& options, const bake::Scene& scene, const bake::Settings& settings, const bake::Plan& plan,
-               Crew& crew, Summary& summary) {
-    const std::string checkpoint_file = options.output.string() + ".checkpoint";
-    bake::Checkpoint checkpoint(checkpoint_file, options.checkpoint_seconds);
-    const bake::Fingerprint fingerprint = bake::fingerprint(scene, settings);
-    bake::Bytes saved = crew.start(fingerprint, checkpoint.resume(fingerprint));
-    warn(summary, checkpoint.warnings());
-    if (!saved.empty()) fmt::print(stderr, "resuming from {}\n", checkpoint_file);
-
-    catch_stop_signals();
-    ProgressDisplay display;
-    bake::Supervisor supervisor(crew.scheduler(), std::move(saved), &checkpoint, [&](const bake::Progress& progress) {
-        display.show(progress);
-        warn(summary, checkpoint.warnings());
-        return stop_signal == 0;
-    });
+void follow_bake(const Options& options, Crew& crew) {
+    const bake::Settings settings = settings_for(options);
+    const bake::Scene scene = bake::load_gltf(options.scene, settings).scene;
+    const bake::Plan plan = bake::make_plan(scene, settings);
+    bake::check_memory(scene, plan);
     const bake::World world(scene, plan.lighting, settings.materials);
+    auto saved = crew.start(bake::fingerprint(scene, settings), std::nullopt);
+    if (!saved) return;
+    bake::Supervisor supervisor(crew.scheduler(), std::move(*saved), nullptr, {});
     const bake::Baked baked = bake::run_pipeline(world, settings, plan, supervisor);
-    summary.report = baked.report;
-    summary.serial_seconds += supervisor.serial_seconds();
-    summary.file_bytes = baked.file.size();
-    display.wipe();
-    warn(summary, baked.report.warnings);
-    bake::save(options.output, baked.file);
-    if (options.verify) summary.verified = verify_bake(world, settings, plan, baked, options.verify_points, supervisor);
-    checkpoint.remove();
+    if (options.verify) (void)verify_bake(world, settings, plan, baked, options.verify_points, supervisor);
 }
+
+class Leader {
+public:
+    Leader(const Options& options, Crew& crew) : options_(options), crew_(crew) {
+        if (!options.dry_run) {
+            spare_inputs(options, settings_.files);
+            spare_inputs(options, loaded_.files);
+        }
+        summary_.serial_seconds = summary_.load_seconds = stopwatch_.seconds();
+    }
+
+    int run() {
+        log_.add(loaded_.diagnostics);
+        bake::check_memory(loaded_.scene, plan_);
+        const bake::World world(loaded_.scene, plan_.lighting, settings_.materials);
+        bake::diagnose_level(world, settings_, plan_);
+        log_.add(plan_.report.diagnostics);
+        summary_.report = plan_.report;
+
+        if (!options_.dry_run || options_.if_changed) fingerprint_ = bake::fingerprint(loaded_.scene, settings_);
+        if (const auto stamp = options_.if_changed ? read_stamp(options_.output) : std::nullopt;
+            stamp && stamp->fingerprint == fingerprint_) {
+            log_.add(stamp->warnings);
+            summary_.is_up_to_date = true;
+            summary_.file_bytes = std::filesystem::file_size(options_.output);
+        }
+        if (!options_.dry_run && !summary_.is_up_to_date && !objects()) {
+            bake_and_save(world);
+        } else if (!options_.dry_run) {
+            crew_.start(fingerprint_, std::nullopt);
+        }
+        return report();
+    }
+
+private:
+    [[nodiscard]] bool objects() const { return options_.strict && log_.faults() > 0; }
+
+    void bake_and_save(const bake::World& world) {
+        bake::Checkpoint checkpoint(checkpoint_of(options_), options_.checkpoint_seconds);
+        bake::Bytes saved = crew_.start(fingerprint_, checkpoint.resume(fingerprint_)).value_or(bake::Bytes());
+        log_.add(checkpoint.take_warnings());
+        if (!saved.empty()) print_log(fmt::format("resuming from {}\n", checkpoint_of(options_)));
+
+        catch_stop_signals();
+        ProgressDisplay display;
+        const double preparing = stopwatch_.seconds() - summary_.load_seconds;
+        bake::Supervisor supervisor(crew_.scheduler(), std::move(saved), &checkpoint,
+                                    [&](const bake::Progress& progress) {
+                                        display.show(progress);
+                                        log_.add(checkpoint.take_warnings());
+                                        return stop_signal == 0;
+                                    });
+        bake::Baked baked = bake::run_pipeline(world, settings_, plan_, supervisor);
+        display.wipe();
+        summary_.is_baked = true;
+        summary_.report = baked.report;
+        summary_.report.seconds.front().seconds += preparing;
+        summary_.serial_seconds += preparing + supervisor.serial_seconds();
+
+        const auto found = std::span(baked.report.diagnostics).subspan(plan_.report.diagnostics.size());
+        log_.add(found);
+        if (!objects()) {
+            baked.file = with_stamp(baked.file, {fingerprint_, {found.begin(), found.end()}});
+            bake::save_making_room(options_.output, baked.file, [&] { return checkpoint.give_way(baked.file.size()); });
+            summary_.is_written = true;
+            summary_.file_bytes = baked.file.size();
+        }
+        if (options_.verify)
+            summary_.verified = verify_bake(world, settings_, plan_, baked, options_.verify_points, supervisor);
+        if (summary_.is_written) checkpoint.remove();
+    }
+
+    int report() {
+        summary_.warnings = log_.all();
+        summary_.total_seconds = stopwatch_.seconds();
+        print_result(options_.json ? summary_as_json(summary_, options_) : summary_as_text(summary_, options_));
+        if (!objects()) return 0;
+        print_log(
+            fmt::format("error: --strict allows no warning, and there {}. Nothing was written. Mend each, or name "
+                        "its code with --silence.\n",
+                        log_.faults() == 1 ? "is one" : fmt::format("are {}", log_.faults())));
+        return 1;
+    }
+
+    const Stopwatch stopwatch_;
+    const Options& options_;
+    Crew& crew_;
+    const bake::Settings settings_ = settings_for(options_);
+    const bake::LoadedScene loaded_ = bake::load_gltf(options_.scene, settings_);
+    bake::Plan plan_ = bake::make_plan(loaded_.scene, settings_);
+    bake::Fingerprint fingerprint_ = 0;
+    WarningLog log_{settings_.silence};
+    Summary summary_{.dropped_triangles = loaded_.dropped_triangles,
+                     .target_error = plan_.quality.error,
+                     .places_reflections = !plan_.reflection_probes};
+};
 
 }  // namespace
 
-void run_bake_command(const Options& options, Crew& crew) {
-    const Stopwatch stopwatch;
-    if (crew.is_leader() && !options.dry_run) check_output(options);
-    const bake::Settings settings = settings_for(options);
-    const bake::LoadedScene loaded = bake::load_gltf(options.scene, settings);
-    const bake::Plan plan = bake::make_plan(loaded.scene, settings);
-
-    if (!crew.is_leader()) {
-        if (options.dry_run) return;
-        bake::Supervisor supervisor(crew.scheduler(), crew.start(bake::fingerprint(loaded.scene, settings), {}),
-                                    nullptr, {});
-        const bake::World world(loaded.scene, plan.lighting, settings.materials);
-        const bake::Baked baked = bake::run_pipeline(world, settings, plan, supervisor);
-        if (options.verify) (void)verify_bake(world, settings, plan, baked, options.verify_points, supervisor);
-        return;
+void guard_standard_streams() {
+    std::signal(SIGPIPE, SIG_IGN);
+    // The next file to be opened would take a closed stream's number, and then its text. Writes to this one fail.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
     }
+}
 
-    Summary summary{.report = plan.report,
-                    .dropped_triangles = loaded.dropped_triangles,
-                    .target_error = plan.quality.error,
-                    .places_reflections = !plan.reflection_probes,
-                    .load_seconds = stopwatch.seconds()};
-    summary.serial_seconds = summary.load_seconds;
-    warn(summary, loaded.warnings);
-    warn(summary, plan.report.warnings);
-    if (!options.dry_run) lead_bake(options, loaded.scene, settings, plan, crew, summary);
-    summary.total_seconds = stopwatch.seconds();
-    fmt::print("{}", options.json ? summary_as_json(summary, options) : summary_as_text(summary, options));
+int run_bake_command(const Options& options, Crew& crew) {
+    if (!crew.is_leader()) {
+        if (!options.dry_run) follow_bake(options, crew);
+        return 0;
+    }
+    if (!options.dry_run) {
+        spare_inputs(options, std::array{options.scene, options.settings});
+        bake::check_writable(options.output);
+    }
+    return Leader(options, crew).run();
 }
 
 int report_failure() {
     try {
         throw;
     } catch (const bake::Cancelled&) {
-        fmt::print(stderr, "stopped: run the same command again to carry on from the checkpoint.\n");
+        print_log("stopped: run the same command again to carry on from the checkpoint.\n");
         return 128 + stop_signal;
     } catch (const std::bad_alloc&) {
-        fmt::print(stderr,
-                   "error: out of memory. Use a wider spacing, larger lightmap texels, or fewer or smaller reflection "
-                   "probes.\n");
+        print_log(
+            "error: out of memory. Use a wider spacing, larger lightmap texels, or fewer or smaller reflection "
+            "probes.\n");
     } catch (const std::exception& error) {
-        fmt::print(stderr, "error: {}\n", error.what());
+        print_log(fmt::format("error: {}\n", error.what()));
     }
     return 1;
 }

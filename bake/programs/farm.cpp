@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "console.hpp"
 #include "libprobe/bake/error.hpp"
 #include "schedule/records.hpp"
 
@@ -77,7 +78,7 @@ MpiChannel::Message Farm::hear_from_follower(const std::function<void()>& while_
     throw bake::Error(fmt::format("on rank {}: {}", message.sender, text));
 }
 
-Bytes Farm::start(const bake::Fingerprint& fingerprint, Bytes saved) {
+std::optional<Bytes> Farm::start(const bake::Fingerprint& fingerprint, std::optional<Bytes> saved) {
     if (!is_leader()) channel_.send(0, greeting_tag, bake::to_bytes(Greeting{fingerprint, threads_.threads()}));
     for (int heard = 1; is_leader() && heard < channel_.size(); ++heard) {
         const MpiChannel::Message message = hear_from_follower();
@@ -90,7 +91,11 @@ Bytes Farm::start(const bake::Fingerprint& fingerprint, Bytes saved) {
         }
         follower_threads_ += greeting.threads;
     }
-    channel_.broadcast(saved);
+    Bytes goes_on(saved ? 1 : 0);
+    channel_.broadcast(goes_on);
+    if (goes_on.empty()) return std::nullopt;
+    if (!saved) saved.emplace();
+    channel_.broadcast(*saved);
     return saved;
 }
 
@@ -173,7 +178,7 @@ void Farm::fail(std::string_view message) {
     channel_.send(0, failure_tag, std::as_bytes(std::span(message)));
     // The leader may be waiting in a broadcast, where it hears nothing. Then this rank has to speak for itself.
     std::this_thread::sleep_for(std::chrono::seconds(60));
-    fmt::print(stderr, "error: on rank {}: {}\n", channel_.rank(), message);
+    print_log(fmt::format("error: on rank {}: {}\n", channel_.rank(), message));
     channel_.abort(1);
 }
 

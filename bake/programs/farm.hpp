@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] bool is_leader() const override { return channel_.rank() == 0; }
     bake::Scheduler& scheduler() override { return *this; }
-    bake::Bytes start(const bake::Fingerprint& fingerprint, bake::Bytes saved) override;
+    std::optional<bake::Bytes> start(const bake::Fingerprint& fingerprint, std::optional<bake::Bytes> saved) override;
 
     /// The leader waits here until every rank is through, and throws if one was not.
     void finish();

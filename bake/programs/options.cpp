@@ -40,7 +40,13 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
                    "How many such points, at standing height and again anywhere. Default: 500")
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->needs(verify);
-    app.add_flag("--dry-run", options.dry_run, "Load and plan, but trace and write nothing")->excludes(verify);
+    app.add_flag("--dry-run", options.dry_run, "Load, plan and examine the level, but bake and write nothing")
+        ->excludes(verify);
+    app.add_flag("--strict", options.strict, "Fail on a warning, and keep the last output");
+    app.add_option("--silence", options.silence, "A known warning: CODE, or CODE:NAME. May be repeated")
+        ->allow_extra_args(false);
+    app.add_flag("--if-changed", options.if_changed, "Skip the bake if the output is from the same inputs")
+        ->excludes(verify);
     app.add_flag("--json", options.json, "Print the report as JSON");
     try {
         app.parse(argc, argv);

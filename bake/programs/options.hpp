@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 namespace libprobe::programs {
 
@@ -17,6 +19,8 @@ struct Options {
     double checkpoint_seconds = 30;
     bool dry_run = false, json = false, verify = false, preview = false, no_reflections = false, lightmaps = false;
     std::uint32_t verify_points = 500;
+    bool strict = false, if_changed = false;
+    std::vector<std::string> silence;
 };
 
 /// The options, or the exit status if there is nothing to bake. Prints help and usage errors, unless `silent`.

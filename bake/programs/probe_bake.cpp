@@ -10,7 +10,10 @@ public:
 
     [[nodiscard]] bool is_leader() const override { return true; }
     bake::Scheduler& scheduler() override { return threads_; }
-    bake::Bytes start(const bake::Fingerprint& /*fingerprint*/, bake::Bytes saved) override { return saved; }
+    std::optional<bake::Bytes> start(const bake::Fingerprint& /*fingerprint*/,
+                                     std::optional<bake::Bytes> saved) override {
+        return saved;
+    }
 
 private:
     bake::ThreadScheduler threads_;
@@ -21,12 +24,12 @@ private:
 
 int main(int argc, char** argv) try {
     using namespace libprobe::programs;
+    guard_standard_streams();
     const auto parsed = parse_options(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;
     const auto& options = std::get<Options>(parsed);
     SingleProcess crew(options.threads);
-    run_bake_command(options, crew);
-    return 0;
+    return run_bake_command(options, crew);
 } catch (...) {
     return libprobe::programs::report_failure();
 }

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "console.hpp"
 #include "farm.hpp"
 
 int main(int argc, char** argv) {
     using namespace libprobe::programs;
+    guard_standard_streams();
     MpiChannel channel(argc, argv);
     const bool is_leader = channel.rank() == 0;
     const auto parsed = parse_options(argc, argv, !is_leader);
@@ -15,15 +17,15 @@ int main(int argc, char** argv) {
 
     Farm farm(channel, options->threads);
     try {
-        run_bake_command(*options, farm);
+        const int status = run_bake_command(*options, farm);
         farm.finish();
-        if (is_leader && !options->dry_run) {
-            fmt::print(stderr, "{} ranks shared {} bytes of results in {} stages\n", channel.size(),
-                       farm.result_bytes(), farm.stages());
+        if (is_leader && farm.stages() > 0) {
+            libprobe::print_log(fmt::format("{} ranks shared {} bytes of results in {} stages\n", channel.size(),
+                                            farm.result_bytes(), farm.stages()));
         }
+        return status;
     } catch (const std::exception& error) {
         if (!is_leader) farm.fail(error.what());
         channel.abort(report_failure());
     }
-    return 0;
 }

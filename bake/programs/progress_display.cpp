@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "console.hpp"
+
 namespace libprobe::programs {
 
 std::string format_duration(double seconds) {
@@ -19,7 +21,7 @@ std::string format_duration(double seconds) {
 ProgressDisplay::ProgressDisplay() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void ProgressDisplay::wipe() {
-    if (std::exchange(has_bar_, false)) std::fputs("\r\033[K", stderr);
+    if (std::exchange(has_bar_, false)) print_log("\r\033[K");
 }
 
 void ProgressDisplay::show(const bake::Progress& progress) {
@@ -42,11 +44,11 @@ void ProgressDisplay::show(const bake::Progress& progress) {
     }
     if (is_terminal_) {
         constexpr std::size_t width = 28;
-        fmt::print(stderr, "\r{:<26} [{:<{}}] {}\033[K", stage_, std::string(width * done_ / progress.total, '#'),
-                   width, status);
+        print_log(fmt::format("\r{:<26} [{:<{}}] {}\033[K", stage_, std::string(width * done_ / progress.total, '#'),
+                              width, status));
         has_bar_ = true;
     } else {
-        fmt::print(stderr, "{}: {}\n", stage_, status);
+        print_log(fmt::format("{}: {}\n", stage_, status));
     }
 }
 

@@ -226,7 +226,8 @@ std::string result_rows(const Summary& summary, const Options& options) {
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) +
         (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + row("time", time) +
-        row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes));
+        (summary.is_written ? row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes))
+                            : "");
     if (report.is_preview) text += row("preview", "this is a rough bake. Bake without --preview before you ship it");
     if (summary.verified) text += verification_rows(*summary.verified);
     if (summary.places_reflections && !report.reflection_probes.empty()) {
@@ -239,7 +240,9 @@ std::string result_rows(const Summary& summary, const Options& options) {
 }  // namespace
 
 std::string summary_as_text(const Summary& summary, const Options& options) {
-    if (!options.dry_run) return plan_rows(summary) + result_rows(summary, options);
+    if (summary.is_baked) return plan_rows(summary) + result_rows(summary, options);
+    if (summary.is_up_to_date)
+        return row("up to date", fmt::format("{} is from the same inputs", options.output.string()));
     return plan_rows(summary) + row("probes", fmt::format("{}", summary.report.probes)) +
            row("reflections", summary.places_reflections
                                   ? "to be placed by the baker"
@@ -259,6 +262,11 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
     for (const bake::StageTime& step : report.seconds) seconds[step.stage] = step.seconds;
     seconds["serial"] = summary.serial_seconds;
     seconds["total"] = summary.total_seconds;
+    Json warnings = Json::array(), diagnostics = Json::array();
+    for (const auto& [code, subject, message, is_silenced] : summary.warnings) {
+        if (!is_silenced) warnings.push_back(message);
+        diagnostics.push_back({{"code", code}, {"subject", subject}, {"message", message}, {"silenced", is_silenced}});
+    }
 
     Json json{{"triangles", report.triangles + summary.dropped_triangles},
               {"dropped_triangles", summary.dropped_triangles},
@@ -287,9 +295,11 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"quantization_error",
                {{"mean", shortest(report.mean_quantization_error)}, {"p95", shortest(report.p95_quantization_error)}}},
               {"seconds", seconds},
-              {"output", options.dry_run ? Json() : Json(options.output.string())},
+              {"output", summary.is_written || summary.is_up_to_date ? Json(options.output.string()) : Json()},
               {"bytes", summary.file_bytes},
-              {"warnings", summary.warnings}};
+              {"warnings", warnings},
+              {"diagnostics", diagnostics},
+              {"up_to_date", summary.is_up_to_date}};
     if (report.lightmaps) json["lightmaps"] = to_json(*report.lightmaps);
     if (summary.verified) {
         json["verify"] = {{"standing", to_json(summary.verified->standing)}};

@@ -15,7 +15,9 @@ struct Summary {
     double load_seconds = 0, serial_seconds = 0, total_seconds = 0;
     std::size_t file_bytes = 0;
     std::optional<Verified> verified;
-    std::vector<std::string> warnings;
+    std::vector<bake::Warning> warnings;
+    bool is_baked = false, is_written = false;
+    bool is_up_to_date = false;  ///< --if-changed found nothing to do.
 };
 
 [[nodiscard]] std::string summary_as_text(const Summary& summary, const Options& options);

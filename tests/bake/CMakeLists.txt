@@ -2,19 +2,22 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
 find_package(TBB REQUIRED)
 
 libprobe_test(input
   SOURCES
+    gltf/authoring_test.cpp
     gltf/compression_test.cpp
     gltf/geometry_test.cpp
     gltf/gltf_builder.cpp
     gltf/materials_test.cpp
     gltf/nodes_test.cpp
     gltf/refusals_test.cpp
+    io/sky_files_test.cpp
     settings/schema_test.cpp
     settings/settings_test.cpp
-  LIBRARIES libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json test_support)
+  LIBRARIES libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR test_support)
 # Draco and libwebp are linked through the baker, which puts them in the order that it needs.
 target_include_directories(test-input SYSTEM PRIVATE
   $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
@@ -55,6 +58,7 @@ libprobe_test(lightmaps
 libprobe_test(bake
   SOURCES
     bricks/refinement_test.cpp
+    diagnosis/diagnosis_test.cpp
     pipeline/bake_test.cpp
     probes/volumes_test.cpp
     schedule/checkpoint_test.cpp
@@ -69,7 +73,9 @@ libprobe_test(export
   LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd test_support)
 add_dependencies(test-export probe-export)
 
-libprobe_test(programs SOURCES programs/probe_bake_test.cpp LIBRARIES nlohmann_json::nlohmann_json test_support)
+libprobe_test(programs
+  SOURCES programs/build_machine_test.cpp programs/probe_bake_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json test_support)
 add_dependencies(test-programs probe-bake probe-query)
 
 if(LIBPROBE_MPI)

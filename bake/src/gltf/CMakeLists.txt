@@ -27,6 +27,7 @@ target_sources(libprobe_bake PRIVATE
   pose.cpp
   primitive.cpp
   specular_glossiness.cpp
+  stand_ins.cpp
   structure.cpp
   textures.cpp
   tinygltf.cpp

@@ -79,18 +79,33 @@ std::string Document::node_label(int node) const {
     return name.empty() ? fmt::format("nodes[{}]", node) : fmt::format("node \"{}\"", name);
 }
 
+std::filesystem::path Document::file_named(std::string_view uri) const {
+    const std::string_view name = uri.substr(uri.starts_with("file://") ? 7 : 0);
+    // Exporters differ in whether they escape names.
+    std::filesystem::path decoded = resolve_path(folder_, percent_decode(name)), literal = resolve_path(folder_, name);
+    std::error_code absent;
+    return is_regular_file(decoded, absent) || !is_regular_file(literal, absent) ? decoded : literal;
+}
+
 FileBytes Document::fetch(const std::string& uri) const {
     if (uri.starts_with("data:")) return decode_data_uri(uri);
-    const std::string_view name = std::string_view(uri).substr(uri.starts_with("file://") ? 7 : 0);
-    if (name.find("://") != std::string_view::npos) fail("{} is not a local file, and is not fetched", uri);
+    if (uri.find("://", uri.starts_with("file://") ? 7 : 0) != std::string::npos)
+        fail("{} is not a local file, and is not fetched", uri);
+    const std::filesystem::path path = file_named(uri);
+    if (std::error_code absent; !is_regular_file(path, absent)) fail("there is no file {}", path.string());
+    return within(path.string(), [&] { return read_bytes(path); });
+}
 
-    // Exporters differ in whether they escape names.
-    const std::filesystem::path paths[]{resolve_path(folder_, percent_decode(name)), resolve_path(folder_, name)};
-    for (const std::filesystem::path& path : paths) {
-        std::error_code absent;
-        if (is_regular_file(path, absent)) return within(path.string(), [&] { return read_bytes(path); });
+std::vector<std::filesystem::path> Document::named_files() const {
+    std::vector<std::filesystem::path> files;
+    for (const char* key : {"buffers", "images"}) {
+        const auto list = json().find(key);
+        for (const JsonField& item : list ? list->items() : std::vector<JsonField>()) {
+            const auto uri = item.is_object() ? item.find("uri") : std::nullopt;
+            if (uri && uri->is_text() && !uri->text().starts_with("data:")) files.push_back(file_named(uri->text()));
+        }
     }
-    fail("there is no file {}", paths[0].string());
+    return files;
 }
 
 ByteView Document::buffer(std::size_t index) {

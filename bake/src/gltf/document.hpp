@@ -32,8 +32,12 @@ public:
     [[nodiscard]] ByteView view(std::size_t index);
     /// The content of a data URI, or of a file named relative to the scene.
     [[nodiscard]] FileBytes fetch(const std::string& uri) const;
+    /// Those of its buffers and images.
+    [[nodiscard]] std::vector<std::filesystem::path> named_files() const;
 
 private:
+    [[nodiscard]] std::filesystem::path file_named(std::string_view uri) const;
+
     std::filesystem::path folder_;
     FileBytes file_;
     ByteView binary_chunk_;

@@ -36,11 +36,13 @@ NodeRole role_of(const JsonField& node) {
     std::vector<std::string_view> allowed{"libprobe"};
     if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts", "libprobe_adaptive"};
     if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
-    allowed.insert(allowed.end(), {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv",
-                                   "libprobe_light_group", "libprobe_light_mode", "libprobe_occlusion_channel"});
+    allowed.insert(allowed.end(),
+                   {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv", "libprobe_light_group",
+                    "libprobe_light_mode", "libprobe_occlusion_channel", "libprobe_shadow"});
     for (const std::string& key : extras->keys()) {
         if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
-        if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t") || key.starts_with("libprobe_o")))
+        if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t") || key.starts_with("libprobe_o") ||
+                      key.starts_with("libprobe_sh")))
             fail("extras.{} is unknown. {}", key, suggest(key, allowed));
         if (!name) fail("extras.{} needs extras.libprobe beside it: \"exclude\", \"volume\" or \"reflection\"", key);
         fail("extras.{} is unknown for a \"{}\". {}", key, name->text(), suggest(key, allowed));
@@ -105,28 +107,9 @@ std::vector<bool> animated_nodes(const Document& document) {
     return is_animated;
 }
 
-bool matches_pattern(std::string_view name, std::string_view pattern) {
-    const auto after_character = [&](std::size_t at) {
-        do ++at;
-        while (at < name.size() && (name[at] & 0xC0) == 0x80);  // The rest of a UTF-8 sequence.
-        return at;
-    };
-    // On a mismatch it is enough to let the latest * take one more character.
-    std::size_t n = 0, p = 0, after_star = 0, star_end = 0;
-    while (n < name.size()) {
-        if (p < pattern.size() && pattern[p] == '*') {
-            after_star = ++p;
-            star_end = n;
-        } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
-            n = pattern[p++] == '?' ? after_character(n) : n + 1;
-        } else if (after_star > 0) {
-            p = after_star;
-            n = star_end = after_character(star_end);
-        } else {
-            return false;
-        }
-    }
-    return pattern.find_first_not_of('*', p) == std::string_view::npos;
+std::optional<bool> read_casts_shadow(const JsonField& node) {
+    const auto casts = find_extra(node, "libprobe_shadow");
+    return casts ? std::optional(read_switch(*casts)) : std::nullopt;
 }
 
 }  // namespace libprobe::bake::gltf

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "gltf/pose.hpp"
+#include "io/pattern.hpp"
 
 namespace libprobe::bake::gltf {
 
@@ -32,7 +33,7 @@ struct LightmapWishes {
 /// For each node, whether an animation moves it.
 [[nodiscard]] std::vector<bool> animated_nodes(const Document& document);
 
-/// Whether all of `name` fits `pattern`, in which * is any text and ? is any one character.
-[[nodiscard]] bool matches_pattern(std::string_view name, std::string_view pattern);
+/// Unset if the node leaves it to its parent.
+[[nodiscard]] std::optional<bool> read_casts_shadow(const JsonField& node);
 
 }  // namespace libprobe::bake::gltf

@@ -5,6 +5,8 @@
 
 #include "io/fail.hpp"
 #include "io/images.hpp"
+#include "io/memory.hpp"
+#include "io/warnings.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {
@@ -58,7 +60,7 @@ std::optional<Texture> TextureReader::read(const JsonField& owner, std::string_v
     const std::uint64_t set = set_field ? set_field->whole() : 0;
     texture.uv_set = static_cast<std::uint32_t>(std::ranges::find(needs.uv_sets, set) - needs.uv_sets.begin());
     if (texture.uv_set >= 2) {
-        loaded_.warnings.push_back(fmt::format("{} is left out: a material may use two UV sets", info->path()));
+        warn(loaded_, "texture-unread", info->path(), "{} is left out: a material may use two UV sets", info->path());
         return std::nullopt;
     }
     if (texture.uv_set == needs.uv_sets.size()) needs.uv_sets.push_back(set);
@@ -78,7 +80,8 @@ std::optional<std::uint32_t> TextureReader::image_of(std::size_t texture) {
         return decoded_[image];
     }
     if (textures_without_image_.insert(texture).second) {
-        loaded_.warnings.push_back(fmt::format("{} has no image. The material's factor is used alone.", json.path()));
+        warn(loaded_, "texture-unread", json.path(), "{} has no image. The material's factor is used alone.",
+             json.path());
     }
     return std::nullopt;
 }
@@ -91,8 +94,7 @@ std::optional<std::uint32_t> TextureReader::decode(std::size_t image) {
             step();
             return true;
         } catch (const Error& error) {
-            loaded_.warnings.push_back(
-                fmt::format("{}: {}. The material's factor is used alone.", label, error.what()));
+            warn(loaded_, "texture-unread", label, "{}: {}. The material's factor is used alone.", label, error.what());
             return false;
         }
     };
@@ -107,6 +109,10 @@ std::optional<std::uint32_t> TextureReader::decode(std::size_t image) {
     if (!succeeds([&] { size = image_size(file); })) return std::nullopt;
     within(label, [&] { check_image_size(size); });
     check_room(size.width * size.height);
+    // Outside succeeds(), where a decoder that runs out of memory would pass for a damaged image. stb keeps a copy.
+    const double copies = as_text(file).starts_with("RIFF") ? 1 : 2;
+    require_memory(copies * sizeof(decoded.texels[0]) * size.width * size.height, label,
+                   "Scale the textures down: a bake needs little detail.");
     if (!succeeds([&] { decoded = decode_image(file); })) return std::nullopt;
     return add(std::move(decoded));
 }

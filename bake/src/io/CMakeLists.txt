@@ -8,6 +8,11 @@ target_sources(libprobe_bake PRIVATE
   hdr_images.cpp
   images.cpp
   json.cpp
+  memory.cpp
   output_file.cpp
+  pattern.cpp
+  primaries.cpp
+  radiance_image.cpp
   spelling.cpp
+  warnings.cpp
 )

@@ -3,55 +3,20 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
-#include <stb_image.h>
 
 #include <algorithm>
-#include <cstring>
-#include <memory>
 #include <string>
 
 #include "io/fail.hpp"
 #include "io/images.hpp"
+#include "io/memory.hpp"
+#include "io/primaries.hpp"
+#include "io/radiance_image.hpp"
 
 namespace libprobe::bake {
 namespace {
-
-/// Feeds stb, which takes the end of a file for endless zeros: it accepts a truncated image or, in some versions,
-/// decodes runs of length 0 for ever. This notes the overrun, and goes on with bytes that end any header or run.
-struct RadianceStream {
-    ByteView rest;
-    bool overrun = false;
-
-    static int read(void* self, char* data, int size) {
-        auto& stream = *static_cast<RadianceStream*>(self);
-        if (stream.rest.empty()) {
-            stream.overrun = true;
-            std::memset(data, '\n', size);
-            return size;
-        }
-        const std::size_t count = std::min<std::size_t>(size, stream.rest.size());
-        std::memcpy(data, stream.rest.data(), count);
-        stream.rest = stream.rest.subspan(count);
-        return static_cast<int>(count);
-    }
-    static int at_end(void* self) { return static_cast<RadianceStream*>(self)->overrun ? 1 : 0; }
-};
-
-SkyImage decode_radiance(ByteView file) {
-    check_image_size(image_size(file));
-    RadianceStream stream{file};
-    const stbi_io_callbacks callbacks{RadianceStream::read, [](void*, int) {}, RadianceStream::at_end};
-    int width = 0, height = 0, channels = 0;
-    const std::unique_ptr<float, void (*)(void*)> values(
-        stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, &channels, 3), stbi_image_free);
-    if (!values || stream.overrun) fail("is a truncated or damaged Radiance image");
-
-    SkyImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-    image.texels.resize(std::size_t{image.width} * image.height);
-    std::memcpy(static_cast<void*>(image.texels.data()), values.get(), sizeof(Rgb) * image.texels.size());
-    return image;
-}
 
 Imf::FrameBuffer rgb_frame(const Rgb* texels, const Imath::Box2i& window, const char* red = "R") {
     Imf::FrameBuffer frame;
@@ -61,27 +26,51 @@ Imf::FrameBuffer rgb_frame(const Rgb* texels, const Imath::Box2i& window, const 
     return frame;
 }
 
+SkyImage black_image(const Imath::Box2i& window) {
+    const ImageSize size{static_cast<std::uint64_t>(std::int64_t{window.max.x} - window.min.x + 1),
+                         static_cast<std::uint64_t>(std::int64_t{window.max.y} - window.min.y + 1)};
+    check_image_size(size);
+    require_memory(sizeof(Rgb) * size.width * size.height, "the image", "Scale it down.");
+    return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
+            std::vector<Rgb>(size.width * size.height)};
+}
+
+/// The picture is the display window. What the data window holds beyond it is overscan, and what it lacks is black.
+SkyImage displayed(const SkyImage& stored, const Imath::Box2i& data, const Imath::Box2i& display) {
+    SkyImage image = black_image(display);
+    for (int y = std::max(data.min.y, display.min.y); y <= std::min(data.max.y, display.max.y); ++y) {
+        for (int x = std::max(data.min.x, display.min.x); x <= std::min(data.max.x, display.max.x); ++x) {
+            image.texels[std::size_t{image.width} * (y - display.min.y) + (x - display.min.x)] =
+                stored.texels[std::size_t{stored.width} * (y - data.min.y) + (x - data.min.x)];
+        }
+    }
+    return image;
+}
+
 SkyImage decode_exr(ByteView file) {
     Imf::StdISStream stream;
     stream.str(std::string(as_text(file)));
     Imf::InputFile input(stream, 0);
-    const Imath::Box2i window = input.header().dataWindow();
-    const ImageSize size{static_cast<std::uint64_t>(std::int64_t{window.max.x} - window.min.x + 1),
-                         static_cast<std::uint64_t>(std::int64_t{window.max.y} - window.min.y + 1)};
-    check_image_size(size);
-
-    const auto has = [&](const char* name) { return input.header().channels().findChannel(name) != nullptr; };
+    const Imf::Header& header = input.header();
+    if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE)
+        fail("is a cube map, as its envmap attribute says. Save it as an equirectangular panorama.");
+    const auto has = [&](const char* name) { return header.channels().findChannel(name) != nullptr; };
     const bool grey = has("Y") && !has("RY") && !has("R");
     if (!grey && !(has("R") && has("G") && has("B"))) fail("has no R, G and B channels. Save it as one RGB layer.");
 
-    SkyImage image{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
-    image.texels.resize(size.width * size.height);
+    const Imath::Box2i window = header.dataWindow();
+    SkyImage image = black_image(window);
     input.setFrameBuffer(rgb_frame(image.texels.data(), window, grey ? "Y" : "R"));
     input.readPixels(window.min.y, window.max.y);
     if (grey) {
         for (Rgb& texel : image.texels) texel.g = texel.b = texel.r;
+    } else if (Imf::hasChromaticities(header)) {
+        const Imf::Chromaticities& c = Imf::chromaticities(header);
+        convert_to_rec709(image.texels,
+                          {c.red.x, c.red.y, c.green.x, c.green.y, c.blue.x, c.blue.y, c.white.x, c.white.y});
     }
-    return image;
+    if (window == header.displayWindow()) return image;
+    return displayed(image, window, header.displayWindow());
 }
 
 }  // namespace
@@ -92,6 +81,8 @@ SkyImage decode_hdr_image(ByteView file) {
     try {
         return decode_exr(file);
     } catch (const Error&) {
+        throw;
+    } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
         fail("is a damaged OpenEXR image: {}", error.what());

@@ -44,7 +44,7 @@ ImageSize image_size(ByteView file) {
 Image decode_image(ByteView file) {
     const ImageSize size = image_size(file);
     check_image_size(size);
-    // stb can loop for ever on a damaged one, which only decode_hdr_image() guards against.
+    // stb can loop for ever on a damaged one.
     if (as_text(file).starts_with("#?")) fail("is a Radiance image, which only a sky may be");
 
     Image image{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};

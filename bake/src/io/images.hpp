@@ -23,7 +23,7 @@ void check_image_size(ImageSize size);
 [[nodiscard]] ImageSize image_size(ByteView file);
 /// 16-bit channels are cut to 8.
 [[nodiscard]] Image decode_image(ByteView file);
-/// A Radiance .hdr or an OpenEXR file, top row first, with the values as stored.
+/// A Radiance .hdr or an OpenEXR file, top row first, in linear Rec. 709 and with any exposure undone.
 [[nodiscard]] SkyImage decode_hdr_image(ByteView file);
 
 /// The bytes of a file, for save(). Row 0 is the top.

@@ -34,9 +34,9 @@ public:
     DraftFile(const DraftFile&) = delete;
     DraftFile& operator=(const DraftFile&) = delete;
 
-    void commit(std::span<const std::byte> bytes) const {
-        if (!write_durably(descriptor_, bytes) || rename(draft_.c_str(), output_.c_str()) != 0)
-            throw write_error(output_, errno);
+    /// Returns 0, or the number of the system's error.
+    [[nodiscard]] int commit(std::span<const std::byte> bytes) const {
+        return write_durably(descriptor_, bytes) && rename(draft_.c_str(), output_.c_str()) == 0 ? 0 : errno;
     }
 
 private:
@@ -66,8 +66,24 @@ void check_writable(const std::filesystem::path& file) {
     const DraftFile draft(file);
 }
 
+void check_is_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs) {
+    for (const std::filesystem::path& input : inputs) {
+        if (std::error_code missing; std::filesystem::equivalent(input, output, missing))
+            fail("{} is an input, and would be replaced. Give the output another name or folder.", output.string());
+    }
+}
+
+void save_making_room(const std::filesystem::path& file, std::span<const std::byte> bytes,
+                      const std::function<bool()>& make_room) {
+    for (;;) {
+        const int failure = DraftFile(file).commit(bytes);
+        if (failure == 0) return;
+        if ((failure != ENOSPC && failure != EDQUOT) || !make_room()) throw write_error(file, failure);
+    }
+}
+
 void save(const std::filesystem::path& file, std::span<const std::byte> bytes) {
-    DraftFile(file).commit(bytes);
+    save_making_room(file, bytes, [] { return false; });
 }
 
 }  // namespace libprobe::bake

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 
 #include "libprobe/bake/error.hpp"
@@ -15,5 +16,12 @@ namespace libprobe::bake {
 
 /// Throws the Error that save() would, so that no bake is spent on an output that cannot be written.
 void check_writable(const std::filesystem::path& file);
+
+/// Throws Error if `output` is one of `inputs`, under any name or link.
+void check_is_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
+/// As save(), but tries again for as long as the disk is full and `make_room` returns true.
+void save_making_room(const std::filesystem::path& file, std::span<const std::byte> bytes,
+                      const std::function<bool()>& make_room);
 
 }  // namespace libprobe::bake

@@ -100,6 +100,9 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<
         bounds.push_back(punctual_bounds(light));
     }
     for (std::uint32_t instance = 0; instance < first_triangle_.size(); ++instance) add_emitters(instance, bounds);
+    // These only steer the choice of a lamp, and their sum must stay finite.
+    constexpr float most_intensity = 1e27f;
+    for (LightBounds& lamp : bounds) lamp.intensity = std::min(most_intensity, lamp.intensity);
     tree_ = LightTree(bounds);
     for (const LightBounds& lamp : bounds) {
         const float solid_angle = lamp.spread > 0 ? 3 * pi : pi * (1 - std::cos(lamp.beam));
@@ -116,9 +119,10 @@ void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bound
     first_triangle_[instance] = static_cast<std::uint32_t>(triangles_.size());
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const auto [a, b, c] = geometry_.corners({instance, triangle});
-        const Vector3 cross = (b - a).cross(c - a) * (geometry_.is_mirrored(instance) ? -1 : 1);
-        const float area = cross.norm() / 2;
-        const Vector3 normal = area > 0 ? cross.normalized() : Vector3::UnitY();
+        // In doubles, since the square of a vast triangle's area overflows a float.
+        const Eigen::Vector3d cross = (b - a).cross(c - a).cast<double>() * (geometry_.is_mirrored(instance) ? -1 : 1);
+        const auto area = static_cast<float>(cross.norm() / 2);
+        const Vector3 normal = area > 0 ? Vector3(cross.normalized().cast<float>()) : Vector3::UnitY();
         triangles_.push_back({{instance, triangle}, normal, area});
         bounds.push_back({Bounds(a).extend(b).extend(c),
                           area * mean(tint(instance)) * mean_emission(scene, mesh, triangle), normal,

@@ -15,6 +15,12 @@ bool anything_emits(const Scene& scene, const Lighting& lighting) {
            std::ranges::any_of(lighting.lights, shines) || has_emitters(scene);
 }
 
+/// Darkness that was asked for is kept.
+bool turns_light_off(const Settings& settings) {
+    return !settings.default_daylight || settings.sky.intensity == 0 || !settings.lights.empty() ||
+           settings.scene_lights.scale == 0;
+}
+
 }  // namespace
 
 void Lighting::set_lights(std::vector<Light> with_any_directions) {
@@ -50,7 +56,7 @@ bool has_emitters(const Scene& scene) {
 Lighting gather_lighting(const Scene& scene, const Settings& settings) {
     const GroupedLighting grouped = group_lighting(scene, settings);
     Lighting lighting = grouped.mix(grouped.default_weights());
-    if (grouped.groups.empty() && !anything_emits(scene, lighting)) {
+    if (grouped.groups.empty() && !anything_emits(scene, lighting) && !turns_light_off(settings)) {
         const Light sun{
             .type = LightType::directional, .color{1, 0.95f, 0.85f}, .intensity = 10, .direction{-0.4f, -0.85f, -0.3f}};
         lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true};

@@ -1,6 +1,8 @@
 #include "pipeline/pipeline.hpp"
 
 #include "core/file_format.hpp"
+#include "diagnosis/diagnosis.hpp"
+#include "io/warnings.hpp"
 #include "lightmaps/lightmaps.hpp"
 #include "probes/light_probes.hpp"
 #include "reflections/reflection_probes.hpp"
@@ -61,6 +63,7 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
     const BakeContext context{world, settings, plan, supervisor};
     const Receivers receivers = receivers_of(context);
     Report report = plan.report;
+    report.warnings.clear();
     BakedLevel level{.is_preview = settings.preview};
 
     std::unique_ptr<SharedLight> shared = solve_for(place_all(receivers), context, report);
@@ -71,22 +74,34 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
     for (const auto& receiver : receivers) receiver->write(level, report);
 
     index_volumes(level);
+    // From receivers that do not call warn().
+    for (const std::string& message : report.warnings) report.diagnostics.push_back({"other", "", message});
+    diagnose_baked_light(level, plan, report);
+    publish_warnings(report, settings.silence);
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
 }
 
+Report diagnose(const Scene& scene, const Settings& settings) {
+    Plan plan = make_plan(scene, settings);
+    check_memory(scene, plan);
+    diagnose_level(World(scene, plan.lighting, settings.materials), settings, plan);
+    return plan.report;
+}
+
 Baked bake(const Scene& scene, const Settings& settings, const Execution& execution) {
-    const Plan plan = make_plan(scene, settings);
+    Plan plan = make_plan(scene, settings);
+    check_memory(scene, plan);
     ThreadScheduler threads(execution.threads);
-    if (execution.checkpoint.empty()) {
-        Supervisor supervisor(threads, {}, nullptr, execution.on_progress);
-        return run_pipeline(World(scene, plan.lighting, settings.materials), settings, plan, supervisor);
-    }
-    Checkpoint checkpoint(execution.checkpoint, execution.checkpoint_seconds);
-    Supervisor supervisor(threads, checkpoint.resume(fingerprint(scene, settings)), &checkpoint, execution.on_progress);
-    Baked baked = run_pipeline(World(scene, plan.lighting, settings.materials), settings, plan, supervisor);
-    baked.report.warnings.insert(baked.report.warnings.end(), checkpoint.warnings().begin(),
-                                 checkpoint.warnings().end());
+    std::optional<Checkpoint> checkpoint;
+    if (!execution.checkpoint.empty()) checkpoint.emplace(execution.checkpoint, execution.checkpoint_seconds);
+    Supervisor supervisor(threads, checkpoint ? checkpoint->resume(fingerprint(scene, settings)) : Bytes(),
+                          checkpoint ? &*checkpoint : nullptr, execution.on_progress);
+    const World world(scene, plan.lighting, settings.materials);
+    diagnose_level(world, settings, plan);
+    Baked baked = run_pipeline(world, settings, plan, supervisor);
+    if (checkpoint) std::ranges::move(checkpoint->take_warnings(), std::back_inserter(baked.report.diagnostics));
+    publish_warnings(baked.report, settings.silence);
     return baked;
 }
 

@@ -2,6 +2,7 @@
 
 #include "io/fail.hpp"
 #include "io/limits.hpp"
+#include "io/warnings.hpp"
 #include "scene/validate.hpp"
 #include "settings/validate.hpp"
 
@@ -68,7 +69,7 @@ Adaptive roughened(Adaptive adaptive) {
 
 /// `scene` is the box around its triangles.
 void plan_volumes(std::vector<VolumePlacement> volumes, const Bounds& scene, const Settings& settings, Plan& plan) {
-    const bool is_fitted = volumes.empty();
+    const bool is_fitted = plan.is_fitted = volumes.empty();
     if (settings.volumes.empty() && settings.adaptive) {
         // A node of the scene only says whether, and takes its limits from the settings.
         for (VolumePlacement& volume : volumes) {
@@ -95,9 +96,9 @@ void plan_volumes(std::vector<VolumePlacement> volumes, const Bounds& scene, con
         plan.report.adaptive.push_back({.volume = plan.volumes.size() - 1});
     }
     if (settings.adaptive && settings.adaptive->enabled && plan.report.adaptive.empty()) {
-        plan.report.warnings.emplace_back(
-            "\"adaptive\" has no effect, as volumes that are given by hand stay dense. Add \"adaptive\": true to each "
-            "volume that is to be refined, or libprobe_adaptive to its node.");
+        warn(plan.report, "adaptive-unused", "adaptive",
+             "\"adaptive\" has no effect, as volumes that are given by hand stay dense. Add \"adaptive\": true to each "
+             "volume that is to be refined, or libprobe_adaptive to its node.");
     }
 }
 
@@ -119,17 +120,34 @@ void plan_light_groups(Plan& plan) {
         const std::string& name = plan.grouped.groups[i].name;
         plan.report.light_groups.push_back({name});
         if (plan.grouped.shines(i)) continue;
-        plan.report.warnings.push_back(
-            fmt::format("the light group \"{}\" holds no light. Give it a \"sky\", \"lights\", or \"nodes\" that have "
-                        "a lamp or an emissive mesh.",
-                        name));
+        warn(plan.report, "empty-light-group", name,
+             "the light group \"{}\" holds no light. Give it a \"sky\", \"lights\", or \"nodes\" that have "
+             "a lamp or an emissive mesh.",
+             name);
     }
     const auto is_idle = [](const Light& light) { return light.occlusion_channel && light.mode == LightMode::baked; };
     if (const auto idle = std::ranges::find_if(plan.grouped.lights, is_idle); idle != plan.grouped.lights.end()) {
-        plan.report.warnings.push_back(fmt::format(
-            "a light with occlusion_channel {} is \"baked\", so its shadows are in the light already, and a "
-            "game that draws it too would count it twice. Make it \"indirect\".",
-            idle->occlusion_channel.value_or(0)));
+        warn(plan.report, "occlusion-unused", "occlusion_channel",
+             "a light with occlusion_channel {} is \"baked\", so its shadows are in the light already, and a "
+             "game that draws it too would count it twice. Make it \"indirect\".",
+             idle->occlusion_channel.value_or(0));
+    }
+}
+
+void warn_of_emptiness(const Scene& scene, Plan& plan) {
+    if (plan.lighting.is_default_daylight) {
+        warn(plan.report, "default-daylight", "",
+             "nothing emits light, so a plain daylight is used. Give the settings a \"sky\" or \"lights\" to choose "
+             "your own.");
+    } else if (plan.grouped.groups.empty() && !plan.grouped.shines(plan.grouped.always_on()) && !has_emitters(scene)) {
+        warn(plan.report, "no-light", "",
+             "the bake will be black: the sky is, and no light or mesh emits. Raise the \"sky\", an \"intensity\" or "
+             "scene_lights.scale.");
+    }
+    if (plan.report.triangles == 0) {
+        warn(plan.report, "empty-level", "",
+             "the level has no triangles. Check that the file's default scene holds its meshes, and that "
+             "exclude_nodes leaves some.");
     }
 }
 
@@ -156,11 +174,8 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     plan.lighting = gather_lighting(scene, settings);
     plan.grouped = group_lighting(scene, settings);
     plan_light_groups(plan);
-    if (plan.lighting.is_default_daylight) {
-        plan.report.warnings.emplace_back(
-            "nothing emits light, so a plain daylight is used. Give the settings a \"sky\" or \"lights\" to choose "
-            "your own.");
-    }
+    warn_of_emptiness(scene, plan);
+    publish_warnings(plan.report, settings.silence);
     return plan;
 }
 

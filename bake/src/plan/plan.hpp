@@ -16,6 +16,7 @@ struct PlannedVolume {
 /// What a bake will do, as far as that is known without casting a ray.
 struct Plan {
     std::vector<PlannedVolume> volumes;
+    bool is_fitted = false;  ///< Nobody placed a volume, so one was fitted to the scene.
     /// Unset if the baker is to place them.
     std::optional<std::vector<ReflectionPlacement>> reflection_probes;
     AutoReflections auto_reflections;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 
 #include "io/fail.hpp"
 #include "io/output_file.hpp"
+#include "io/warnings.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -65,8 +67,9 @@ Bytes Checkpoint::resume(const Fingerprint& fingerprint) {
     if (size <= header_.size()) return {};
     if (read(header_.size()) != header_) {
         warnings_.push_back(
-            fmt::format("{} is from another scene, other settings or another version, so the bake started afresh.",
-                        file_.string()));
+            make_warning("checkpoint-stale", "",
+                         "{} is from another scene, other settings or another version, so the bake started afresh.",
+                         file_.string()));
         return {};
     }
     Bytes records = read(size - header_.size());
@@ -86,11 +89,24 @@ void Checkpoint::save() {
     if (ftruncate(descriptor_, static_cast<off_t>(good_size_)) == 0 && write_durably(descriptor_, pending_)) {
         good_size_ += pending_.size();
     } else if (!std::exchange(has_failed_, true)) {
-        warnings_.push_back(fmt::format("{} Until then, a crash loses the work since the last checkpoint.",
-                                        write_error(file_, errno).what()));
+        warnings_.push_back(make_warning("checkpoint-unwritten", "",
+                                         "{} Until then, a crash loses the work since the last checkpoint.",
+                                         write_error(file_, errno).what()));
     }
     pending_.clear();
     last_save_ = std::chrono::steady_clock::now();
+}
+
+bool Checkpoint::give_way(std::size_t bytes) {
+    const auto size = static_cast<std::size_t>(status_of(descriptor_).st_size);
+    struct statvfs disk {};
+    // Work is not thrown away for an output that would not fit even then.
+    if (size == 0 || (fstatvfs(descriptor_, &disk) == 0 && size + disk.f_bavail * disk.f_frsize < bytes)) return false;
+    pending_.clear();
+    constexpr std::size_t least_step = 1 << 16;  // Room comes back in whole blocks.
+    good_size_ = std::min(good_size_, size - std::min(size, std::max(bytes, least_step)));
+    if (good_size_ < header_.size()) good_size_ = 0;
+    return ftruncate(descriptor_, static_cast<off_t>(good_size_)) == 0 && fsync(descriptor_) == 0;
 }
 
 void Checkpoint::remove() {

@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <filesystem>
+#include <utility>
 
+#include "libprobe/bake/warning.hpp"
 #include "schedule/fingerprint.hpp"
 #include "schedule/records.hpp"
 
@@ -26,9 +28,12 @@ public:
     void save_if_due();
     /// A failure is a warning, as the bake itself can go on.
     void save();
+    /// Drops its latest work, to make room on a full disk for an output of `bytes`. False if that would not help.
+    [[nodiscard]] bool give_way(std::size_t bytes);
     void remove();
 
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    /// Those since the last call.
+    [[nodiscard]] std::vector<Warning> take_warnings() { return std::exchange(warnings_, {}); }
 
 private:
     std::filesystem::path file_;
@@ -38,7 +43,7 @@ private:
     Bytes header_, pending_;
     std::size_t good_size_ = 0;  ///< Bytes of the file that belong to this bake and are whole.
     bool has_failed_ = false;
-    std::vector<std::string> warnings_;
+    std::vector<Warning> warnings_;
 };
 
 }  // namespace libprobe::bake

@@ -72,8 +72,8 @@ private:
         (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material, lightmap_uvs, numbers);
     }
     void add(const Instance& instance) {
-        const auto& [mesh, transform, name, origin, lightmap, texel_size, light_group] = instance;
-        (*this)(mesh, transform, origin, lightmap, texel_size, light_group);
+        const auto& [mesh, transform, name, origin, lightmap, texel_size, light_group, casts_shadow] = instance;
+        (*this)(mesh, transform, origin, lightmap, texel_size, light_group, casts_shadow);
     }
     void add(const InstanceOrigin& origin) {
         const auto& [node, primitive, copy] = origin;
@@ -126,10 +126,12 @@ private:
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
                      error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview, adaptive,
-                     lightmaps, light_groups, time_of_day] = settings;
+                     lightmaps, light_groups, time_of_day, unit_scale, no_shadow_nodes, silence, default_daylight,
+                     files] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
-                leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day);
+                leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day,
+                default_daylight);
     }
 
     Fingerprint hash_ = 0;

@@ -200,15 +200,18 @@ void read_value(const JsonField& field, AutoReflections& reflections) {
     read_key(field, "resolution", reflections.resolution);
 }
 
-std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, const std::filesystem::path& folder) {
-    const std::filesystem::path file = resolve_path(folder, field.text());
+/// The settings file, and then the files that it names.
+using FilesRead = std::vector<std::filesystem::path>;
+
+std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, FilesRead& files) {
+    const std::filesystem::path file = files.emplace_back(resolve_path(files[0].parent_path(), field.text()));
     SkyImage image = within(field.path() + " " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
     // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
     for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
     return std::make_shared<const SkyImage>(std::move(image));
 }
 
-Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
+Sky read_sky(const JsonField& field, FilesRead& files) {
     field.allow_keys({"color", "image", "intensity", "rotation"});
     refuse_both(field, "color", "image");
     if (field.find("intensity") && !field.find("color") && !field.find("image")) {
@@ -218,14 +221,14 @@ Sky read_sky(const JsonField& field, const std::filesystem::path& folder) {
     read_key(field, "color", sky.color);
     read_key(field, "intensity", sky.intensity);
     read_degrees(field, "rotation", sky.rotation);
-    if (const auto image = field.find("image")) sky.image = load_sky_image(*image, folder);
+    if (const auto image = field.find("image")) sky.image = load_sky_image(*image, files);
     return sky;
 }
 
-LightGroup read_light_group(const JsonField& field, const std::filesystem::path& folder) {
+LightGroup read_light_group(const JsonField& field, FilesRead& files) {
     field.allow_keys({"name", "sky", "lights", "nodes", "weight", "darkest_lux"});
     LightGroup group{field.at("name").text()};
-    if (const auto sky = field.find("sky")) group.sky = read_sky(*sky, folder);
+    if (const auto sky = field.find("sky")) group.sky = read_sky(*sky, files);
     read_key(field, "lights", group.lights);
     read_key(field, "nodes", group.nodes);
     read_key(field, "darkest_lux", group.darkest_lux);
@@ -237,7 +240,7 @@ LightGroup read_light_group(const JsonField& field, const std::filesystem::path&
     return group;
 }
 
-std::optional<TimeOfDay> read_time_of_day(const JsonField& field, const std::filesystem::path& folder) {
+std::optional<TimeOfDay> read_time_of_day(const JsonField& field, FilesRead& files) {
     if (field.is_boolean()) return field.boolean() ? std::optional(TimeOfDay{}) : std::nullopt;
     if (!field.is_object()) field.refuse("true, false, or an object such as {\"steps\": 9}");
     field.allow_keys({"steps", "hour", "latitude", "day", "north", "intensity", "mode", "sky"});
@@ -249,17 +252,18 @@ std::optional<TimeOfDay> read_time_of_day(const JsonField& field, const std::fil
     read_degrees(field, "north", time.north);
     read_key(field, "intensity", time.intensity);
     read_key(field, "mode", time.mode);
-    if (const auto sky = field.find("sky")) time.sky = read_sky(*sky, folder);
+    if (const auto sky = field.find("sky")) time.sky = read_sky(*sky, files);
     return time;
 }
 
-Settings read_settings(const JsonField& root, const std::filesystem::path& folder) {
-    root.allow_keys({"volumes",       "spacing",  "reflection_probes", "auto_reflections",
-                     "sky",           "lights",   "scene_lights",      "materials",
-                     "exclude_nodes", "error",    "max_samples",       "samples",
-                     "seed",          "encoding", "leak_guard",        "transport",
-                     "darkest_lux",   "adaptive", "lightmaps",         "light_groups",
-                     "time_of_day",   "$schema"});
+Settings read_settings(const JsonField& root, FilesRead files) {
+    root.allow_keys({"volumes",       "spacing",    "reflection_probes", "auto_reflections",
+                     "sky",           "lights",     "scene_lights",      "materials",
+                     "exclude_nodes", "error",      "max_samples",       "samples",
+                     "seed",          "encoding",   "leak_guard",        "transport",
+                     "darkest_lux",   "adaptive",   "lightmaps",         "light_groups",
+                     "time_of_day",   "unit_scale", "no_shadow_nodes",   "silence",
+                     "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
 
@@ -282,6 +286,9 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
     read_key(root, "scene_lights", settings.scene_lights);
     read_key(root, "materials", settings.materials);
     read_key(root, "exclude_nodes", settings.exclude_nodes);
+    read_key(root, "no_shadow_nodes", settings.no_shadow_nodes);
+    read_key(root, "unit_scale", settings.unit_scale);
+    read_key(root, "silence", settings.silence);
     read_key(root, "error", settings.error);
     read_key(root, "max_samples", settings.max_samples);
     read_key(root, "samples", settings.samples);
@@ -295,11 +302,13 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
             "samples means independent paths, but transport is \"shared\". Remove one, or give an error in place of "
             "samples.");
     if (const auto lightmaps = root.find("lightmaps")) settings.lightmaps = read_lightmaps(*lightmaps);
-    if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, folder);
+    if (const auto sky = root.find("sky")) settings.sky = read_sky(*sky, files);
     if (const auto groups = root.find("light_groups")) {
-        for (const JsonField& group : groups->items()) settings.light_groups.push_back(read_light_group(group, folder));
+        for (const JsonField& group : groups->items()) settings.light_groups.push_back(read_light_group(group, files));
     }
-    if (const auto time = root.find("time_of_day")) settings.time_of_day = read_time_of_day(*time, folder);
+    if (const auto time = root.find("time_of_day")) settings.time_of_day = read_time_of_day(*time, files);
+    settings.default_daylight = !root.find("sky");
+    settings.files = std::move(files);
     return settings;
 }
 
@@ -308,7 +317,7 @@ Settings read_settings(const JsonField& root, const std::filesystem::path& folde
 Settings load_settings(const std::filesystem::path& file) {
     return within(file.string(), [&] {
         const auto json = parse_json(read_bytes(file, limits::settings_bytes), RepeatedKeys::refused);
-        Settings settings = read_settings(JsonField(*json), file.parent_path());
+        Settings settings = read_settings(JsonField(*json), {file});
         validate(settings);
         return settings;
     });

@@ -10,6 +10,7 @@
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
+#include "io/warnings.hpp"
 #include "settings/print.hpp"
 
 namespace libprobe::bake {
@@ -272,7 +273,13 @@ void validate_group_name(std::string_view name, std::string_view field) {
         field, name, longest);
 }
 
+void validate_unit_scale(std::optional<float> metres) {
+    if (metres) check_between({"", "unit_scale"}, *metres, 1e-6f, 1e6f, " metres");
+}
+
 void validate(const Settings& settings) {
+    validate_unit_scale(settings.unit_scale);
+    validate_silence(settings.silence);
     if (const auto& lightmaps = settings.lightmaps) {
         validate_texel_size(lightmaps->texel_size, "lightmaps.texel_size");
         check_count({"lightmaps.", "max_size"}, lightmaps->max_size, limits::min_lightmap_page, largest_lightmap_page);

@@ -26,5 +26,6 @@ void validate(const ReflectionPlacement& probe, std::string_view group);
 [[nodiscard]] Grid grid_of(const VolumePlacement& volume, std::optional<float> spacing = {});
 void validate_group_name(std::string_view name, std::string_view field);
 void validate_texel_size(std::optional<float> size, std::string_view field);
+void validate_unit_scale(std::optional<float> metres);
 
 }  // namespace libprobe::bake

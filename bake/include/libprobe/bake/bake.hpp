@@ -14,6 +14,7 @@
 #include "libprobe/bake/error.hpp"
 #include "libprobe/bake/scene.hpp"
 #include "libprobe/bake/settings.hpp"
+#include "libprobe/bake/warning.hpp"
 #include "libprobe/grid.hpp"
 
 namespace libprobe::bake {
@@ -112,7 +113,7 @@ struct Report {
     float mean_quantization_error = 0, p95_quantization_error = 0;  ///< Measured against the floats.
 
     std::vector<StageTime> seconds;
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings;  ///< The messages of those `diagnostics` that are not silenced.
 
     Transport transport = Transport::paths;  ///< As used.
     bool is_preview = false;
@@ -124,6 +125,7 @@ struct Report {
     std::optional<LightmapReport> lightmaps;  ///< plan() leaves it unset, since the atlas needs rays.
     /// plan() gives only their names. The counts of work above are sums over them, and the errors those of the worst.
     std::vector<LightGroupReport> light_groups;
+    std::vector<Warning> diagnostics;
 };
 
 struct Baked {
@@ -133,6 +135,9 @@ struct Baked {
 
 /// Checks the input, and reports the size of the scene and the grids that a bake would fill. Throws Error.
 [[nodiscard]] Report plan(const Scene& scene, const Settings& settings);
+
+/// As plan(), and examines the level with a few rays: it has all the warnings that a bake would know before it starts.
+[[nodiscard]] Report diagnose(const Scene& scene, const Settings& settings);
 
 /// The same binary, CPU, scene and settings give the same bytes. Throws Error, or Cancelled.
 [[nodiscard]] Baked bake(const Scene& scene, const Settings& settings, const Execution& execution = {});

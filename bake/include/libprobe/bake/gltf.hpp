@@ -7,6 +7,7 @@
 
 #include "libprobe/bake/scene.hpp"
 #include "libprobe/bake/settings.hpp"
+#include "libprobe/bake/warning.hpp"
 
 namespace libprobe::bake {
 
@@ -16,6 +17,9 @@ struct LoadedScene {
     std::uint64_t dropped_triangles = 0;
     /// What the level's author should know, such as a texture that could not be read.
     std::vector<std::string> warnings;
+    std::vector<Warning> diagnostics;  ///< The same with their codes, and those that are silenced.
+    /// The scene's file, and the buffers and images that it names, whether or not this bake reads them.
+    std::vector<std::filesystem::path> files;
 };
 
 /// Reads a .gltf or .glb file, for a bake with `settings`. Throws Error.

@@ -96,6 +96,8 @@ struct Instance {
     LightmapUse lightmap = LightmapUse::automatic;
     std::optional<float> texel_size;  ///< Metres, in place of that of the settings.
     std::string light_group;          ///< That of its emission. Empty: it is always on.
+    /// false: direct light passes through it, and it is no wall to the leak guard. It still reflects and emits.
+    bool casts_shadow = true;
 };
 
 /// What a level says of one of its lights.

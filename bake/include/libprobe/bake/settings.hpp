@@ -122,6 +122,17 @@ struct Settings {
     /// Light that is in no group is always on. A group that only the scene names comes after these.
     std::vector<LightGroup> light_groups;
     std::optional<TimeOfDay> time_of_day;
+
+    /// Metres in one unit of the file that load_gltf() reads. A Scene, and all settings, are in metres.
+    /// Unset: 1, with a warning if that seems wrong.
+    std::optional<float> unit_scale;
+    /// Names, as in `exclude_nodes`, whose meshes load_gltf() sets to cast no shadow.
+    std::vector<std::string> no_shadow_nodes;
+    /// Codes of warnings that are known, each alone or with a pattern for its subject: "lamp-enclosed:Fridge*".
+    std::vector<std::string> silence;
+    /// Whether a plain daylight stands in if nothing emits and no light was turned off. A file's "sky" clears it.
+    bool default_daylight = true;
+    std::vector<std::filesystem::path> files;  ///< That load_settings() read. A bake ignores them.
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

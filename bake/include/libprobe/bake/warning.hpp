@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+namespace libprobe::bake {
+
+/// Something that the level's author should know. docs/troubleshooting.md lists the codes.
+struct Warning {
+    std::string code;     ///< Such as "lamp-enclosed". It stays the same in later versions; the message may not.
+    std::string subject;  ///< The node, light, volume, image or setting that it is about. Empty for the whole bake.
+    std::string message;
+    bool is_silenced = false;  ///< By Settings::silence.
+
+    bool operator==(const Warning&) const = default;
+};
+
+}  // namespace libprobe::bake

@@ -1,0 +1,10 @@
+target_sources(libprobe_bake PRIVATE
+  baked_light.cpp
+  diagnosis.cpp
+  enclosed_lamps.cpp
+  examination.cpp
+  hidden_sky.cpp
+  level_units.cpp
+  memory_need.cpp
+  stray_volumes.cpp
+)

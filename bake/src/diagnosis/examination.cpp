@@ -1,0 +1,129 @@
+#include "diagnosis/examination.hpp"
+
+#include "io/pattern.hpp"
+#include "math/sampling.hpp"
+#include "space/facets.hpp"
+
+namespace libprobe::bake {
+namespace {
+
+Culprit named_culprit(std::string_view kind, const std::string& name, const std::string& place) {
+    return name.empty() ? Culprit{place, place} : Culprit{name, fmt::format("{} \"{}\"", kind, name)};
+}
+
+}  // namespace
+
+Examination::Examination(const Space& of_level, const Settings& given, const Plan& planned)
+    : space(of_level), geometry(space.geometry), scene(geometry.scene()), settings(given), plan(planned) {
+    for (const Mesh& mesh : scene.meshes) {
+        Bounds& box = mesh_bounds_.emplace_back();
+        for (const Vec3& position : mesh.positions) box.extend(to_eigen(position));
+    }
+}
+
+const std::vector<Light>& Examination::lights() const {
+    return plan.lighting.is_default_daylight ? plan.lighting.lights : plan.grouped.lights;
+}
+
+Culprit Examination::light(std::size_t index) const {
+    if (plan.lighting.is_default_daylight) return {"", "the default daylight"};
+    if (index < scene.lights.size()) {
+        return named_culprit("the light", index < scene.lamp_options.size() ? scene.lamp_options[index].name : "",
+                             fmt::format("scene.lights[{}]", index));
+    }
+    const auto& sources = plan.grouped.light_sources;
+    const std::uint32_t group = sources[index];
+    const auto among_its_own = std::count(&sources[scene.lights.size()], &sources[index], group);
+    const std::string owner = group < plan.grouped.always_on() ? plan.grouped.groups[group].name + '.' : "";
+    return named_culprit("", "", fmt::format("{}lights[{}]", owner, among_its_own));
+}
+
+Culprit Examination::node(std::uint32_t instance) const {
+    const Instance& placed = scene.instances[instance];
+    return named_culprit(
+        "node", placed.name,
+        placed.origin ? fmt::format("nodes[{}]", placed.origin->node) : fmt::format("scene.instances[{}]", instance));
+}
+
+std::uint64_t Examination::node_number(std::uint32_t instance) const {
+    const auto& origin = scene.instances[instance].origin;
+    return origin ? origin->node : std::uint64_t{1} << 32 | instance;
+}
+
+Bounds Examination::bounds_of(std::uint32_t instance) const {
+    const Instance& placed = scene.instances[instance];
+    const Bounds& own = mesh_bounds_[placed.mesh];
+    return own.isEmpty() ? own : own.transformed(to_eigen(placed.transform));
+}
+
+bool Examination::emits(std::uint32_t instance) const {
+    return geometry.material(instance).emission != Rgb{};
+}
+
+bool Examination::is_backdrop(std::uint32_t instance) const {
+    for (const std::string& word : words_of_name(scene.instances[instance].name)) {
+        if (word == "sky" || word == "skybox" || word == "skydome" || word == "skysphere") return true;
+    }
+    const Vector3 own = bounds_of(instance).sizes(), all = geometry.bounds().sizes();
+    return emits(instance) && own.x() > all.x() / 2 && own.z() > all.z() / 2;
+}
+
+std::optional<Hit> Examination::blocker(const Ray& ray) const {
+    return geometry.intersect(ray, Surfaces::all_but_glass);
+}
+
+std::vector<SurfacePoint> Examination::scatter(std::uint32_t instance, std::uint32_t count,
+                                               bool (*wanted)(const Vector3& normal)) const {
+    constexpr std::size_t most_triangles = 1024;
+    const std::size_t all = scene.meshes[scene.instances[instance].mesh].triangles.size();
+    const std::vector<std::uint32_t> triangles = spread_over(all, most_triangles);
+    std::vector<Vector3> normals;
+    std::vector<double> area_below{0};
+    for (const std::uint32_t triangle : triangles) {
+        const Vector3 area = area_vector(geometry, instance, geometry.corners({instance, triangle}));
+        normals.push_back(area.stableNormalized());
+        area_below.push_back(area_below.back() + (wanted(normals.back()) ? area.cast<double>().norm() : 0));
+    }
+    std::vector<SurfacePoint> points;
+    const double area = area_below.back();
+    for (std::uint32_t i = 0; i < count && std::isnormal(area); ++i) {
+        Sampler sampler(instance, i);
+        const std::size_t chosen =
+            std::ranges::upper_bound(area_below, sampler.next_1d() * area) - area_below.begin() - 1;
+        const Triangle triangle = geometry.triangle({instance, triangles[chosen]});
+        const auto& [a, b, c] = triangle.corners;
+        const Vector2 place = sample_triangle(sampler.next_2d());
+        points.push_back({a + place.x() * (b - a) + place.y() * (c - a) + 4 * triangle.tolerance * normals[chosen],
+                          normals[chosen], instance, static_cast<float>(area * all / triangles.size() / count)});
+    }
+    return points;
+}
+
+std::vector<std::uint32_t> spread_over(std::size_t size, std::size_t most) {
+    std::vector<std::uint32_t> chosen(std::min(size, most));
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        const std::size_t first = i * size / chosen.size(), end = (i + 1) * size / chosen.size();
+        chosen[i] = static_cast<std::uint32_t>(first + mix_seed(size, i) % (end - first));
+    }
+    return chosen;
+}
+
+Ray bounce_off(const Surface& surface, Sampler& sampler) {
+    return {surface.above(), Frame(surface.normal).to_world(sample_cosine(sampler.next_2d()))};
+}
+
+Vector3 point_within(const Bounds& box, std::uint32_t index) {
+    Sampler sampler(0, index);
+    const Vector2 plan = sampler.next_2d();
+    return box.min() + box.sizes().cwiseProduct(Vector3(plan.x(), sampler.next_1d(), plan.y()));
+}
+
+Culprit volume_culprit(const Plan& plan, std::size_t volume) {
+    return named_culprit("the volume", plan.volumes[volume].name, fmt::format("volumes[{}]", volume));
+}
+
+std::string point_text(const Vector3& point) {
+    return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", point.x(), point.y(), point.z());
+}
+
+}  // namespace libprobe::bake

@@ -1,0 +1,73 @@
+#pragma once
+
+// What the rules share.
+
+#include <string>
+#include <vector>
+
+#include "io/warnings.hpp"
+#include "material/surface.hpp"
+#include "math/sampler.hpp"
+#include "plan/plan.hpp"
+#include "space/space.hpp"
+
+namespace libprobe::bake {
+
+/// Something that a warning can name.
+struct Culprit {
+    std::string subject;  ///< Its name, or else its place in a list.
+    std::string label;    ///< For a sentence.
+};
+
+struct SurfacePoint {
+    Vector3 position, normal;  ///< Just off the surface, and to its front.
+    std::uint32_t instance = 0;
+    float area = 0;  ///< Square metres that it stands for, of its instance.
+};
+
+/// A level with triangles, its lights and its volumes.
+class Examination {
+public:
+    Examination(const Space& of_level, const Settings& given, const Plan& planned);
+
+    /// Of all groups, whatever their weight.
+    [[nodiscard]] const std::vector<Light>& lights() const;
+    [[nodiscard]] Culprit light(std::size_t index) const;
+    [[nodiscard]] Culprit node(std::uint32_t instance) const;
+    /// The same for the primitives and copies of one node.
+    [[nodiscard]] std::uint64_t node_number(std::uint32_t instance) const;
+    [[nodiscard]] Bounds bounds_of(std::uint32_t instance) const;
+    [[nodiscard]] bool emits(std::uint32_t instance) const;
+    /// Whether it is named like a sky, or glows and is about as wide as the level.
+    [[nodiscard]] bool is_backdrop(std::uint32_t instance) const;
+
+    /// The first surface that would stop a lamp's light.
+    [[nodiscard]] std::optional<Hit> blocker(const Ray& ray) const;
+    /// `count` points spread by area over those triangles whose unit normal is `wanted`; none if there are none.
+    [[nodiscard]] std::vector<SurfacePoint> scatter(std::uint32_t instance, std::uint32_t count,
+                                                    bool (*wanted)(const Vector3& normal)) const;
+
+    Space space;
+    const Geometry& geometry;
+    const Scene& scene;
+    const Settings& settings;
+    const Plan& plan;
+
+private:
+    std::vector<Bounds> mesh_bounds_;
+};
+
+/// All numbers below `size`, or `most` of them, one from each of as many runs.
+[[nodiscard]] std::vector<std::uint32_t> spread_over(std::size_t size, std::size_t most);
+[[nodiscard]] Ray bounce_off(const Surface& surface, Sampler& sampler);
+[[nodiscard]] Vector3 point_within(const Bounds& box, std::uint32_t index);
+[[nodiscard]] Culprit volume_culprit(const Plan& plan, std::size_t volume);
+[[nodiscard]] std::string point_text(const Vector3& point);
+
+/// Returns whether there was one.
+bool warn_of_units(const Examination& level, Report& report);
+void warn_of_hidden_sky(const Examination& level, Report& report);
+void warn_of_enclosed_lamps(const Examination& level, Report& report);
+void warn_of_stray_volumes(const Examination& level, Report& report);
+
+}  // namespace libprobe::bake

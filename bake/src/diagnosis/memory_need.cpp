@@ -1,0 +1,34 @@
+#include <fmt/core.h>
+
+#include "diagnosis/diagnosis.hpp"
+#include "io/memory.hpp"
+
+namespace libprobe::bake {
+
+void check_memory(const Scene& scene, const Plan& plan) {
+    // Bytes, a little under the least that was measured: a bake that would fit must not be refused.
+    constexpr double per_triangle = 130, per_instance = 300, per_probe = 170, per_traced_texel = 200,
+                     per_kept_texel = 4;
+    double level = per_instance * scene.instances.size(), largest_cube = 0, all_cubes = 0;
+    std::vector<bool> is_placed(scene.meshes.size());
+    for (const Instance& instance : scene.instances) {
+        if (!is_placed[instance.mesh]) level += per_triangle * scene.meshes[instance.mesh].triangles.size();
+        is_placed[instance.mesh] = true;
+    }
+    const auto add_cube = [&](double resolution) {
+        largest_cube = std::max(largest_cube, 6 * resolution * resolution);
+        all_cubes += 6 * resolution * resolution;
+    };
+    for (const ReflectionPlacement& probe : plan.report.reflection_probes) add_cube(probe.resolution);
+    if (!plan.reflection_probes && plan.auto_reflections.max_count > 0) add_cube(plan.auto_reflections.resolution);
+
+    const double probes = per_probe * plan.report.probes;
+    const double reflections = per_traced_texel * largest_cube + per_kept_texel * all_cubes;
+    const double largest = std::max({level, probes, reflections});
+    require_memory(level + probes + reflections, "this bake",
+                   largest == probes  ? fmt::format("Most is for {} probes: use a wider spacing.", plan.report.probes)
+                   : largest == level ? "Most is for the level's meshes: bake a simpler level of detail, or a part."
+                                      : "Most is for reflection probes: use fewer, or a lower resolution.");
+}
+
+}  // namespace libprobe::bake
