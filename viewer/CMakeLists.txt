@@ -51,7 +51,7 @@ libprobe_program(probe-view
     src/ui/panel.cpp
     src/ui/viewport.cpp
     src/ui/window.cpp
-  LIBRARIES viewer_gl viewer_model CLI11::CLI11 PkgConfig::libprobe_gui)
+  LIBRARIES viewer_gl viewer_model libprobe_points_file CLI11::CLI11 PkgConfig::libprobe_gui)
 target_compile_definitions(probe-view PRIVATE GLFW_INCLUDE_NONE)
 
 set(shaders

@@ -90,9 +90,13 @@ public:
 
     int run() {
         log_.add(loaded_.diagnostics);
-        bake::check_memory(loaded_.scene, plan_);
-        const bake::World world(loaded_.scene, plan_.lighting, settings_.materials);
-        bake::diagnose_level(world, settings_, plan_);
+        std::optional<bake::World> world;
+        if (options_.dry_run) {
+            bake::diagnose_dry_run(loaded_.scene, settings_, plan_);
+        } else {
+            bake::check_memory(loaded_.scene, plan_);
+            bake::diagnose_level(world.emplace(loaded_.scene, plan_.lighting, settings_.materials), settings_, plan_);
+        }
         log_.add(plan_.report.diagnostics);
         summary_.report = plan_.report;
 
@@ -103,9 +107,9 @@ public:
             summary_.is_up_to_date = true;
             summary_.file_bytes = std::filesystem::file_size(options_.output);
         }
-        if (!options_.dry_run && !summary_.is_up_to_date && !objects()) {
-            bake_and_save(world);
-        } else if (!options_.dry_run) {
+        if (world && !summary_.is_up_to_date && !objects()) {
+            bake_and_save(*world);
+        } else if (world) {
             crew_.start(fingerprint_, std::nullopt);
         }
         return report();
@@ -204,7 +208,8 @@ int report_failure() {
         return 128 + stop_signal;
     } catch (const std::bad_alloc&) {
         print_log(
-            "error: out of memory. Use a wider spacing, larger lightmap texels, or fewer or smaller reflection "
+            "error: out of memory. Use a simpler level, a wider spacing, larger lightmap texels, or fewer or smaller "
+            "reflection "
             "probes.\n");
     } catch (const std::exception& error) {
         print_log(fmt::format("error: {}\n", error.what()));

@@ -165,6 +165,11 @@ TEST_CASE("bad input is refused with its cause, and writes nothing", "[screensho
     refused({scene, "--screenshot", shot, "--size", "0x10"}, 2, "--size");
     refused({scene, "--screenshot", shot, "--exposure", "nan"}, 2, "--exposure");
     refused({scene, "--screenshot", shot, "--slice", "w=1"}, 2, "--slice");
+    const std::string texture = room.folder.write("wall.png", "a texture");
+    refused({room.folder.write("textured.gltf", R"({"images": [{"uri": "wall.png"}],)" + read_file(scene).substr(1)),
+             "--screenshot", texture},
+            1, "is an input");
+    CHECK(read_file(texture) == "a texture");
     refused({scene, "--reference"}, 2, "--screenshot");
 
     const Outcome no_display =

@@ -18,6 +18,7 @@ struct Level {
     Level(const Sources& sources, const Log& log);
 
     bake::Settings settings;
+    std::vector<std::filesystem::path> files;  ///< That the scene and the settings come from.
     bake::Scene scene;
     bake::LevelInspector world;
 };

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "console.hpp"
 #include "screenshot.hpp"
 #include "ui/application.hpp"
 
@@ -193,7 +194,7 @@ int main(int argc, char** argv) try {
         return app.exit(error) == 0 ? 0 : 2;
     }
 
-    const Log log = [](const std::string& line) { fmt::print(stderr, "{}\n", line); };
+    const Log log = [](const std::string& line) { libprobe::print_log(line + '\n'); };
     if (options.screenshot.empty()) {
         run_window(options, log);
     } else {

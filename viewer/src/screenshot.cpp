@@ -48,12 +48,23 @@ bake::Image read_pixels(Size size) {
     return image;
 }
 
+void spare_inputs(const Options& options, std::vector<std::filesystem::path> inputs) {
+    inputs.insert(inputs.end(), {options.sources.baked, options.walk});
+    for (const std::filesystem::path& input : inputs) {
+        if (std::error_code missing; std::filesystem::equivalent(input, options.screenshot, missing)) {
+            throw bake::Error(fmt::format("{} is an input, and would be replaced. Give --screenshot another name.",
+                                          options.screenshot.string()));
+        }
+    }
+}
+
 }  // namespace
 
 void take_screenshot(const Options& options, const Log& log) {
     check_destination(options.screenshot);
     const gl::HeadlessContext context;
     const auto level = std::make_shared<const Level>(options.sources, log);
+    spare_inputs(options, level->files);
     View view = stage(*level, options).view;
     const FrameLight light{level->world.lights(), screenshot_light(*level, options, log)};
     if (view.overlays.probes == ProbeColors::quantization_error && !light.baked->knows_quantization_error()) {

@@ -41,6 +41,12 @@ void warn_of_darkness(const BakedLevel& level, const Plan& plan, Report& report)
 
 void diagnose_baked_light(const BakedLevel& level, const Plan& plan, Report& report) {
     warn_of_darkness(level, plan, report);
+    if (constexpr float garbled = 0.25f; report.mean_quantization_error > garbled) {
+        warn(report, "error-missed", "encoding",
+             "packing the probes into 32 bits puts them {:.0f}% off on average. Check the units of the sky and the "
+             "lights, or set \"encoding\": \"float\".",
+             100 * report.mean_quantization_error);
+    }
     // The solve's part of the error has a warning of its own.
     constexpr float far_off = 2;
     const float target = plan.quality.error;

@@ -17,4 +17,18 @@ void diagnose_level(const World& world, const Settings& settings, Plan& plan) {
     publish_warnings(plan.report, settings.silence);
 }
 
+void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan) {
+    try {
+        check_memory(scene, plan);
+    } catch (const Error& shortage) {
+        warn(plan.report, "too-large", "", "{}", shortage.what());
+    }
+    try {
+        check_memory(scene);
+    } catch (const Error&) {
+        return publish_warnings(plan.report, settings.silence);
+    }
+    diagnose_level(World(scene, plan.lighting, settings.materials), settings, plan);
+}
+
 }  // namespace libprobe::bake

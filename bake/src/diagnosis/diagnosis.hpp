@@ -11,9 +11,14 @@ namespace libprobe::bake {
 
 /// Throws Error if the bake cannot fit in the memory that is left. Call it before the World is built.
 void check_memory(const Scene& scene, const Plan& plan);
+/// The same for the World alone.
+void check_memory(const Scene& scene);
 
 /// Adds what some thousands of rays can tell to the plan's report.
 void diagnose_level(const World& world, const Settings& settings, Plan& plan);
+
+/// The same where no bake follows. A lack of memory is then a warning, since the bake may be meant for another machine.
+void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan);
 
 /// Adds what only the finished bake can tell, unless a warning in `report` explains it already.
 void diagnose_baked_light(const BakedLevel& level, const Plan& plan, Report& report);

@@ -136,7 +136,7 @@ private:
 
     /// Just outside a level that has no outside, as above a ceiling.
     [[nodiscard]] bool is_backstage(const FirstHits& hits, const Vector3& position) const {
-        if (hits.back_faces < hits.distances.size() || std::ranges::min(hits.distances) > reach_ / 2) return false;
+        if (hits.back_faces < hits.distances.size() || std::ranges::min(hits.distances) > reach_) return false;
         // A shade in the open shows back faces and sky too, but has no room on its other side.
         return !level_.geometry.bounds().contains(position) ||
                Survey(level_.space, hits.past_nearest).chord(0.5f) < infinity;
@@ -146,7 +146,7 @@ private:
     /// never flipped shows back faces too, but it is roomy, and either much of the level or drawn from both sides.
     [[nodiscard]] bool is_in_solid(std::vector<Ray> rays) const {
         // The floor that a wall stands on shows its front.
-        constexpr float most_faces = 0.7f * lamp_rays, small_share = 0.1f;
+        constexpr float most_faces = 0.6f * lamp_rays, small_share = 0.2f, cramped = 1.6f;
         constexpr std::uint32_t bounces = 12;
         FirstHits hits = cast(rays);
         if (hits.back_faces < most_faces) return false;
@@ -159,7 +159,7 @@ private:
         }
         hits = cast(rays);
         if (hits.back_faces < most_faces) return false;
-        return percentile(hits.distances, 0.5f) < reach_ ||
+        return percentile(hits.distances, 0.5f) < cramped * reach_ ||
                (hits.culled_faces >= most_faces && hits.box.volume() < small_share * level_.geometry.bounds().volume());
     }
 

@@ -64,8 +64,12 @@ bool Examination::is_backdrop(std::uint32_t instance) const {
     for (const std::string& word : words_of_name(scene.instances[instance].name)) {
         if (word == "sky" || word == "skybox" || word == "skydome" || word == "skysphere") return true;
     }
-    const Vector3 own = bounds_of(instance).sizes(), all = geometry.bounds().sizes();
-    return emits(instance) && own.x() > all.x() / 2 && own.z() > all.z() / 2;
+    return emits(instance) && spans_level(bounds_of(instance));
+}
+
+bool Examination::spans_level(const Bounds& box) const {
+    const Vector3 own = box.sizes(), all = geometry.bounds().sizes();
+    return own.x() > all.x() / 2 && own.z() > all.z() / 2;
 }
 
 std::optional<Hit> Examination::blocker(const Ray& ray) const {

@@ -38,7 +38,9 @@ public:
     [[nodiscard]] std::uint64_t node_number(std::uint32_t instance) const;
     [[nodiscard]] Bounds bounds_of(std::uint32_t instance) const;
     [[nodiscard]] bool emits(std::uint32_t instance) const;
-    /// Whether it is named like a sky, or glows and is about as wide as the level.
+    /// Whether `box` is over half as wide as the level, both ways.
+    [[nodiscard]] bool spans_level(const Bounds& box) const;
+    /// Whether it is named like a sky, or glows and spans the level.
     [[nodiscard]] bool is_backdrop(std::uint32_t instance) const;
 
     /// The first surface that would stop a lamp's light.

@@ -83,12 +83,12 @@ public:
     /// `blames_rooms`: whether it is a fault that the places are shut in an ordinary room.
     [[nodiscard]] std::optional<Cover> find(std::span<const LookOut> places, bool blames_rooms) const {
         std::map<std::uint64_t, Cover> covers;
-        std::vector<Vector3> dark;
+        std::vector<LookOut> dark;
         std::vector<std::optional<std::uint64_t>> lit_nodes;
         for (std::uint32_t i = 0; i < places.size(); ++i) {
             if (const auto instance = outermost({places[i].position, source_.direction(Sampler(4, i).next_2d())})) {
                 ++covers.try_emplace(level_.node_number(*instance), Cover{*instance}).first->second.hidden;
-                dark.push_back(places[i].position);
+                dark.push_back(places[i]);
             } else {
                 lit_nodes.push_back(places[i].node);
             }
@@ -96,18 +96,26 @@ public:
         if (covers.empty()) return std::nullopt;
         auto [node, cover] =
             *std::ranges::max_element(covers, {}, [](const auto& entry) { return entry.second.hidden; });
-        const std::size_t lit = lit_nodes.size() - std::ranges::count(lit_nodes, node);  // Its own top is always lit.
+        // Its own top tells nothing.
+        const std::size_t lit = lit_nodes.size() - std::ranges::count(lit_nodes, node);
+        std::erase_if(dark, [this, own = node](const LookOut& place) {
+            return place.node == own && !level_.blocker({place.position, Vector3::UnitY()});
+        });
         cover.places = dark.size() + lit;
+        cover.hidden = std::min(cover.hidden, dark.size());
 
         Bounds own, rest;
         for (std::uint32_t i = 0; i < level_.scene.instances.size(); ++i)
             (level_.node_number(i) == node ? own : rest).extend(level_.bounds_of(i));
-        constexpr float clear_gap = 1, towering = 10;  // Metres above all the rest.
-        const bool floats = !rest.isEmpty() && own.min().y() > rest.max().y() + clear_gap;
-        if (!rest.isEmpty() && (floats || level_.is_backdrop(cover.instance)) && 2 * cover.hidden > cover.places)
-            return cover;
-        const bool towers = !rest.isEmpty() && own.max().y() > rest.max().y() + towering;
-        if (lit > 0 || !(blames_rooms || towers) || gets_in(dark)) return std::nullopt;
+        // Metres above all the rest: of a lid's underside, and of the top of what may be and what must be a dome.
+        constexpr float clear_gap = 1, towering = 10, sky_high = 50;
+        const float top_of_rest = rest.isEmpty() ? infinity : rest.max().y();
+        const bool floats = own.min().y() > top_of_rest + clear_gap;
+        const bool is_dome = own.max().y() > top_of_rest + sky_high && level_.spans_level(own);
+        const bool is_backdrop = !rest.isEmpty() && level_.is_backdrop(cover.instance);
+        if ((floats || is_dome || is_backdrop) && 2 * cover.hidden > cover.places) return cover;
+        const bool towers = own.max().y() > top_of_rest + towering;
+        if (lit > 0 || dark.empty() || !(blames_rooms || towers) || gets_in(dark)) return std::nullopt;
         cover.hidden = cover.places;
         return cover;
     }
@@ -123,11 +131,12 @@ private:
     }
 
     /// Finds a patch of light of about a five-thousandth of the surfaces around.
-    [[nodiscard]] bool gets_in(std::span<const Vector3> places) const {
+    [[nodiscard]] bool gets_in(std::span<const LookOut> places) const {
         constexpr std::uint32_t walks = 4096, steps = 4;
         for (std::uint32_t walk = 0; walk < walks; ++walk) {
             Sampler sampler(5, walk);
-            Ray ray{places[walk % places.size()], Frame(Vector3::UnitY()).to_world(sample_cosine(sampler.next_2d()))};
+            Ray ray{places[walk % places.size()].position,
+                    Frame(Vector3::UnitY()).to_world(sample_cosine(sampler.next_2d()))};
             for (std::uint32_t step = 0; step < steps; ++step) {
                 const auto hit = level_.blocker(ray);
                 // An opening above the horizon may let in the light that the ground outside reflects.

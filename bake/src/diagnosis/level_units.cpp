@@ -11,16 +11,16 @@ struct WallPoint {
     float height, area;  ///< Above the floor at its foot, and what it stands for.
 };
 
-/// The height above their floors that three quarters of the walls' area stay under. 0 if there are hardly any walls.
+/// The height above their floors that three quarters of the walls' area stay under. 0 if slopes far outweigh them.
 float typical_wall_height(const Examination& level, std::span<const std::uint32_t> instances) {
     constexpr std::size_t points = 2048;
     const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(64, points / instances.size()));
     const auto is_sheer = [](const Vector3& normal) { return std::abs(normal.y()) < 0.05f; };
+    const auto is_not_flat = [](const Vector3& normal) { return std::abs(normal.y()) < 0.995f; };
     std::vector<WallPoint> walls;
     double wall_area = 0, all_area = 0;
     for (const std::uint32_t instance : instances) {
-        for (const SurfacePoint& point : level.scatter(instance, 1, [](const Vector3&) { return true; }))
-            all_area += point.area;
+        for (const SurfacePoint& point : level.scatter(instance, 1, is_not_flat)) all_area += point.area;
         const Bounds own = level.bounds_of(instance);
         for (const SurfacePoint& point : level.scatter(instance, count, is_sheer)) {
             const Vector3 before = point.position + 0.002f * own.sizes().y() * point.normal;
@@ -73,7 +73,8 @@ bool warn_of_units(const Examination& level, Report& report) {
     warn(report, "level-units", "unit_scale",
          "the level seems to be in {}: it measures {}, and a quarter of its walls' area is over {:.0f} m above the "
          "floor. "
-         "Set \"unit_scale\": {:g}, the metres in one of its units, or 1 if it really is that large.",
+         "Set \"unit_scale\": {:g}, the metres in one of its units (0.01 for centimetres, 0.001 for millimetres), or 1 "
+         "if it really is that large.",
          is_finer ? "millimetres" : "centimetres", extent, walls, unit * (is_finer ? 0.001 : 0.01));
     return true;
 }

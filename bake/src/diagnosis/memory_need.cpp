@@ -5,16 +5,32 @@
 
 namespace libprobe::bake {
 
-void check_memory(const Scene& scene, const Plan& plan) {
-    // Bytes, a little under the least that was measured: a bake that would fit must not be refused.
-    constexpr double per_triangle = 130, per_instance = 300, per_probe = 170, per_traced_texel = 200,
-                     per_kept_texel = 4;
-    double level = per_instance * scene.instances.size(), largest_cube = 0, all_cubes = 0;
+namespace {
+
+// Bytes, a little under the least that was measured: a bake that would fit must not be refused.
+constexpr double per_triangle = 130, per_instance = 400, per_probe = 140, per_traced_texel = 200, per_kept_texel = 4;
+
+constexpr const char* simplify_level = "Most is for the level's meshes: bake a simpler level of detail, or a part.";
+
+double bytes_for_rays(const Scene& scene) {
+    double bytes = per_instance * scene.instances.size();
     std::vector<bool> is_placed(scene.meshes.size());
     for (const Instance& instance : scene.instances) {
-        if (!is_placed[instance.mesh]) level += per_triangle * scene.meshes[instance.mesh].triangles.size();
+        if (!is_placed[instance.mesh]) bytes += per_triangle * scene.meshes[instance.mesh].triangles.size();
         is_placed[instance.mesh] = true;
     }
+    return bytes;
+}
+
+}  // namespace
+
+void check_memory(const Scene& scene) {
+    require_memory(bytes_for_rays(scene), "this bake", simplify_level);
+}
+
+void check_memory(const Scene& scene, const Plan& plan) {
+    const double level = bytes_for_rays(scene);
+    double largest_cube = 0, all_cubes = 0;
     const auto add_cube = [&](double resolution) {
         largest_cube = std::max(largest_cube, 6 * resolution * resolution);
         all_cubes += 6 * resolution * resolution;
@@ -27,7 +43,7 @@ void check_memory(const Scene& scene, const Plan& plan) {
     const double largest = std::max({level, probes, reflections});
     require_memory(level + probes + reflections, "this bake",
                    largest == probes  ? fmt::format("Most is for {} probes: use a wider spacing.", plan.report.probes)
-                   : largest == level ? "Most is for the level's meshes: bake a simpler level of detail, or a part."
+                   : largest == level ? simplify_level
                                       : "Most is for reflection probes: use fewer, or a lower resolution.");
 }
 

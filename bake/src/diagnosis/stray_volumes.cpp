@@ -58,12 +58,17 @@ void warn_of_stray_volumes(const Examination& level, Report& report) {
             warn_astray(fmt::format("{:.3g} m lie between them", bounds.exteriorDistance(box)));
             continue;
         }
-        // A box around the whole level holds all that there is to light, and cannot help what else.
         const Vector3 cell(grid.spacing(0), grid.spacing(1), grid.spacing(2));
+        if (const float size = bounds.sizes().maxCoeff();
+            box.sizes().maxCoeff() > 10 * size && cell.maxCoeff() > size) {
+            warn_astray(fmt::format("its probes are {:.3g} m apart", cell.maxCoeff()));
+            continue;
+        }
+        // A box around the whole level holds all that there is to light, and cannot help what else.
         const bool holds_level = Bounds(box.min() - cell, box.max() + cell).contains(bounds) && bounds.sizes().y() > 0;
         VolumeCensus census = take_census(level.space.at_scale_of(grid), box);
-        constexpr float points = VolumeCensus::points, most = 0.6f;
-        if (!holds_level && census.buried > most * points) {
+        constexpr float points = VolumeCensus::points, most = 0.6f, nearly_all = 0.75f;
+        if (census.buried > (holds_level ? nearly_all : most) * points) {
             std::ranges::sort(census.covers);
             warn(report, "buried-volume", volume.subject,
                  "{:.0f}% of {} is inside solids or under the ground, such as {}. Move it into the space where "

@@ -5,6 +5,7 @@
 
 #include "gltf/materials.hpp"
 #include "io/fail.hpp"
+#include "io/memory.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {
@@ -50,6 +51,20 @@ void check_level_size(Document& document, std::span<const MeshNode> nodes) {
     check_stored_triangles(stored);
     check_level_limit(triangles, limits::triangles, "triangles with instances counted");
     check_level_limit(instances, limits::instances, "instances");
+    require_memory(stored * sizeof(Mesh::triangles[0]) + instances * sizeof(Instance), "reading the meshes",
+                   "Bake a simpler level of detail, or leave nodes out with exclude_nodes.");
+}
+
+bool reaches_too_far(const Mesh& mesh) {
+    return std::ranges::any_of(mesh.positions, [](const Vec3& point) {
+        const float farthest = to_eigen(point).cwiseAbs().maxCoeff();
+        return farthest > limits::coordinate && farthest < infinity;
+    });
+}
+
+[[noreturn]] void fail_too_far() {
+    fail("its mesh reaches farther than the limit of {:g} m from the origin. Check the scale of its nodes.",
+         limits::coordinate);
 }
 
 /// A primitive that has been added to the scene.
@@ -150,7 +165,10 @@ private:
         apply_morph(mesh, primitive, weights);
         const bool skinned = skin >= 0 && source.attributes.contains("JOINTS_0");
         if (skinned) apply_skin(mesh, primitive, joint_transforms(document_, hierarchy_, skin));
+        // A stray vertex only costs its triangles.
+        const bool has_far_points = reaches_too_far(mesh);
         const std::uint64_t dropped = clean_mesh(mesh);
+        if (has_far_points && mesh.triangles.empty()) fail_too_far();
         materials_.assign(mesh, material);
         Part part = store(std::move(mesh), dropped);
         part.skinned = skinned;
@@ -164,6 +182,7 @@ private:
         if (transform.linear().isZero(0)) return {.dropped_triangles = dropped + source.triangles.size()};
         Mesh mesh = source;
         apply_transform(mesh, transform);
+        if (reaches_too_far(mesh)) fail_too_far();
         dropped += clean_mesh(mesh);
         return store(std::move(mesh), dropped);
     }

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "io/fail.hpp"
+#include "io/memory.hpp"
 
 namespace libprobe::bake {
 
@@ -23,6 +24,7 @@ FileBytes read_bytes(const std::filesystem::path& file, std::uint64_t limit) {
     for (std::uint64_t step = size_unknown ? 1 << 16 : size + 1; std::feof(stream.get()) == 0; step = 1 << 16) {
         const std::size_t filled = bytes.size();
         if (filled + step - 1 > limit) fail("is larger than the limit of {} MiB", limit >> 20);
+        require_memory(static_cast<double>(step), "reading it", "Make it smaller, or bake on a larger machine.");
         bytes.resize(filled + step);
         bytes.resize(filled + std::fread(&bytes[filled], 1, step, stream.get()));
         if (std::ferror(stream.get()) != 0) fail("cannot be read: {}", std::generic_category().message(errno));

@@ -14,8 +14,8 @@ namespace {
 
 /// The parser does not recurse, but whatever copies or prints its result does.
 void tidy_json(nlohmann::json& value, int depth) {
-    if (depth > limits::json_depth) fail("the JSON is nested deeper than the limit of {}", limits::json_depth);
     if (value.is_structured()) {
+        if (depth > limits::json_depth) fail("the JSON is nested deeper than the limit of {}", limits::json_depth);
         for (nlohmann::json& item : value) tidy_json(item, depth + 1);
     } else if (value.is_number_float()) {
         const auto number = value.get<double>();

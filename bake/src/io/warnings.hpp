@@ -19,7 +19,8 @@ inline constexpr auto warning_codes = std::to_array<std::string_view>(
      "checkpoint-stale", "checkpoint-unwritten", "clipped-reflection", "collision-mesh",    "default-daylight",
      "empty-level",      "empty-light-group",    "error-missed",       "hidden-sky",        "lamp-enclosed",
      "level-units",      "lightmap-overlap",     "lod-siblings",       "no-light",          "no-lightmaps",
-     "occlusion-unused", "solve-unfinished",     "stray-volume",       "texture-unread",    "unmatched-pattern"});
+     "occlusion-unused", "solve-unfinished",     "stray-volume",       "texture-unread",    "too-large",
+     "unmatched-pattern"});
 
 /// Does not compile unless it is one of `warning_codes`.
 struct WarningCode {

@@ -102,6 +102,10 @@ TEST_CASE_METHOD(Patient, "a dome or a lid that hides the sun is named, and a ro
         add("Sphere", cube(50), GENERATE(Facing::inward, Facing::outward));
         expected = {"hidden-sky:Sphere"};
     }
+    SECTION("a dome that leaves the corners of the ground out") {
+        add("Sphere", {{-17, -3, -17}, {17, 90, 17}}, Facing::inward);
+        expected = {"hidden-sky:Sphere"};
+    }
     SECTION("a glowing dome that is the only light") {
         add("Sphere", cube(50), Facing::inward, grey(0, {1, 1, 1}));
         settings.lights.clear();

@@ -116,3 +116,14 @@ TEST_CASE("a small file that asks for too much is refused", "[limits]") {
         CHECK_THAT(gltf.refusal(), ContainsSubstring("101000000 triangles with each mesh counted once"));
     }
 }
+
+TEST_CASE("coordinates and the nesting of JSON may reach their limits, and no further", "[limits]") {
+    GltfBuilder gltf;
+    CHECK(gltf.set("/nodes/0/scale", "[9e11, 9e11, 9e11]").load().scene.instances.size() == 1);
+    CHECK_THAT(gltf.set("/nodes/0/scale", "[2e12, 1, 1]").refusal(), ContainsSubstring("farther than the limit"));
+    gltf.set("/nodes/0/scale", "[1, 1, 1]");
+
+    const auto lists = [](std::size_t depth) { return std::string(depth, '[') + '1' + std::string(depth, ']'); };
+    CHECK(gltf.set("/extras", lists(bake::limits::json_depth - 1)).refusal() == "accepted");
+    CHECK_THAT(gltf.set("/extras", lists(bake::limits::json_depth)).refusal(), ContainsSubstring("nested deeper"));
+}

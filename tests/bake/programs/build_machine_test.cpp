@@ -130,4 +130,7 @@ TEST_CASE_METHOD(UnwatchedLevel, "a bake that cannot fit in memory is refused be
     const Outcome outcome = in_shell(R"(ulimit -v 1000000; "$@")", {"--spacing", "0.004"});
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, ContainsSubstring("MiB of memory") && ContainsSubstring("15813251 probes"));
+    const Outcome dry = in_shell(R"(ulimit -v 1000000; "$@")", {"--spacing", "0.004", "--dry-run"});
+    CHECK(dry.status == 0);
+    CHECK_THAT(dry.err, ContainsSubstring("[too-large]"));
 }
