@@ -78,7 +78,11 @@ void main() {
 #ifndef ALPHA_BLEND
     color.a = 1.0;
 #endif
-    float passing = transmission;
+    vec2 finish = metallic_roughness;
+#ifdef METALLIC_ROUGHNESS_MAP
+    finish *= texture(metallic_roughness_map, coordinates(metallic_roughness_uv)).bg;
+#endif
+    float passing = transmission * (1.0 - finish.x);
 #ifdef TRANSMISSION_MAP
     passing *= texture(transmission_map, coordinates(transmission_uv)).r;
 #endif
@@ -107,10 +111,6 @@ void main() {
         out_lightmap = vec4(libprobe_lightmap(lightmap_page, lightmap_scale, lightmap_uv) *
                                 libprobe_lightmap_relief(lightmap_slopes, lightmap_uv, smooth_normal, normal), 1.0);
     }
-#endif
-    vec2 finish = metallic_roughness;
-#ifdef METALLIC_ROUGHNESS_MAP
-    finish *= texture(metallic_roughness_map, coordinates(metallic_roughness_uv)).bg;
 #endif
     vec3 emitted = gl_FrontFacing || emits_from_back != 0 ? emission : vec3(0.0);
 #ifdef EMISSION_MAP

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE geometry.cpp)
+target_sources(libprobe_bake PRIVATE geometry.cpp solid_triangles.cpp)

@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "core/inlining.hpp"
+#include "geometry/solid_triangles.hpp"
 #include "io/fail.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
@@ -26,16 +27,23 @@ using DeviceHandle = std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)>;
 using SceneHandle = std::shared_ptr<RTCSceneTy>;
 
 #if RTC_VERSION_MAJOR >= 4
-void embree_intersect(RTCScene scene, RTCRayHit& query) {
-    rtcIntersect1(scene, &query, nullptr);
+constexpr RTCSceneFlags filter_of_ray = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+void embree_intersect(RTCScene scene, RTCRayHit& query, RTCFilterFunctionN filter) {
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.filter = filter;
+    if (filter != nullptr) arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+    rtcIntersect1(scene, &query, &arguments);
 }
 void embree_occluded(RTCScene scene, RTCRay& ray) {
     rtcOccluded1(scene, &ray, nullptr);
 }
 #else
-void embree_intersect(RTCScene scene, RTCRayHit& query) {
+constexpr RTCSceneFlags filter_of_ray = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+void embree_intersect(RTCScene scene, RTCRayHit& query, RTCFilterFunctionN filter) {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
+    context.filter = filter;
     rtcIntersect1(scene, &context, &query);
 }
 void embree_occluded(RTCScene scene, RTCRay& ray) {
@@ -50,42 +58,68 @@ RTCRay embree_ray(const Ray& ray, Surfaces surfaces) {
     return {o.x(), o.y(), o.z(), 0, d.x(), d.y(), d.z(), 0, ray.length, static_cast<unsigned>(surfaces), 0, 0};
 }
 
-unsigned surface_mask(const Material& material) {
-    if (material.transmission > 0) return static_cast<unsigned>(Surfaces::glass);
-    const auto solid = static_cast<unsigned>(Surfaces::solid);
-    return material.alpha_mode == AlphaMode::opaque ? solid : static_cast<unsigned>(Surfaces::all_but_glass) - solid;
+// The bits of Surfaces.
+constexpr auto solid_bit = static_cast<unsigned>(Surfaces::solid), glass_bit = static_cast<unsigned>(Surfaces::glass);
+constexpr unsigned alpha_bit = static_cast<unsigned>(Surfaces::all_but_glass) - solid_bit;
+
+unsigned surface_bit(const Material& material) {
+    if (greatest_transmission(material) > 0) return glass_bit;
+    return material.alpha_mode == AlphaMode::opaque ? solid_bit : alpha_bit;
 }
 
 /// A mesh as Embree holds it: in world space for one instance, or in its own space for many.
 struct EmbreeShape {
     const Scene* scene = nullptr;
     const Mesh* mesh = nullptr;
+    unsigned kind = 0;       ///< The surface_bit() of its material.
+    bool clockwise = false;  ///< Seen from the front, in the space that it is held in.
     std::vector<Triangle> triangles;
+    std::vector<bool> solid_triangles;  ///< Empty if its kind is solid, or if none is.
     Bounds bounds;
     std::shared_ptr<RTCSceneTy> own_scene;  ///< Set if it is instanced.
+
+    [[nodiscard]] unsigned mask() const { return kind | (solid_triangles.empty() ? 0 : solid_bit); }
+    [[nodiscard]] unsigned mask(std::uint32_t triangle) const {
+        return kind | (!solid_triangles.empty() && solid_triangles[triangle] ? solid_bit : 0);
+    }
 };
 
 struct EmbreeInstance {
     const Triangle* triangles = nullptr;
     const EmbreeShape* shape = nullptr;
     bool instanced = false, mirrored = false;
-    unsigned mask = 0;
+    unsigned kind = 0;    ///< Its shape's.
     float tolerance = 0;  ///< Of an instanced shape, whose rays are rounded in both spaces.
     Affine to_world;
     Eigen::Matrix3f normal_to_world;
 };
 
-/// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance.
+/// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance. A ray that only solid
+/// surfaces stop passes the other triangles too, and any glass within the solid ones.
 void alpha_filter(const RTCFilterFunctionNArguments* call) {
     const EmbreeShape& shape = *static_cast<const EmbreeShape*>(call->geometryUserPtr);
     const auto& [ray, hit] =
         std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
-    const float covered = coverage(*shape.scene, {*shape.mesh, hit->primID, hit->u, hit->v});
+    const MeshPoint point{*shape.mesh, hit->primID, hit->u, hit->v};
+    if ((ray->mask & shape.kind) == 0 && ((ray->mask & shape.mask(hit->primID)) == 0 ||
+                                          (shape.kind == glass_bit && transmission(*shape.scene, point) > 0))) {
+        call->valid[0] = 0;
+        return;
+    }
+    const float covered = coverage(*shape.scene, point);
     if (covered >= 1) return;
     // The chance is a hash of the hit, so that it is the same if the BVH holds the triangle twice.
     std::uint64_t hash = mix_seed(hit->geomID, hit->instID[0]);
     for (const float x : {hit->u, hit->v, ray->tfar}) hash = mix_seed(hash, std::bit_cast<std::uint32_t>(x));
     if (unit_float(hash) >= covered) call->valid[0] = 0;
+}
+
+/// Lets a ray through the back of a face. Embree gives both in the shape's own space.
+void front_filter(const RTCFilterFunctionNArguments* call) {
+    const auto& [ray, hit] =
+        std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
+    const float along = ray->dir_x * hit->Ng_x + ray->dir_y * hit->Ng_y + ray->dir_z * hit->Ng_z;
+    if ((along > 0) != static_cast<const EmbreeShape*>(call->geometryUserPtr)->clockwise) call->valid[0] = 0;
 }
 
 Bounds bounds_of(const std::array<Vector3, 3>& c) {
@@ -135,14 +169,16 @@ struct Geometry::Embree {
     [[nodiscard]] SceneHandle new_scene() const {
         check();
         SceneHandle handle(rtcNewScene(device.get()), rtcReleaseScene);
-        rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST);  // Otherwise rays slip between triangles.
+        // Unless it is robust, rays slip between triangles.
+        rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST | filter_of_ray);
         rtcSetSceneBuildQuality(handle.get(), RTC_BUILD_QUALITY_HIGH);
         return handle;
     }
 
     EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform) {
-        EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(EmbreeShape{&scene, &mesh}));
         const Material& material = scene.materials[mesh.material];
+        EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(
+            EmbreeShape{&scene, &mesh, surface_bit(material), transform.linear().cast<double>().determinant() < 0}));
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         auto* vertices = static_cast<Vector3*>(rtcSetNewGeometryBuffer(
             geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vector3), mesh.positions.size()));
@@ -163,12 +199,15 @@ struct Geometry::Embree {
             triangle.tolerance = relative_tolerance * (largest_coordinates(box) + box.sizes()).maxCoeff();
             shape.bounds.extend(box);
         }
-        if (material.alpha_mode != AlphaMode::opaque) {
-            rtcSetGeometryUserData(geometry, &shape);
+        if (shape.kind != solid_bit) shape.solid_triangles = find_solid_triangles(scene, mesh);
+        if (std::count(shape.solid_triangles.begin(), shape.solid_triangles.end(), true) == 0)
+            shape.solid_triangles = {};
+        rtcSetGeometryUserData(geometry, &shape);
+        if (material.alpha_mode != AlphaMode::opaque || !shape.solid_triangles.empty()) {
             rtcSetGeometryIntersectFilterFunction(geometry, alpha_filter);
             rtcSetGeometryOccludedFilterFunction(geometry, alpha_filter);
         }
-        attach(parent, id, geometry, surface_mask(material));
+        attach(parent, id, geometry, shape.mask());
         return shape;
     }
 
@@ -195,9 +234,9 @@ struct Geometry::Embree {
         placement.to_world = to_eigen(instance.transform);
         const Eigen::Matrix3f linear = placement.to_world.linear();
         placement.mirrored = linear.cast<double>().determinant() < 0;
-        placement.mask = surface_mask(scene.materials[mesh.material]);
         if (!placement.instanced) placement.shape = &add_shape(parent, index, mesh, placement.to_world);
         placement.triangles = placement.shape->triangles.data();
+        placement.kind = placement.shape->kind;
         if (!placement.instanced) return placement.shape->bounds;
 
         placement.normal_to_world = linear.inverse().transpose();
@@ -206,8 +245,49 @@ struct Geometry::Embree {
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(geometry, placement.shape->own_scene.get());
         rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement.to_world.data());
-        attach(parent, index, geometry, placement.mask);
+        attach(parent, index, geometry, placement.shape->mask());
         return placement.shape->bounds.transformed(placement.to_world);
+    }
+
+    [[nodiscard]] std::optional<Hit> nearest_hit(const RTCRay& ray, RTCFilterFunctionN filter) const {
+        RTCRayHit query{.ray = ray};
+        query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+        embree_intersect(fixed_scene.get(), query, filter);
+        if (movable_scene) embree_intersect(movable_scene.get(), query, filter);
+        const RTCHit& hit = query.hit;
+        if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
+
+        const bool instanced = hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
+        const std::uint32_t instance = instanced ? hit.instID[0] : hit.geomID;
+        const EmbreeInstance& placement = placements[instance];
+        Vector3 normal(hit.Ng_x, hit.Ng_y, hit.Ng_z);
+        if (instanced) {
+            normal = placement.normal_to_world * normal;
+        } else if (placement.mirrored) {
+            normal = -normal;
+        }
+        // In doubles, since the square of a tiny triangle's area underflows a float.
+        const auto scale = static_cast<float>(1 / normal.cast<double>().norm());
+        return Hit{{instance, hit.primID},
+                   query.ray.tfar,
+                   hit.u,
+                   hit.v,
+                   std::isfinite(scale) ? Vector3(normal * scale) : Vector3(-ray.dir_x, -ray.dir_y, -ray.dir_z)};
+    }
+
+    /// The front of a face that lies in the plane of `back`, as far as rounding can tell, or else `back`.
+    [[gnu::noinline]] [[nodiscard]] Hit front_or(const Hit& back, RTCRay ray, float cosine) const {
+        const EmbreeInstance& placement = placements[back.id.instance];
+        const float tolerance =
+            placement.instanced ? placement.tolerance : placement.triangles[back.id.triangle].tolerance;
+        const float slack = tolerance / cosine + relative_tolerance * back.distance;
+        ray.tfar = std::min(ray.tfar, back.distance + slack);
+        ray.tnear = std::max(0.0f, back.distance - slack);
+        std::optional<Hit> front = nearest_hit(ray, front_filter);
+        constexpr float opposed = -0.999f;
+        if (!front || front->normal.dot(back.normal) > opposed) return back;
+        front->is_backed = true;
+        return *front;
     }
 };
 
@@ -227,7 +307,7 @@ Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable) :
         const Instance& instance = scene.instances[index];
         const Mesh& mesh = scene.meshes[instance.mesh];
         if (mesh.triangles.empty()) continue;
-        e.has_glass |= scene.materials[mesh.material].transmission > 0;
+        e.has_glass |= surface_bit(scene.materials[mesh.material]) == glass_bit;
         const std::size_t copies = uses[instance.mesh];
         // Embree takes rays into an instance's space, and a transform that flattens has no inverse.
         const bool invertible = std::isnormal(to_eigen(instance.transform).linear().determinant());
@@ -258,29 +338,11 @@ void Geometry::update_movable() {
 }
 
 LIBPROBE_FLATTEN std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
-    RTCRayHit query{.ray = embree_ray(ray, surfaces)};
-    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-    embree_intersect(embree_->fixed_scene.get(), query);
-    if (embree_->movable_scene) embree_intersect(embree_->movable_scene.get(), query);
-    const RTCHit& hit = query.hit;
-    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-
-    const bool instanced = hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
-    const std::uint32_t instance = instanced ? hit.instID[0] : hit.geomID;
-    const EmbreeInstance& placement = embree_->placements[instance];
-    Vector3 normal(hit.Ng_x, hit.Ng_y, hit.Ng_z);
-    if (instanced) {
-        normal = placement.normal_to_world * normal;
-    } else if (placement.mirrored) {
-        normal = -normal;
-    }
-    // In doubles, since the square of a tiny triangle's area underflows a float.
-    const auto scale = static_cast<float>(1 / normal.cast<double>().norm());
-    return Hit{{instance, hit.primID},
-               query.ray.tfar,
-               hit.u,
-               hit.v,
-               std::isfinite(scale) ? Vector3(normal * scale) : Vector3(-ray.direction)};
+    const RTCRay query = embree_ray(ray, surfaces);
+    const std::optional<Hit> hit = embree_->nearest_hit(query, nullptr);
+    if (!hit) return hit;
+    const float cosine = hit->normal.dot(ray.direction);
+    return cosine > 0 ? embree_->front_or(*hit, query, cosine) : hit;
 }
 
 bool Geometry::occluded(const Ray& ray, Surfaces surfaces) const {
@@ -295,7 +357,8 @@ void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
                                  const std::function<void(TriangleId)>& visit) const {
     std::vector<std::uint64_t> found;
     const auto collect = [&](TriangleId id) {
-        const bool wanted = (embree_->placements[id.instance].mask & static_cast<unsigned>(surfaces)) != 0;
+        const unsigned mask = embree_->placements[id.instance].shape->mask(id.triangle);
+        const bool wanted = (mask & static_cast<unsigned>(surfaces)) != 0;
         if (wanted && region.intersects(bounds_of(corners(id))))
             found.push_back(std::uint64_t{id.instance} << 32 | id.triangle);
         return false;
@@ -343,8 +406,11 @@ void Geometry::prefetch(TriangleId id) const {
 bool Geometry::is_mirrored(std::uint32_t instance) const {
     return embree_->placements[instance].mirrored;
 }
+bool Geometry::is_solid(TriangleId id) const {
+    return (embree_->placements[id.instance].shape->mask(id.triangle) & solid_bit) != 0;
+}
 bool Geometry::is_glass(std::uint32_t instance) const {
-    return embree_->placements[instance].mask == static_cast<unsigned>(Surfaces::glass);
+    return embree_->placements[instance].kind == glass_bit;
 }
 bool Geometry::has_glass() const {
     return embree_->has_glass;

@@ -14,7 +14,7 @@ namespace libprobe::bake {
 /// Which surfaces stop a ray.
 /// A ray passes an alpha-tested surface at its holes, and a blended one by chance.
 enum class Surfaces : unsigned {
-    solid = 1,  ///< Those whose material lets no light through: neither alpha-tested, blended nor glass.
+    solid = 1,  ///< Opaque ones, and the closed parts of the triangles that find_solid_triangles() names.
     all_but_glass = 3,
     glass = 4,
     all = 7,
@@ -39,7 +39,8 @@ public:
     /// Reads the transforms of the movable instances from the scene again.
     void update_movable();
 
-    /// The nearest surface along the ray, met from either side.
+    /// The nearest surface along the ray, met from either side. Of two faces back to back, it is the one that faces the
+    /// ray.
     [[nodiscard]] std::optional<Hit> intersect(const Ray& ray, Surfaces surfaces) const;
     [[nodiscard]] bool occluded(const Ray& ray, Surfaces surfaces) const;
 
@@ -57,6 +58,8 @@ public:
     void prefetch(TriangleId id) const;
     [[nodiscard]] const Material& material(std::uint32_t instance) const;
     [[nodiscard]] bool is_mirrored(std::uint32_t instance) const;
+    /// Whether it is one of Surfaces::solid.
+    [[nodiscard]] bool is_solid(TriangleId id) const;
     [[nodiscard]] bool is_glass(std::uint32_t instance) const;
     [[nodiscard]] bool has_glass() const;
 

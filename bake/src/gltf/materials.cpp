@@ -28,7 +28,7 @@ Rgb read_emission(const JsonField& json) {
     return {channel(0), channel(1), channel(2)};
 }
 
-/// Exporters mark many solid walls as blended or masked, and the leak guard counts only opaque surfaces as walls.
+/// Exporters mark many solid walls as blended or masked, and rays are faster where they need no alpha.
 bool lets_no_light_through(const Material& material, const Scene& scene) {
     const float needed = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 1;
     if (!material.base_color_texture) return material.alpha >= needed;
@@ -153,6 +153,10 @@ void MaterialReader::read_shared_properties(const JsonField& json, Material& mat
         material.transmission = unit_factor(glass->number_or("transmissionFactor", 0));
         if (material.transmission > 0)
             material.transmission_texture = textures_.read(*glass, "transmissionTexture", needs);
+        // Metal lets no light through, so for glass the diffuse model needs this texture too.
+        const auto model = json.find("pbrMetallicRoughness");
+        if (model && material.transmission > 0 && material.metallic > 0 && !material.metallic_roughness_texture)
+            material.metallic_roughness_texture = textures_.read(*model, "metallicRoughnessTexture", needs);
     }
     if (model_ == MaterialModel::pbr) material.normal_texture = textures_.read(json, "normalTexture", needs);
     if (material.normal_texture) {

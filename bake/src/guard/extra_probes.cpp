@@ -110,6 +110,7 @@ GuardedExtras find_extra_probes(const GuardScope& scope, std::span<const Guarded
             continue;
         }
         const Reach reach = fit_reach(scope, place->displacement);
+        if (reach == Reach::nowhere()) continue;
         extras.probes[extras.count++] = {reach, place->displacement.steps};
         std::erase_if(orphans, [&](const Vector3& u) { return reach.at(to_vec3(u), reach_sharpness(scope)) > 0.25f; });
     }

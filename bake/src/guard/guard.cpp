@@ -28,7 +28,7 @@ ProbeLayout lattice_layout(const Grid& grid) {
 GuardedProbe guard_probe(const GuardScope& scope, std::uint32_t probe) {
     const ProbePlace place = place_probe(scope, probe);
     const Reach reach = place.buried ? Reach::nowhere() : fit_reach(scope, place.displacement);
-    return {reach, place.displacement.steps, place.buried ? SiteKind::buried : SiteKind::traced,
+    return {reach, place.displacement.steps, reach == Reach::nowhere() ? SiteKind::buried : SiteKind::traced,
             clipped_cells(reach, reach_sharpness(scope))};
 }
 

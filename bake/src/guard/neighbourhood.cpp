@@ -173,7 +173,8 @@ private:
             if (scope_.cell[axis] > 0) trilinear_weight *= std::max(0.0f, 1 - std::abs(at[axis]) / scope_.cell[axis]);
         }
         const float weight = static_cast<float>(nodes_[node].cost) * (1 + 2 * std::sqrt(trilinear_weight));
-        result_.samples.push_back({at, static_cast<int>(std::lround(weight)), nodes_[node].buried});
+        result_.samples.push_back({at, static_cast<int>(std::lround(weight)), nodes_[node].buried,
+                                   nodes_[node].cost == -sealed_cost ? trilinear_weight : 0});
     }
 
     /// The nodes, and then points on either side of each surface, so that a plane on the wall beats one near it.

@@ -21,6 +21,7 @@ struct ReachSample {
     /// Positive: the cost of not lighting it. Negative: of lighting it. 0: no query comes here, or either will do.
     int weight = 0;
     bool buried = false;
+    float sealed_share = 0;  ///< The probe's trilinear weight here, if this is open space behind a closed wall.
 };
 
 struct Neighbourhood {

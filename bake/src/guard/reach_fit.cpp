@@ -1,6 +1,7 @@
 #include "guard/reach_fit.hpp"
 
 #include "guard/rule_search.hpp"
+#include "space/survey.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -120,6 +121,14 @@ Reach encode_rules(const GuardScope& scope, const Neighbourhood& around, std::sp
     return reach;
 }
 
+/// Whether the rules let a probe weigh enough to show, anywhere behind a closed wall.
+bool spills(const Neighbourhood& around, std::span<const Rule> rules) {
+    constexpr float least_visible_share = 0.01f;
+    return std::ranges::any_of(around.samples, [&](const ReachSample& sample) {
+        return sample.sealed_share > least_visible_share && rules_light(rules, sample.position);
+    });
+}
+
 }  // namespace
 
 float reach_sharpness(const GuardScope& scope) {
@@ -127,7 +136,8 @@ float reach_sharpness(const GuardScope& scope) {
 }
 
 Reach fit_reach(const GuardScope& scope, const Displacement& place) {
-    const Neighbourhood around = examine_neighbourhood(scope, place.probe, to_eigen(place.position(scope.grid)));
+    const Vector3 site = to_eigen(place.position(scope.grid));
+    const Neighbourhood around = examine_neighbourhood(scope, place.probe, site);
     if (std::ranges::none_of(around.samples, [](const ReachSample& sample) { return sample.weight < 0; })) {
         return Reach::everywhere();
     }
@@ -135,7 +145,11 @@ Reach fit_reach(const GuardScope& scope, const Displacement& place) {
     for (const Clustering& clustering : clusterings)
         add_surface_planes(around, clustering, scope.cell.maxCoeff(), planes);
     add_free_planes(scope, planes);
-    return encode_rules(scope, around, search_rules(around.samples, planes));
+    const std::vector<Rule> rules = search_rules(around.samples, planes);
+    // A block under two cells wide has more sides than a reach has planes. Its outside matters more than the chance
+    // that it is a room.
+    if (spills(around, rules) && Survey(scope, site).may_be_buried()) return Reach::nowhere();
+    return encode_rules(scope, around, rules);
 }
 
 }  // namespace libprobe::bake

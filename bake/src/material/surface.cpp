@@ -61,6 +61,17 @@ Vector3 shading_normal(const Scene& scene, const Hit& hit, const MeshPoint& poin
     return normal;
 }
 
+/// Metres. From here on, the moves that keep a point out of corners would show in the light of a lamp nearby.
+constexpr float coarse_tolerance = 1e-3f;
+
+/// Takes a point back to where the ray truly met the surface, if no wall is on the way or just beyond.
+[[gnu::noinline]] void move_back(const Geometry& geometry, const Vector3& met, Surface& surface) {
+    const Vector3 way = met - surface.position;
+    const float length = way.norm();
+    if (length > 0 && !geometry.occluded({surface.above(), way / length, length + surface.tolerance}, Surfaces::all))
+        surface.position = met;
+}
+
 }  // namespace
 
 LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit) {
@@ -75,7 +86,7 @@ LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, 
                     .tolerance = triangle.tolerance,
                     .base_color = to_eigen(material.base_color),
                     .emission = Color::Zero(),
-                    .transmission = material.transmission};
+                    .transmission = material.transmission > 0 ? transmission(scene, point) : 0};
 
     // In a corner, rounding could put the point behind the next wall. So it moves a little toward the middle of its
     // triangle, for walls that share an edge, and back along the ray, for walls that run through each other.
@@ -85,15 +96,13 @@ LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, 
     const float pull = std::min(1.0f, 2 * triangle.tolerance / inward.cwiseAbs().maxCoeff());
     surface.position =
         a + (hit.u * e1 + hit.v * e2 + pull * inward + std::min(4 * triangle.tolerance, hit.distance / 2) * backward);
+    if (triangle.tolerance > coarse_tolerance) move_back(geometry, a + (hit.u * e1 + hit.v * e2), surface);
 
     if (const auto& texture = material.base_color_texture) {
         surface.base_color *= srgb_color(pick_texel(scene, *texture, base_color_uv(triangle, hit), texel_choice(hit)));
     }
     if (!point.mesh.colors.empty()) surface.base_color *= point.interpolate(point.mesh.colors).head<3>().max(0).min(1);
     if (material.emission != Rgb{} && (front || material.double_sided)) surface.emission = emission(scene, point);
-    if (const auto& texture = material.transmission_texture) {
-        surface.transmission *= filter_texture(scene, *texture, point.uv(*texture), false)[0];
-    }
     return surface;
 }
 
@@ -113,6 +122,9 @@ Finish read_finish(const Geometry& geometry, const Ray& ray, const Hit& hit) {
         finish.roughness *= texel[1];
         finish.metallic *= texel[2];
     }
+    // What passes through is no part of what is left to reflect, and none of it was metal.
+    if (material.transmission > 0 && finish.metallic > 0)
+        finish.metallic /= std::max(finish.metallic, 1 - transmission(scene, point));
 
     const Vector3 facing = hit.normal.dot(ray.direction) < 0 ? hit.normal : Vector3(-hit.normal);
     if (finish.normal.dot(facing) < 0) finish.normal = -finish.normal;

@@ -90,6 +90,17 @@ float coverage(const Scene& scene, const MeshPoint& point) {
     return alpha >= material.alpha_cutoff - 1e-6f ? 1 : 0;
 }
 
+float transmission(const Scene& scene, const MeshPoint& point) {
+    const Material& material = scene.materials[point.mesh.material];
+    float share = material.transmission, metallic = material.metallic;
+    if (const auto& texture = material.transmission_texture)
+        share *= filter_texture(scene, *texture, point.uv(*texture), false)[0];
+    if (const auto& texture = material.metallic_roughness_texture)
+        metallic *= filter_texture(scene, *texture, point.uv(*texture), false)[2];
+    // The filter's weights may sum to just under 1.
+    return metallic < 1 - 1e-6f ? share * (1 - metallic) : 0;
+}
+
 Color emission(const Scene& scene, const MeshPoint& point) {
     const Material& material = scene.materials[point.mesh.material];
     Color radiance = to_eigen(material.emission);

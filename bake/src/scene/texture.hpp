@@ -43,6 +43,14 @@ struct MeshPoint {
 /// The share of light that the surface stops: 1 if it is opaque, 0 or 1 if it is alpha-tested.
 [[nodiscard]] float coverage(const Scene& scene, const MeshPoint& point);
 
+/// The most that transmission() gives for a material.
+[[nodiscard]] inline float greatest_transmission(const Material& material) {
+    return material.transmission * (material.metallic_roughness_texture ? 1 : 1 - material.metallic);
+}
+
+/// The share of light that passes straight through, before the base colour tints it. Metal passes none.
+[[nodiscard]] float transmission(const Scene& scene, const MeshPoint& point);
+
 /// The radiance that the surface emits from its front.
 [[nodiscard]] Color emission(const Scene& scene, const MeshPoint& point);
 

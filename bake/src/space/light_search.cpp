@@ -20,7 +20,8 @@ bool step_meets_light(const Space& space, Ray& ray, Sampler& sampler) {
     const float short_by = 2 * space.surface_gap(ray.origin + ray.direction * hit->distance) / std::max(cosine, 1e-9f);
     ray.origin += ray.direction * std::max(0.0f, hit->distance - short_by);
     ray.direction = Frame(hit->normal * (behind ? -1 : 1)).to_world(sample_cosine(sampler.next_2d()));
-    return emits_toward(material, behind) || material.transmission > 0 || material.alpha_mode == AlphaMode::blend;
+    return emits_toward(material, behind) || space.geometry.is_glass(hit->id.instance) ||
+           (material.alpha_mode == AlphaMode::blend && !space.geometry.is_solid(hit->id));
 }
 
 }  // namespace

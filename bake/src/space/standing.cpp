@@ -14,12 +14,11 @@ void visit_solid_area(const Geometry& geometry, const Visit& visit) {
     const Scene& scene = geometry.scene();
     const std::size_t budget = std::max<std::size_t>(64, 4'000'000 / scene.instances.size());
     for (std::uint32_t instance = 0; instance < scene.instances.size(); ++instance) {
-        const Material& material = geometry.material(instance);
-        if (material.alpha_mode != AlphaMode::opaque || material.transmission > 0) continue;
         const std::size_t triangles = scene.meshes[scene.instances[instance].mesh].triangles.size();
         const std::uint32_t stride = triangles / budget + 1;
         const float scale = (geometry.is_mirrored(instance) ? -0.5f : 0.5f) * static_cast<float>(stride);
         for (std::uint32_t triangle = 0; triangle < triangles; triangle += stride) {
+            if (!geometry.is_solid({instance, triangle})) continue;
             const auto corners = geometry.corners({instance, triangle});
             visit(corners, Vector3((corners[1] - corners[0]).cross(corners[2] - corners[0]) * scale));
         }

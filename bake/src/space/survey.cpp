@@ -51,6 +51,7 @@ Survey::Survey(const Space& space, const Vector3& point) : space_(space), point_
         sight.normal = hit->normal * (behind ? -1 : 1);
         back_faces_ += behind && !emits_toward(material, true);
         culled_faces_ += behind && !material.double_sided;
+        backed_faces_ += hit->is_backed && !emits_toward(material, false);
     }
 }
 
@@ -71,16 +72,25 @@ bool Survey::behind_scenery() const {
 }
 
 bool Survey::buried() const {
-    if (back_faces() < suspect_back_faces || escapes_ >= glimpses_past_cracks) return false;
+    // From within a block, the blocks that touch it show their fronts.
+    if (back_faces_ + backed_faces_ < suspect_back_faces * ray_count || escapes_ >= glimpses_past_cracks) return false;
     // A large double-sided solid cannot be told from a dark room that is wound outward, so it counts as one. Faces
     // that an engine would cull enclose no room that a player is meant to see, unless it is lit.
     const bool cramped = chord(0.5f) < least_room_chord;
     if (!cramped && 2 * culled_faces_ <= ray_count) return false;
+    return !finds_light(cramped ? cramped_steps : roomy_steps);
+}
 
+bool Survey::may_be_buried() const {
+    // A block that is sunk in the ground shows the ground's front.
+    return escapes_ == 0 && 2 * back_faces_ > ray_count && !finds_light(roomy_steps);
+}
+
+bool Survey::finds_light(int steps) const {
     const std::vector<Vec3> lamps = lamps_near(space_.lamps, to_vec3(point_));
     if (std::ranges::any_of(lamps, [&](const Vec3& lamp) { return !space_.blocked(point_, to_eigen(lamp)); }))
-        return false;
-    return !walks_find_light(space_, point_, {cramped ? cramped_steps : roomy_steps, glimpses_past_cracks, lamps});
+        return true;
+    return walks_find_light(space_, point_, {steps, glimpses_past_cracks, lamps});
 }
 
 bool Survey::is_free() const {

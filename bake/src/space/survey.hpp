@@ -22,6 +22,8 @@ public:
 
     /// Whether the point is inside a solid. May cast some hundreds of rays more.
     [[nodiscard]] bool buried() const;
+    /// Whether the point is in the dark among back faces: in a solid of any size, or else in a room wound outward.
+    [[nodiscard]] bool may_be_buried() const;
     /// Whether a character could be here: 0.15 units from any surface, and neither buried nor behind the scenery.
     [[nodiscard]] bool is_free() const;
 
@@ -38,10 +40,12 @@ public:
     [[nodiscard]] bool behind_scenery() const;
 
 private:
+    [[nodiscard]] bool finds_light(int steps) const;
+
     Space space_;
     Vector3 point_;
     std::array<Sight, ray_count> sights_;  ///< In opposite pairs.
-    int back_faces_ = 0, culled_faces_ = 0, escapes_ = 0;
+    int back_faces_ = 0, culled_faces_ = 0, backed_faces_ = 0, escapes_ = 0;
 };
 
 }  // namespace libprobe::bake

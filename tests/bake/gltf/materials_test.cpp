@@ -73,6 +73,14 @@ TEST_CASE("a masked or blended surface that lets no light through is opaque") {
     CHECK(mode() == AlphaMode::mask);
 }
 
+TEST_CASE("glass keeps its texture of metalness under the diffuse model") {
+    GltfBuilder gltf;
+    gltf.set("/materials/0/pbrMetallicRoughness/metallicRoughnessTexture/index", gltf.add_texture(png_of(two_texels)));
+    CHECK_FALSE(gltf.load().scene.materials.at(0).metallic_roughness_texture);
+    gltf.set("/materials/0/extensions/KHR_materials_transmission/transmissionFactor", "1");
+    CHECK(gltf.load().scene.materials.at(0).metallic_roughness_texture);
+}
+
 TEST_CASE("a texture has its sampler, its transform and its UV set") {
     GltfBuilder gltf;
     gltf.add_texture(png_of(two_texels));

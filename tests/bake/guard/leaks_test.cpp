@@ -177,3 +177,21 @@ TEST_CASE("foliage and clutter cause no dark spots") {
     const Volume volume = painted(lay_out(scene, grid), [&](const Vec3& p) { return Rgb{in_crate(p) ? 0 : 1.0f}; });
     CHECK(share_leaking(random, volume, {}, cube(2), &Rgb::r) == 0);
 }
+
+TEST_CASE("the dark inside of a double-sided block under two cells wide does not show beside it") {
+    std::mt19937 random(GENERATE(1, 2, 3, 4));
+    const Pose pose = random_pose(random);
+    const Vec3 half{0.8f, 0.85f, 0.9f};
+    Scene scene;
+    add_box(scene, centred(half), two_sided(grey(1)), Facing::outward, pose.transform());
+    const Volume volume = painted(lay_out(scene, shifted_grid(random, {2, 2, 2})), [&](const Vec3& p) {
+        return Rgb{outside_by(pose.to_local(p), half) > 0 ? 1.0f : 0};
+    });
+    float darkest = 1;
+    for (int i = 0; i < 1200; ++i) {
+        Vec3 point = point_in(random, centred(half));
+        point[i % 3] = (half[i % 3] + uniform(random, 0.04f, 0.15f)) * (i % 2 == 0 ? 1 : -1);
+        darkest = std::min(darkest, sample_volume(volume, pose.to_world(point)).c[0].r);
+    }
+    CHECK(darkest > 0.95f);
+}

@@ -106,6 +106,49 @@ TEST_CASE("glass tints the sky, and the sun on its way to a floor") {
     expect_light(greenhouse, under_sun(pi), {0, 1, 0}, light_from_below(tint * 0.5f));
 }
 
+TEST_CASE("only the part of glass that is not metal lets light through") {
+    Scene room{.images = {{1, 1, {{0, 255, 153, 255}}}}};
+    Material glass{.transmission = 1, .metallic = 0.6f};
+    if (GENERATE(false, true)) glass = {.transmission = 1, .metallic = 1, .metallic_roughness_texture = Texture{}};
+    add_wide_floor(room, grey(0.5f));
+    add_wide_floor(room, glass, 3);
+    // The roof passes 0.4 of the sun, and sends 0.6 of the floor's light back.
+    const Rgb floor = white * (0.4f * 0.5f / (1 - 0.6f * 0.5f));
+    expect_light(room, under_sun(pi), {0, 1, 0}, sum_of(light_from_below(floor * 0.4f), uniform_light(floor * 0.6f)),
+                 8192);
+
+    Scene safe;
+    add_box(safe, cube(1), {.transmission = 1, .metallic = 1});
+    CHECK(trace_probe(World(safe, white_sky).tracer(), Vector3::Zero(), {0, 256}, 0).sh == RadianceSh{});
+}
+
+TEST_CASE("30 km from the origin, a lamp 5 cm from a surface keeps its light") {
+    const int axis = GENERATE(0, 1);
+    const Vec3 far{30000, 0, 30000};
+    Vec3 normal;
+    normal[axis] = 1;
+    Box slab = cube(50);
+    slab.max[axis] = 0;
+    Scene scene;
+    add_quads(scene, {face(slab, axis, 1)}, grey(1), Transform{.translation = far});
+    const World world(scene, {.lights = {{.position = far + normal * 0.05f}}});
+
+    // Rays from above, evenly over a square of 0.5 m around the lamp's foot, which is on the seam of the two triangles.
+    constexpr std::uint32_t rays = 1 << 14;
+    constexpr float half = 0.25f, height = 0.05f;
+    const Frame frame(to_eigen(normal));
+    double lumens = 0;
+    for (std::uint32_t i = 0; i < rays; ++i) {
+        Sampler sampler(0, i);
+        const Vector2 u = (2 * sampler.next_2d() - Vector2::Ones()) * half;
+        const Ray ray{to_eigen(far + normal * 2), frame.to_world({u.x(), u.y(), -2}).normalized()};
+        lumens += world.tracer().trace_camera_ray(ray, sampler, Bounces::none).direct[0] * pi * 4 * half * half / rays;
+    }
+    // The solid angle of that square. Rays leave 1.5 cm off the surface here, from where it is 6% larger.
+    const float expected = 4 * std::asin(half * half / (half * half + height * height));
+    CHECK_THAT(lumens / expected, WithinAbs(1.03, 0.04));
+}
+
 TEST_CASE("a smooth metal floor mirrors the sky when materials are pbr") {
     Scene scene;
     add_wide_floor(scene, {.metallic = 1, .roughness = 0});

@@ -31,21 +31,26 @@ struct TextureSlot {
 constexpr std::array<TextureSlot, 5> texture_slots{{
     {&bake::Material::base_color_texture, "BASE_COLOR_MAP", "base_color_map", "base_color_uv", true},
     {&bake::Material::transmission_texture, "TRANSMISSION_MAP", "transmission_map", "transmission_uv", false},
-    {&bake::Material::emission_texture, "EMISSION_MAP", "emission_map", "emission_uv", true},
     {&bake::Material::metallic_roughness_texture, "METALLIC_ROUGHNESS_MAP", "metallic_roughness_map",
      "metallic_roughness_uv", false},
+    {&bake::Material::emission_texture, "EMISSION_MAP", "emission_map", "emission_uv", true},
     {&bake::Material::normal_texture, "NORMAL_MAP", "normal_map", "normal_uv", false},
 }};
 
+/// The most that any texel lets through. Metal lets none.
+float passing_share(const bake::Material& material) {
+    return material.transmission * (material.metallic_roughness_texture ? 1 : 1 - material.metallic);
+}
+
 Layer layer_of(const bake::Material& material) {
-    return material.alpha_mode == bake::AlphaMode::blend || material.transmission > 0 ? Layer::see_through
-                                                                                      : Layer::opaque;
+    return material.alpha_mode == bake::AlphaMode::blend || passing_share(material) > 0 ? Layer::see_through
+                                                                                        : Layer::opaque;
 }
 
 /// How many of `texture_slots`, from the first, a pass reads.
 std::size_t slots_read(Pass pass, const bake::Material& material) {
     if (pass == Pass::depth) return material.alpha_mode == bake::AlphaMode::opaque ? 0 : 1;
-    return pass == Pass::transmittance ? 2 : texture_slots.size();
+    return pass == Pass::transmittance ? 3 : texture_slots.size();
 }
 
 std::vector<Vector4> uv_rows(const bake::Texture& texture) {
@@ -158,7 +163,7 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
     for (std::size_t i = 0; i < scene_.materials.size(); ++i) {
         const bake::Material& material = scene_.materials[i];
         // A blended surface casts a shadow where it is mostly opaque, and glass casts none.
-        const bool wanted = pass == Pass::depth ? material.transmission < 0.5f : layer_of(material) == layer;
+        const bool wanted = pass == Pass::depth ? passing_share(material) < 0.5f : layer_of(material) == layer;
         if (!wanted || instances_by_material_[i].empty()) continue;
         gl::Program& shader = use_material(pass, material, viewpoint);
         shader.set("shading_tag", shading_tag);
