@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <fstream>
 #include <libprobe/runtime/probe_set.hpp>
+#include <libprobe/runtime/sh_lighting.hpp>
 
 int main(int argc, char** argv) {
     if (argc != 3) {
@@ -20,8 +21,8 @@ int main(int argc, char** argv) {
 
     std::printf("      position (m)      |  on the face (lux, RGB) |  on the head (lux, RGB)\n");
     for (libprobe::Vec3 at, facing; walk >> at.x >> at.y >> at.z >> facing.x >> facing.y >> facing.z;) {
-        // One sample serves the whole character. After that, each normal costs a dot product.
-        const libprobe::RadianceSh light = probes->sample(at);
+        // One sample serves the whole character. After that, each normal costs two dot products.
+        const libprobe::runtime::Zh3 light = libprobe::runtime::zh3(probes->sample(at));
         const libprobe::Rgb face = irradiance(light, facing), head = irradiance(light, {0, 1, 0});
         std::printf("%7.2f %7.2f %7.2f | %7.3f %7.3f %7.3f | %7.3f %7.3f %7.3f\n", at.x, at.y, at.z, face.r, face.g,
                     face.b, head.r, head.g, head.b);

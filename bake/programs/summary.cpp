@@ -258,6 +258,10 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
     for (const bake::ReflectionPlacement& probe : report.reflection_probes) {
         reflections.push_back({{"position", to_json(probe.position)}, {"resolution", probe.resolution}});
         if (probe.box) reflections.back()["box"] = to_json(*probe.box);
+        if (const auto& room = probe.turned_box) {
+            reflections.back()["turned_box"] = {
+                {"center", to_json(room->center)}, {"size", to_json(room->size)}, {"rotation", room->rotation}};
+        }
     }
     for (const bake::StageTime& step : report.seconds) seconds[step.stage] = step.seconds;
     seconds["serial"] = summary.serial_seconds;

@@ -105,12 +105,13 @@ libprobe_status libprobe_reflection(const libprobe_set* set, const libprobe_vec3
 
 libprobe_status libprobe_shade(const libprobe_set* set, const libprobe_surface* surface, const libprobe_vec3* to_eye,
                                uint32_t flags, libprobe_rgb* radiance) {
-    constexpr std::uint32_t known_flags = LIBPROBE_SHADE_DIM_REFLECTIONS;
+    constexpr std::uint32_t known_flags = LIBPROBE_SHADE_DIM_REFLECTIONS | LIBPROBE_SHADE_ZH3;
     if (!set || !surface || !to_eye || !radiance || (flags & ~known_flags) != 0) return LIBPROBE_INVALID_ARGUMENT;
     const runtime::Surface point{from_c(surface->position), from_c(surface->normal), from_c(surface->base_color),
                                  surface->metallic, surface->roughness};
-    *radiance = to_c(set->reflections.shade(point, from_c(*to_eye),
-                                            {.dim_reflections = (flags & LIBPROBE_SHADE_DIM_REFLECTIONS) != 0}));
+    *radiance = to_c(set->reflections.shade(
+        point, from_c(*to_eye),
+        {.dim_reflections = (flags & LIBPROBE_SHADE_DIM_REFLECTIONS) != 0, .zh3 = (flags & LIBPROBE_SHADE_ZH3) != 0}));
     return LIBPROBE_OK;
 }
 
@@ -165,6 +166,21 @@ libprobe_status libprobe_cubemap(const libprobe_set* set, size_t probe, libprobe
     const runtime::ReflectionProbeInfo source = set->reflections.probe(probe);
     *info = {to_c(source.position), source.box.has_value(), to_c(source.box.value_or(libprobe::Box{})),
              source.resolution,     source.levels,          source.scale};
+    return LIBPROBE_OK;
+}
+
+libprobe_status libprobe_cubemap_room(const libprobe_set* set, size_t probe, libprobe_room_info* info) {
+    if (probe >= libprobe_cubemap_count(set) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
+    const runtime::ReflectionProbeInfo source = set->reflections.probe(probe);
+    if (!source.box) return LIBPROBE_INVALID_ARGUMENT;
+    TurnedBox room;
+    for (int axis = 0; axis < 3; ++axis) {
+        room.center[axis] = source.box->min[axis] / 2 + source.box->max[axis] / 2;
+        room.size[axis] = source.box->max[axis] - source.box->min[axis];
+    }
+    room = source.turned_box.value_or(room);
+    const auto [x, y, z, w] = room.rotation;
+    *info = {info->size, to_c(room.center), to_c(room.size), {x, y, z, w}};
     return LIBPROBE_OK;
 }
 

@@ -32,6 +32,12 @@ std::string json(const Box& box) {
     return fmt::format(R"({{"min": {}, "max": {}}})", json(box.min), json(box.max));
 }
 
+std::string json(const TurnedBox& box) {
+    const auto [x, y, z, w] = box.rotation;
+    return fmt::format(R"({{"center": {}, "size": {}, "rotation": [{}, {}, {}, {}]}})", json(box.center),
+                       json(box.size), x, y, z, w);
+}
+
 std::string json(std::string_view name) {
     return nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -158,8 +164,9 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
         fmt::print(R"(, "reflection_probes": )");
         print_json_array(reflections.size(), [&](std::size_t i) {
             const auto probe = reflections.probe(i);
-            fmt::print(R"({{"position": {}, "resolution": {}{}}})", json(probe.position), probe.resolution,
-                       probe.box ? R"(, "box": )" + json(*probe.box) : "");
+            fmt::print(R"({{"position": {}, "resolution": {}{}{}}})", json(probe.position), probe.resolution,
+                       probe.box ? R"(, "box": )" + json(*probe.box) : "",
+                       probe.turned_box ? R"(, "turned_box": )" + json(*probe.turned_box) : "");
         });
         fmt::print(R"(, "preview": {}}})"
                    "\n",
@@ -170,7 +177,8 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
     for (std::size_t i = 0; i < probes.volume_count(); ++i) print_volume_text(probes, i, list_probes);
     for (std::size_t i = 0; i < reflections.size(); ++i) {
         const auto probe = reflections.probe(i);
-        fmt::print("Reflection probe {} at {}: {} texels a side, {}\n", i, text(probe.position), probe.resolution,
+        fmt::print("Reflection probe {} at {}: {} texels a side, {}{}\n", i, text(probe.position), probe.resolution,
+                   probe.turned_box ? fmt::format("a turned room of {} within the ", text(probe.turned_box->size)) : "",
                    probe.box ? fmt::format("box {} to {}", text(probe.box->min), text(probe.box->max)) : "no box");
     }
 }

@@ -2,7 +2,7 @@
 // GLSL 3.30, for any stage. MIT licence.
 //
 //     LibprobeSh light = libprobe_sample(position);
-//     vec3 radiance = libprobe_shade(light, position, normal, to_eye, base_color, metallic, roughness, true);
+//     vec3 radiance = libprobe_shade_zh3(light, position, normal, to_eye, base_color, metallic, roughness, true);
 //
 // Upload libprobe::runtime::gpu_atlas() as an RGB9_E5 2D array texture with linear filtering and no mipmaps, and bind
 // it to `libprobe_atlas`. To declare the sampler yourself, define LIBPROBE_ATLAS as its name.
@@ -20,8 +20,9 @@ uniform sampler2DArray libprobe_atlas;
 struct LibprobeImplReflection {
     vec3 position;
     int depths;  // The first row of its depth map.
-    vec3 low, high;
+    vec3 low, high;  // Of its box: along the box's own axes, and from `position`.
     bool has_box;
+    vec4 rotation;  // A quaternion, from those axes to the world's.
     ivec2 tile;  // In the atlas.
     int resolution, levels;
     float scale;        // From a texel to cd/m^2.
@@ -33,12 +34,14 @@ int libprobe_reflection_count() {
 }
 
 LibprobeImplReflection libprobe_impl_reflection(int index) {
-    int row = int(LIBPROBE_ROW(0).z) + 5 * index;
+    int row = int(LIBPROBE_ROW(0).z) + 6 * index;
     uvec4 place = LIBPROBE_ROW(row), low = LIBPROBE_ROW(row + 1), high = LIBPROBE_ROW(row + 2);
-    ivec4 tile = ivec4(LIBPROBE_ROW(row + 3));
-    vec4 light = uintBitsToFloat(LIBPROBE_ROW(row + 4));
+    vec4 rotation = uintBitsToFloat(LIBPROBE_ROW(row + 3));
+    ivec4 tile = ivec4(LIBPROBE_ROW(row + 4));
+    vec4 light = uintBitsToFloat(LIBPROBE_ROW(row + 5));
     return LibprobeImplReflection(uintBitsToFloat(place.xyz), int(place.w), uintBitsToFloat(low.xyz),
-                                  uintBitsToFloat(high.xyz), low.w != 0u, tile.xy, tile.z, tile.w, light.x, light.y);
+                                  uintBitsToFloat(high.xyz), low.w != 0u, rotation, tile.xy, tile.z, tile.w, light.x,
+                                  light.y);
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -91,14 +94,24 @@ float libprobe_impl_visibility(LibprobeImplReflection probe, vec3 position) {
     return clamp((1.02 - relative_depth) / 0.015, 0.0, 1.0);
 }
 
+vec3 libprobe_impl_rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// From the world's axes to those of the probe's box.
+vec3 libprobe_impl_to_box(LibprobeImplReflection probe, vec3 v) {
+    return libprobe_impl_rotate(vec4(-probe.rotation.xyz, probe.rotation.w), v);
+}
+
 // Toward where the ray leaves the probe's box (Lagarde and Zanuttini, "Local Image-based Lighting with
 // Parallax-corrected Cubemaps", 2012). A wide lobe looks at no one point, so the correction fades with roughness.
 vec3 libprobe_impl_parallax(LibprobeImplReflection probe, vec3 position, vec3 direction, float roughness) {
     if (!probe.has_box) return direction;
-    vec3 origin = clamp(position, probe.low, probe.high);
-    vec3 gaps = mix(origin - probe.low, probe.high - origin, greaterThan(direction, vec3(0.0)));
-    vec3 exits = mix(gaps / abs(direction), vec3(1e30), equal(direction, vec3(0.0)));
-    vec3 corrected = origin - probe.position + direction * min(exits.x, min(exits.y, exits.z));
+    vec3 origin = clamp(libprobe_impl_to_box(probe, position - probe.position), probe.low, probe.high);
+    vec3 heading = libprobe_impl_to_box(probe, direction);
+    vec3 gaps = mix(origin - probe.low, probe.high - origin, greaterThan(heading, vec3(0.0)));
+    vec3 exits = mix(gaps / abs(heading), vec3(1e30), equal(heading, vec3(0.0)));
+    vec3 corrected = libprobe_impl_rotate(probe.rotation, origin + heading * min(exits.x, min(exits.y, exits.z)));
     return dot(corrected, corrected) > 0.0 ? mix(normalize(corrected), direction, roughness * roughness) : direction;
 }
 
@@ -133,7 +146,8 @@ void libprobe_impl_scale_to_sum(inout LibprobeBlend blend, float wanted) {
 
 // Metres from the nearer face along each axis; negative outside.
 vec3 libprobe_impl_depth_in_box(LibprobeImplReflection probe, vec3 position) {
-    return min(position - probe.low, probe.high - position);
+    vec3 point = libprobe_impl_to_box(probe, position - probe.position);
+    return min(point - probe.low, probe.high - point);
 }
 
 float libprobe_impl_box_volume(LibprobeImplReflection probe) {
@@ -170,33 +184,37 @@ LibprobeBlend libprobe_impl_covering_probes(int count, vec3 position) {
     return blend;
 }
 
-// The smallest box that holds the point; or else the probes without a box, favouring those that are near and see it;
-// or else the nearest box, again favouring those that see it.
+float libprobe_impl_nearness(vec3 offset) {
+    float squared = dot(offset, offset) + 1e-4;
+    return 1.0 / squared / squared;
+}
+
+// The smallest box that holds the point; or else the probes without a box; or else the boxes around it. Those two
+// blend by distance, and favour the probes that see it.
 LibprobeBlend libprobe_impl_fallback_probes(int count, vec3 position) {
-    LibprobeBlend unbounded = LibprobeBlend(ivec4(-1), vec4(0.0));
-    int nearest = 0;
-    vec2 least = vec2(1e30);  // Distance, then volume.
+    LibprobeBlend unbounded = LibprobeBlend(ivec4(-1), vec4(0.0)), around = unbounded;
+    int smallest = -1;
+    float least_volume = 0.0;
     for (int i = 0; i < count; ++i) {
         LibprobeImplReflection probe = libprobe_impl_reflection(i);
         float visibility = libprobe_impl_visibility(probe, position);
-        if (probe.has_box) {
-            vec3 outside = min(libprobe_impl_depth_in_box(probe, position), 0.0);
-            vec2 rank = vec2(length(outside) * (visibility > 0.0 ? 1.0 : 1000.0), libprobe_impl_box_volume(probe));
-            if (rank.x < least.x || (rank.x == least.x && rank.y < least.y)) {
-                least = rank;
-                nearest = i;
-            }
-        } else {
-            vec3 offset = position - probe.position;
-            float squared = dot(offset, offset) + 1e-4;
-            libprobe_impl_add_weight(unbounded, i, (visibility + 1e-6) / squared / squared);
+        vec3 outside = min(libprobe_impl_depth_in_box(probe, position), 0.0);
+        if (!probe.has_box) {
+            float weight = (visibility + 1e-6) * libprobe_impl_nearness(position - probe.position);
+            libprobe_impl_add_weight(unbounded, i, weight);
+        } else if (outside != vec3(0.0)) {
+            libprobe_impl_add_weight(around, i, (visibility + 1e-12) * libprobe_impl_nearness(outside));
+        } else if (smallest < 0 || libprobe_impl_box_volume(probe) < least_volume) {
+            least_volume = libprobe_impl_box_volume(probe);
+            smallest = i;
         }
     }
-    if (least.x == 0.0 || unbounded.weights == vec4(0.0)) {
-        return LibprobeBlend(ivec4(nearest, -1, -1, -1), vec4(1.0, 0.0, 0.0, 0.0));
+    if (unbounded.weights != vec4(0.0)) around = unbounded;
+    if (smallest >= 0 || around.weights == vec4(0.0)) {
+        return LibprobeBlend(ivec4(max(smallest, 0), -1, -1, -1), vec4(1.0, 0.0, 0.0, 0.0));
     }
-    libprobe_impl_scale_to_sum(unbounded, 1.0);
-    return unbounded;
+    libprobe_impl_scale_to_sum(around, 1.0);
+    return around;
 }
 
 // As ReflectionSet::weights(). The weights add up to 1, or to 0 if the level has no reflection probes.
@@ -254,12 +272,24 @@ LibprobeResponse libprobe_response(vec3 normal, vec3 to_eye, vec3 base_color, fl
                             normalize(mix(normal, reflect(-to_eye, normal), mirror_share)));
 }
 
-// Radiance in cd/m^2 toward the eye from both kinds of probe, as ReflectionSet::shade(). Add the direct light of your
-// own lamps. `metallic` and `roughness` are from 0 to 1.
+vec3 libprobe_impl_shade(LibprobeSh light, vec3 irradiance, vec3 position, LibprobeResponse response, float roughness,
+                         bool dim) {
+    LibprobeBlend blend = libprobe_reflection_weights(position);
+    return response.diffuse * irradiance +
+           response.specular * libprobe_reflection(blend, light, position, response.direction, roughness, dim);
+}
+
+// Radiance in cd/m^2 toward the eye from both kinds of probe, as ReflectionSet::shade() with ZH3. Add the direct light
+// of your own lamps. `metallic` and `roughness` are from 0 to 1.
+vec3 libprobe_shade_zh3(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
+                        float roughness, bool dim) {
+    return libprobe_impl_shade(light, libprobe_irradiance_zh3(light, normal), position,
+                               libprobe_response(normal, to_eye, base_color, metallic, roughness), roughness, dim);
+}
+
+// The same with linear irradiance, which goes dark on the side away from a strong light.
 vec3 libprobe_shade(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
                     float roughness, bool dim) {
-    LibprobeResponse response = libprobe_response(normal, to_eye, base_color, metallic, roughness);
-    LibprobeBlend blend = libprobe_reflection_weights(position);
-    return response.diffuse * libprobe_irradiance(light, normal) +
-           response.specular * libprobe_reflection(blend, light, position, response.direction, roughness, dim);
+    return libprobe_impl_shade(light, libprobe_irradiance(light, normal), position,
+                               libprobe_response(normal, to_eye, base_color, metallic, roughness), roughness, dim);
 }

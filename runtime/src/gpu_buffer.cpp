@@ -11,11 +11,12 @@
 #include "core/volume_border.hpp"
 #include "gpu_atlas.hpp"
 #include "gpu_rows.hpp"
+#include "room_frame.hpp"
 
 namespace libprobe::runtime {
 namespace {
 
-constexpr std::size_t header_rows = 2, volume_record_rows = 7, reflection_record_rows = 5;
+constexpr std::size_t header_rows = 2, volume_record_rows = 7, reflection_record_rows = 6;
 
 GpuRow make_row(const Vec3& xyz, std::uint32_t w) {
     return {std::bit_cast<std::uint32_t>(xyz.x), std::bit_cast<std::uint32_t>(xyz.y),
@@ -107,11 +108,14 @@ GpuRow append_volume_tree(GpuRows& rows, const BakedLevel& level) {
 
 std::array<GpuRow, reflection_record_rows> append_reflection(GpuRows& rows, const ReflectionProbe& probe,
                                                              const AtlasPoint& tile) {
-    const Box box = probe.box.value_or(Box{});
+    // The shaders turn about the probe's position, and so need no other pivot.
+    const RoomFrame room(probe);
+    const Box box{room.box.min - room.point(probe.position), room.box.max - room.point(probe.position)};
     return {{
         make_row(probe.position, append_rows(rows, probe.inverse_depths)),
         make_row(box.min, probe.box ? 1u : 0u),
         make_row(box.max, 0u),
+        std::bit_cast<GpuRow>(probe.turned_box.value_or(TurnedBox{}).rotation),
         {tile.x, tile.y, probe.resolution, static_cast<std::uint32_t>(probe.levels())},
         make_row(Vec3{probe.scale, 0, 0}, 0u),
     }};

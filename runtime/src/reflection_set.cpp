@@ -8,6 +8,7 @@
 #include "core/ggx.hpp"
 #include "core/reflection_probe.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
+#include "room_frame.hpp"
 
 namespace libprobe::runtime {
 namespace {
@@ -20,16 +21,19 @@ float saturated(float value) {
 /// The direction in which `probe` sees the point where a ray leaves its box (Lagarde and Zanuttini, "Local Image-based
 /// Lighting with Parallax-corrected Cubemaps", 2012). A wide lobe looks at no one point, so the correction fades with
 /// alpha.
-Vec3 parallax_corrected(const ReflectionProbe& probe, Vec3 origin, const Vec3& direction, float roughness) {
+Vec3 parallax_corrected(const ReflectionProbe& probe, const Vec3& position, const Vec3& direction, float roughness) {
     if (!probe.box) return direction;
+    const RoomFrame room(probe);
+    const Vec3 heading = room.direction(direction);
+    Vec3 origin = room.point(position);
     float distance = std::numeric_limits<float>::max();
     for (int axis = 0; axis < 3; ++axis) {
-        const float low = probe.box->min[axis], high = probe.box->max[axis];
+        const float low = room.box.min[axis], high = room.box.max[axis];
         origin[axis] = std::clamp(origin[axis], low, high);
-        if (direction[axis] == 0) continue;
-        distance = std::min(distance, ((direction[axis] > 0 ? high : low) - origin[axis]) / direction[axis]);
+        if (heading[axis] == 0) continue;
+        distance = std::min(distance, ((heading[axis] > 0 ? high : low) - origin[axis]) / heading[axis]);
     }
-    const Vec3 corrected = origin - probe.position + direction * distance;
+    const Vec3 corrected = room.world_direction(origin - room.point(probe.position) + heading * distance);
     const float alpha = roughness * roughness, reach = length(corrected);
     return reach > 0 ? corrected * ((1 - alpha) / reach) + direction * alpha : direction;
 }
@@ -98,7 +102,8 @@ ReflectionProbeInfo ReflectionSet::probe(std::size_t index) const noexcept {
             .resolution = stored.resolution,
             .levels = static_cast<std::uint32_t>(stored.levels()),
             .scale = stored.scale,
-            .inverse_depths = stored.inverse_depths};
+            .inverse_depths = stored.inverse_depths,
+            .turned_box = stored.turned_box};
 }
 
 std::span<const std::uint32_t> ReflectionSet::texels(std::size_t index, std::uint32_t level) const noexcept {

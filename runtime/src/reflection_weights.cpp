@@ -8,6 +8,7 @@
 #include "core/baked_level.hpp"
 #include "core/reflection_probe.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
+#include "room_frame.hpp"
 
 namespace libprobe::runtime {
 namespace {
@@ -18,14 +19,17 @@ using ReflectionProbes = std::span<const std::shared_ptr<const ReflectionProbe>>
 constexpr float reflection_fade = 0.5f;
 
 /// With the fade around it, so that it is never 0.
-float faded_volume(const Box& box) {
+float faded_volume(const ReflectionProbe& probe) {
+    const Box box = RoomFrame(probe).box;
     const Vec3 size = box.max - box.min + Vec3{2, 2, 2} * reflection_fade;
     return size.x * size.y * size.z;
 }
 
-/// Metres from the nearer end of `box` along `axis`; negative outside.
-float depth_in_box(const Box& box, const Vec3& position, int axis) {
-    return std::min(position[axis] - box.min[axis], box.max[axis] - position[axis]);
+/// Metres from the nearer face of a probe's box, along each of its axes; negative outside.
+Vec3 depth_in_box(const ReflectionProbe& probe, const Vec3& position) {
+    const RoomFrame room(probe);
+    const Vec3 point = room.point(position), above = point - room.box.min, below = room.box.max - point;
+    return {std::min(above.x, below.x), std::min(above.y, below.y), std::min(above.z, below.z)};
 }
 
 /// Adds to a probe's weight, and keeps the heaviest probes in order.
@@ -57,9 +61,10 @@ void scale_to_sum(ReflectionWeights& result, float wanted) {
 /// From 0 to 1.
 float coverage(const ReflectionProbe& probe, const Vec3& position) {
     if (!probe.box) return 0;
+    const Vec3 depth = depth_in_box(probe, position);
     float fade = 1;
     for (int axis = 0; axis < 3; ++axis) {
-        const float t = 1 + depth_in_box(*probe.box, position, axis) / reflection_fade;
+        const float t = 1 + depth[axis] / reflection_fade;
         if (!(t > 0)) return 0;
         if (t < 1) fade *= t * t * (3 - 2 * t);
     }
@@ -71,15 +76,15 @@ ReflectionWeights covering_probes(ReflectionProbes probes, const Vec3& position)
     ReflectionWeights result;
     float uncovered = 1;
     for (std::uint32_t i = 0; i < probes.size(); ++i) {
-        const std::optional<Box>& box = probes[i]->box;
         float weight = coverage(*probes[i], position);
-        if (!box || weight == 0) continue;
+        if (weight == 0) continue;
         uncovered *= 1 - weight;
         // Boxes of like size cross-fade over their overlap, and one of under half the volume hides the larger.
-        for (int axis = 0; axis < 3; ++axis) weight *= depth_in_box(*box, position, axis) + reflection_fade;
-        const float volume = faded_volume(*box);
+        const Vec3 depth = depth_in_box(*probes[i], position);
+        for (int axis = 0; axis < 3; ++axis) weight *= depth[axis] + reflection_fade;
+        const float volume = faded_volume(*probes[i]);
         for (const auto& other : probes) {
-            if (other->box && 2 * faded_volume(*other->box) < volume) weight *= 1 - coverage(*other, position);
+            if (other->box && 2 * faded_volume(*other) < volume) weight *= 1 - coverage(*other, position);
         }
         add_weight(result, i, weight / volume);
     }
@@ -87,33 +92,41 @@ ReflectionWeights covering_probes(ReflectionProbes probes, const Vec3& position)
     return result;
 }
 
-/// The smallest box that holds `position`; or else the probes without a box, favouring those that are near and see
-/// it; or else the nearest box, again favouring those that see it.
+/// Falls with the fourth power of `offset`, so that the nearest few take nearly all. It is finite at 0.
+float nearness(const Vec3& offset) {
+    const float squared = dot(offset, offset) + 1e-4f;
+    return 1 / (squared * squared);
+}
+
+/// The smallest box that holds `position`; or else the probes without a box; or else the boxes around it. Those two
+/// blend by distance, and favour the probes that see it.
 ReflectionWeights fallback_probes(ReflectionProbes probes, const Vec3& position) {
-    ReflectionWeights unbounded;
-    std::uint32_t nearest = 0;
-    constexpr float far = std::numeric_limits<float>::infinity();
-    std::pair<float, float> least{far, far};  // Distance, then volume.
+    // A box that is hidden counts as a thousand times as far.
+    constexpr float hidden_box = 1e-12f, hidden_probe = 1e-6f;
+    ReflectionWeights unbounded, around;
+    std::uint32_t smallest = 0;
+    float least_volume = std::numeric_limits<float>::infinity();
     for (std::uint32_t i = 0; i < probes.size(); ++i) {
         const ReflectionProbe& probe = *probes[i];
-        if (probe.box) {
-            Vec3 outside;
-            for (int axis = 0; axis < 3; ++axis)
-                outside[axis] = std::min(depth_in_box(*probe.box, position, axis), 0.0f);
-            const float distance = length(outside) * (probe.visibility(position) > 0 ? 1 : 1000);
-            if (const std::pair rank{distance, faded_volume(*probe.box)}; rank < least) {
-                least = rank;
-                nearest = i;
-            }
-        } else {
-            const Vec3 offset = position - probe.position;
-            const float squared = dot(offset, offset) + 1e-4f;
-            add_weight(unbounded, i, (probe.visibility(position) + 1e-6f) / (squared * squared));
+        if (!probe.box) {
+            add_weight(unbounded, i, (probe.visibility(position) + hidden_probe) * nearness(position - probe.position));
+            continue;
+        }
+        const Vec3 depth = depth_in_box(probe, position);
+        const Vec3 outside{std::min(depth.x, 0.0f), std::min(depth.y, 0.0f), std::min(depth.z, 0.0f)};
+        if (outside != Vec3{}) {
+            add_weight(around, i, (probe.visibility(position) + hidden_box) * nearness(outside));
+        } else if (faded_volume(probe) < least_volume) {
+            least_volume = faded_volume(probe);
+            smallest = i;
         }
     }
-    if (least.first == 0 || unbounded.count == 0) return {1, {nearest}, {1}};
-    scale_to_sum(unbounded, 1);
-    return unbounded;
+    ReflectionWeights& blend = unbounded.count > 0 ? unbounded : around;
+    if (std::isfinite(least_volume) || blend.count == 0) return {1, {smallest}, {1}};
+    // What could not show is not worth a look into a cubemap.
+    while (blend.weights[blend.count - 1] < 1e-6f * blend.weights[0]) --blend.count;
+    scale_to_sum(blend, 1);
+    return blend;
 }
 
 }  // namespace

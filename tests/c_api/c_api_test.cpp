@@ -26,6 +26,7 @@ std::vector<std::byte> small_level() {
         volume->light.floats.push_back({{{{9 + f, 8, 7}, {1, 2, 3}, {-2, f / 8, 0}, {0.5f, -1, 2}}}});
     }
     auto cubemap = std::make_shared<ReflectionProbe>(ReflectionProbe{{1, 1, 1}, volume->layout.grid.bounds, 16, 2});
+    cubemap->turned_box = {{1.5f, 1, 1}, {2, 2, 1}, {0, 0.28f, 0, 0.96f}};
     cubemap->inverse_depths.resize(ReflectionProbe::depth_values);
     for (std::size_t i = 0; i < cubemap->level_offset(cubemap->levels()); ++i) {
         cubemap->texels.push_back(encode_rgb9e5({static_cast<float>(i % 97), 1, 2}));
@@ -97,6 +98,11 @@ TEST_CASE_METHOD(BothApis, "C gets the reflections that C++ gets") {
         REQUIRE(libprobe_shade(set, &surface, &c_eye, dim ? LIBPROBE_SHADE_DIM_REFLECTIONS : 0, &color) == LIBPROBE_OK);
         CHECK(same(color, reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {dim})));
     }
+    const libprobe_rgb linear = color;
+    REQUIRE(libprobe_shade(set, &surface, &c_eye, LIBPROBE_SHADE_DIM_REFLECTIONS | LIBPROBE_SHADE_ZH3, &color) ==
+            LIBPROBE_OK);
+    CHECK(same(color, reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {true, true})));
+    CHECK(color.r != linear.r);
     libprobe_blend blend;
     REQUIRE(libprobe_reflection_blend(set, &c_place, &blend) == LIBPROBE_OK);
     CHECK((blend.count == 1 && blend.probes[0] == 0 && blend.weights[0] == 1));
@@ -117,6 +123,11 @@ TEST_CASE_METHOD(BothApis, "C reads the stored data") {
     REQUIRE((libprobe_cubemap_count(set) == 1 && libprobe_cubemap(set, 0, &cubemap) == LIBPROBE_OK));
     CHECK((cubemap.has_box == 1 && cubemap.box.max.x == 3 && cubemap.resolution == 16 && cubemap.levels == 2 &&
            cubemap.scale == 2));
+    libprobe_room_info room{sizeof room};
+    REQUIRE(libprobe_cubemap_room(set, 0, &room) == LIBPROBE_OK);
+    CHECK((same(room.center, Vec3{1.5f, 1, 1}) && same(room.sides, Vec3{2, 2, 1}) && room.rotation[1] == 0.28f &&
+           room.rotation[3] == 0.96f));
+    CHECK(libprobe_cubemap_room(set, 1, &room) == LIBPROBE_INVALID_ARGUMENT);
     const std::uint32_t* texels = nullptr;
     std::size_t count = 0;
     REQUIRE(libprobe_cubemap_texels(set, 0, 1, &texels, &count) == LIBPROBE_OK);
@@ -168,7 +179,7 @@ TEST_CASE_METHOD(BothApis, "null pointers, unknown flags and indices out of rang
              libprobe_ambient_cube(&light, nullptr),
              libprobe_dominant_light(&light, nullptr, &color, &color),
              libprobe_reflection(nullptr, &c_place, &c_normal, 0, &color),
-             libprobe_shade(set, &surface, &c_eye, 2, &color),
+             libprobe_shade(set, &surface, &c_eye, 4, &color),
              libprobe_reflection_blend(set, &c_place, nullptr),
              libprobe_volume(nullptr, 0, &volume),
              libprobe_volume(set, 1, &volume),

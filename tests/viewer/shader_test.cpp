@@ -4,6 +4,7 @@
 
 #include "core/file_format.hpp"
 #include "core/random_bricks.hpp"
+#include "core/turned_box.hpp"
 #include "gl/headless_context.hpp"
 #include "gl/light_textures.hpp"
 #include "libprobe/bake/bake.hpp"
@@ -52,7 +53,11 @@ void main() {
     answers[6] = libprobe_reflection(libprobe_reflection_weights(position.xyz), light, position.xyz, normal.xyz,
                                      position.w, false);
     answers[7] = libprobe_shade(light, position.xyz, normal.xyz, to_eye.xyz, vec3(0.9, 0.5, 0.1), normal.w, position.w,
-                                to_eye.w > 0.0);
+                                false);
+    if (to_eye.w > 0.0) {
+        answers[7] = libprobe_shade_zh3(light, position.xyz, normal.xyz, to_eye.xyz, vec3(0.9, 0.5, 0.1), normal.w,
+                                        position.w, true);
+    }
 })";
 
 constexpr std::string_view screen_triangle = R"(
@@ -151,7 +156,8 @@ void compare(Gpu& gpu, const runtime::ProbeSet& probes, const std::vector<Query>
         check("ambient cube", a[ambient_cube], runtime::irradiance(runtime::ambient_cube(sh), q.normal));
         check("reflection", a[reflection], reflections.reflection(q.position, q.normal, q.roughness));
         check("shade", a[shaded],
-              reflections.shade({q.position, q.normal, base_color, q.metallic, q.roughness}, q.to_eye, {q.dim > 0}));
+              reflections.shade({q.position, q.normal, base_color, q.metallic, q.roughness}, q.to_eye,
+                                {.dim_reflections = q.dim > 0, .zh3 = q.dim > 0}));
     }
     CHECK(lit > queries.size() / 2);
     for (const auto& entry : worst) {
@@ -164,6 +170,20 @@ void compare(Gpu& gpu, const runtime::ProbeSet& probes, const std::vector<Query>
 runtime::ProbeSet probe_set(BakedLevel level) {
     index_volumes(level);
     return runtime::ProbeSet(std::make_shared<BakedLevel>(level));
+}
+
+std::shared_ptr<const ReflectionProbe> turned_reflection(Dice& dice, const Vec3& position, const TurnedBox& room) {
+    ReflectionProbe probe = *random_reflection(dice, position, box_around(room), 16);
+    probe.turned_box = room;
+    return std::make_shared<ReflectionProbe>(probe);
+}
+
+/// Two turned rooms that overlap, and a third across a gap.
+BakedLevel turned_level(Dice& dice) {
+    return {{random_volume(dice, {cube(3), {3, 3, 3}}, false, false)},
+            {turned_reflection(dice, {-1, 0, 0}, {{-1.5f, 0, 0}, {3, 4, 2}, yaw_rotation(0.6f)}),
+             turned_reflection(dice, {0, 1, 1}, {{0, 1, 1}, {2, 3, 3}, {0.1f, -0.5f, 0.7f, 0.5f}}),
+             random_reflection(dice, {3, -2, -2}, Box{{2, -3, -3}, {4, 0, -1}}, 16)}};
 }
 
 /// Nested, overlapping, flat and detached volumes, and reflection probes of every kind.
@@ -193,6 +213,7 @@ TEST_CASE("the shaders agree with the runtime", "[shaders]") {
                     random_queries(dice, cube(3.5f)));
         }
     }
+    compare(gpu, probe_set(turned_level(dice)), random_queries(dice, cube(3.5f)));
     std::mt19937 random(1);
     for (const bool packed : {true, false}) {
         for (const int top_level : {2, 5}) {

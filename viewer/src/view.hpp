@@ -20,7 +20,7 @@ struct Switches {
     bool leak_guard = true;
     bool specular = true;  ///< false: the level is Lambertian, as the baker takes it by default.
     LightmapView lightmaps = LightmapView::light;
-    Basis basis = Basis::linear;
+    Basis basis = Basis::zh3;
     Shading character_shading = Shading::pbr;
 
     bool operator==(const Switches&) const = default;

@@ -54,6 +54,9 @@ Manifest describe_volume(const Volume& volume) {
 Manifest describe_reflection(const ReflectionProbe& probe) {
     Manifest entry{{"position", json_of(probe.position)}, {"resolution", probe.resolution}};
     if (probe.box) entry["box"] = {{"min", json_of(probe.box->min)}, {"max", json_of(probe.box->max)}};
+    if (const auto& room = probe.turned_box)
+        entry["turned_box"] = {
+            {"center", json_of(room->center)}, {"size", json_of(room->size)}, {"rotation", room->rotation}};
     return entry;
 }
 

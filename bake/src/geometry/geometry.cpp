@@ -415,6 +415,9 @@ bool Geometry::is_glass(std::uint32_t instance) const {
 bool Geometry::has_glass() const {
     return embree_->has_glass;
 }
+bool Geometry::has_movable() const {
+    return !embree_->movable.empty();
+}
 const Bounds& Geometry::bounds() const {
     return embree_->bounds;
 }

@@ -62,6 +62,7 @@ public:
     [[nodiscard]] bool is_solid(TriangleId id) const;
     [[nodiscard]] bool is_glass(std::uint32_t instance) const;
     [[nodiscard]] bool has_glass() const;
+    [[nodiscard]] bool has_movable() const;
 
     /// Of all triangles; empty if there are none.
     [[nodiscard]] const Bounds& bounds() const;

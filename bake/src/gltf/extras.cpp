@@ -19,6 +19,18 @@ Box box_around_cube(const NodeTransform& transform) {
     return {to_vec3((centre - half).cast<float>()), to_vec3((centre + half).cast<float>())};
 }
 
+/// Empty if the cube's edges lie along the axes, or if it is flat or sheared.
+std::optional<TurnedBox> turned_cube(const NodeTransform& transform) {
+    const Eigen::Vector3d half = transform.linear().colwise().norm();
+    Eigen::Matrix3d axes = transform.linear() * half.cwiseInverse().asDiagonal();
+    if (!axes.allFinite() || !axes.isUnitary(1e-3) || axes.cwiseAbs().sum() < 3.001) return std::nullopt;
+    if (axes.determinant() < 0) axes.col(0) *= -1;
+    const Eigen::Quaternionf turn = Eigen::Quaterniond(axes).normalized().cast<float>();
+    return TurnedBox{to_vec3(transform.translation().cast<float>()),
+                     to_vec3(2 * half.cast<float>()),
+                     {turn.x(), turn.y(), turn.z(), turn.w()}};
+}
+
 }  // namespace
 
 std::optional<JsonField> find_extra(const JsonField& node, std::string_view key) {
@@ -79,6 +91,10 @@ ReflectionPlacement read_reflection_probe(const Document& document, const Hierar
     const auto box = find_extra(json, "libprobe_box");
     if (!box || read_switch(*box)) probe.box = box_around_cube(hierarchy.world[node]);
     validate(probe, "");
+    // A capture point outside the turned cube stays valid within the box around it.
+    const auto turned = probe.box ? turned_cube(hierarchy.world[node]) : std::nullopt;
+    const Eigen::Vector3d within = hierarchy.world[node].inverse() * hierarchy.world[capture].translation();
+    if (turned && within.cwiseAbs().maxCoeff() <= 1) probe.turned_box = turned;
     return probe;
 }
 

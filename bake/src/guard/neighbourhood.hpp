@@ -10,7 +10,7 @@
 namespace libprobe::bake {
 
 /// Positions here are in metres from the probe's lattice point.
-struct SurfacePoint {
+struct ReachSurface {
     Vector3 position, normal;
 };
 
@@ -30,7 +30,7 @@ struct Neighbourhood {
     Vector3 origin;  ///< The lattice point.
     Bounds bounds;   ///< The eight cells, less those outside the grid.
     std::vector<ReachSample> samples;
-    std::vector<SurfacePoint> surfaces;  ///< Empty in open space, and then so are the samples.
+    std::vector<ReachSurface> surfaces;  ///< Empty in open space, and then so are the samples.
 };
 
 /// For light that is traced at `site` and weighted as lattice point `probe`.

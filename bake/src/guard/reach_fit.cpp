@@ -14,6 +14,8 @@ struct Fade {
 
 /// Nothing passes through a wall, so light may change abruptly there. Where a plane crosses air it must not.
 constexpr Fade wall_fade{0.08f, 0.03f}, air_fade{0.32f, 0.12f};
+/// The dark inside of a block ends short of its faces, whatever the rounding of the planes.
+constexpr Fade block_fade{0.08f, -0.01f};
 
 constexpr int surface_penalty = 6, free_penalty = 16;
 
@@ -33,7 +35,7 @@ void add_surface_planes(const Neighbourhood& around, const Clustering& clusterin
         int count = 0;
     };
     std::vector<Cluster> clusters;
-    for (const SurfacePoint& surface : around.surfaces) {
+    for (const ReachSurface& surface : around.surfaces) {
         auto cluster = std::ranges::find_if(clusters, [&](const Cluster& c) {
             return std::abs(c.mean.normal.dot(surface.normal)) > clustering.least_cosine &&
                    std::abs(c.mean.distance(surface.position)) < clustering.max_distance * cell;
@@ -107,12 +109,13 @@ ReachPlane quantize_plane(const GuardScope& scope, const CandidatePlane& plane, 
 
 /// A rule that darkens is a minimum of depths and one that lights is a maximum, which is the minimum of their
 /// negatives. So the depth is kept negated for as long as rules light, from the last rule to the first.
-Reach encode_rules(const GuardScope& scope, const Neighbourhood& around, std::span<const Rule> rules) {
+Reach encode_rules(const GuardScope& scope, const Neighbourhood& around, std::span<const Rule> rules,
+                   bool is_in_block) {
     Reach reach = Reach::everywhere();
     for (std::size_t i = 0; i < rules.size(); ++i) {
         const CandidatePlane& source = rules[i].plane;
-        ReachPlane plane =
-            quantize_plane(scope, source, crosses_air(scope, around, rules, source) ? air_fade : wall_fade);
+        const Fade& fade = is_in_block ? block_fade : crosses_air(scope, around, rules, source) ? air_fade : wall_fade;
+        ReachPlane plane = quantize_plane(scope, source, fade);
         const auto negated = [&](std::size_t rule) { return rules[rule].lights; };
         if (negated(i)) plane = {{-plane.normal[0], -plane.normal[1], -plane.normal[2]}, -plane.offset};
         plane.negate = negated(i) != (i > 0 && negated(i - 1));
@@ -146,10 +149,10 @@ Reach fit_reach(const GuardScope& scope, const Displacement& place) {
         add_surface_planes(around, clustering, scope.cell.maxCoeff(), planes);
     add_free_planes(scope, planes);
     const std::vector<Rule> rules = search_rules(around.samples, planes);
-    // A block under two cells wide has more sides than a reach has planes. Its outside matters more than the chance
-    // that it is a room.
-    if (spills(around, rules) && Survey(scope, site).may_be_buried()) return Reach::nowhere();
-    return encode_rules(scope, around, rules);
+    // The outside of a block matters more than the chance that it is a room. So a probe is dropped if the
+    // block has more sides within its cells than a reach has planes.
+    const bool is_in_block = Survey(scope, site).may_be_buried();
+    return is_in_block && spills(around, rules) ? Reach::nowhere() : encode_rules(scope, around, rules, is_in_block);
 }
 
 }  // namespace libprobe::bake

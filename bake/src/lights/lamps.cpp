@@ -97,6 +97,8 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<
     for (const Light& light : lights) {
         if (light.type == LightType::directional) continue;
         punctual_.push_back(light);
+        seats_.push_back(light.radius > 0 ? find_seat(geometry, light) : LampSeat{to_eigen(light.position)});
+        if (light.radius > 0 && geometry.has_movable()) seats_.back().is_clear = false;
         bounds.push_back(punctual_bounds(light));
     }
     for (std::uint32_t instance = 0; instance < first_triangle_.size(); ++instance) add_emitters(instance, bounds);
@@ -130,6 +132,14 @@ void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bound
     }
 }
 
+LightSample Lamps::sample_lamp(std::size_t lamp, const Vector3& position, const Vector2& u) const {
+    const LightSample sample = sample_punctual(punctual_[lamp], position, u);
+    if (seats_[lamp].is_clear || !(sample.light.maxCoeff() > 0)) return sample;
+    // The shadow ray ends at the lamp's sphere, or has no length within it.
+    const Vector3 end = position + sample.direction * std::max(0.0f, sample.distance);
+    return seats_[lamp].shines_at(geometry_, end) ? sample : LightSample{};
+}
+
 LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const {
     const Scene& scene = geometry_.scene();
     const Triangle triangle = geometry_.triangle(emitter.id);
@@ -154,7 +164,7 @@ LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector
     const auto chosen = tree_.choose(position, normal, choice);
     if (!chosen) return {};
     LightSample sample = chosen->light < punctual_.size()
-                             ? sample_punctual(punctual_[chosen->light], position, u)
+                             ? sample_lamp(chosen->light, position, u)
                              : sample_emitter(triangles_[chosen->light - punctual_.size()], position, u);
     sample.light /= chosen->probability;
     sample.density *= chosen->probability;
@@ -171,7 +181,8 @@ Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
         const Vector3 direction =
             Frame(is_spot ? to_eigen(light.direction) : Vector3::UnitY()).to_world(sample_cone(w, height));
         const float candela = punctual_bounds(light).intensity * (is_spot ? spot_profile(light, direction) : 1);
-        return {to_eigen(light.position), direction, Color::Constant(candela * 2 * pi * height * scale)};
+        return {seats_[lamp].heart + direction * seats_[lamp].bulb, direction,
+                Color::Constant(candela * 2 * pi * height * scale)};
     }
 
     const Emitter& emitter = triangles_[lamp - punctual_.size()];

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/geometry.hpp"
+#include "lights/lamp_seat.hpp"
 #include "lights/light_sample.hpp"
 #include "lights/light_tree.hpp"
 
@@ -46,11 +47,13 @@ private:
     };
 
     void add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds);
+    [[nodiscard]] LightSample sample_lamp(std::size_t lamp, const Vector3& position, const Vector2& u) const;
     [[nodiscard]] LightSample sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const;
 
     const Geometry& geometry_;
     std::vector<Rgb> tints_;
     std::vector<Light> punctual_;  ///< In the tree, these come first.
+    std::vector<LampSeat> seats_;  ///< For each of those.
     std::vector<Emitter> triangles_;
     std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.
     LightTree tree_;

@@ -30,14 +30,6 @@ void Lighting::set_lights(std::vector<Light> with_any_directions) {
     }
 }
 
-std::vector<Vec3> Lighting::lamp_positions() const {
-    std::vector<Vec3> positions;
-    for (const Light& light : lights) {
-        if (light.type != LightType::directional) positions.push_back(light.position);
-    }
-    return positions;
-}
-
 std::vector<Vec3> Lighting::baked_lamp_positions() const {
     std::vector<Vec3> positions;
     for (const Light& light : lights) {

@@ -18,9 +18,7 @@ struct Lighting {
 
     void set_lights(std::vector<Light> with_any_directions);
 
-    /// Of the point and spot lights.
-    [[nodiscard]] std::vector<Vec3> lamp_positions() const;
-    /// Of those that are `baked`, sorted by x, then y and z.
+    /// Of the point and spot lights that are `baked`, sorted by x, then y and z.
     [[nodiscard]] std::vector<Vec3> baked_lamp_positions() const;
 };
 

@@ -12,7 +12,8 @@ LiveReflections::LiveReflections(const Settings& settings, std::vector<Reflectio
 
 LiveReflections::LiveReflections(const Settings& settings, const BakedLevel& baked)
     : settings_(settings), probes_(baked.reflection_probes), is_stale_(probes_.size(), false) {
-    for (const auto& probe : probes_) placements_.push_back({probe->position, probe->resolution, probe->box});
+    for (const auto& probe : probes_)
+        placements_.push_back({probe->position, probe->resolution, probe->box, probe->turned_box});
 }
 
 void LiveReflections::mark_light(const Bounds& region, std::uint32_t /*stamp*/, bool /*buried_may_differ*/) {

@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include "core/turned_box.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
 #include "io/warnings.hpp"
@@ -102,6 +103,16 @@ void plan_volumes(std::vector<VolumePlacement> volumes, const Bounds& scene, con
     }
 }
 
+void complete_turned_box(ReflectionPlacement& probe) {
+    if (!probe.turned_box) return;
+    const float norm = length(probe.turned_box->rotation);
+    // One that is only rounded stays, so that what was printed bakes the same again.
+    if (std::abs(norm - 1) > 1e-6f) {
+        for (float& part : probe.turned_box->rotation) part /= norm;
+    }
+    probe.box = box_around(*probe.turned_box);
+}
+
 /// A preview keeps the grids and the leak guard, so that it can stand in for the bake.
 void roughen(const Settings& settings, Plan& plan) {
     constexpr float error = 0.1f;
@@ -162,6 +173,7 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
 
     plan.reflection_probes = settings.reflection_probes;
     if (!plan.reflection_probes && !scene.reflection_probes.empty()) plan.reflection_probes = scene.reflection_probes;
+    if (plan.reflection_probes) std::ranges::for_each(*plan.reflection_probes, complete_turned_box);
     plan.auto_reflections = settings.auto_reflections;
     plan.reflection_error = settings.error;
     plan.transport = settings.samples ? Transport::paths : settings.transport;

@@ -6,5 +6,7 @@ target_sources(libprobe_bake PRIVATE
   prefilter.cpp
   reflection_bake.cpp
   reflection_probes.cpp
+  room_box.cpp
   room_fit.cpp
+  scenery.cpp
 )

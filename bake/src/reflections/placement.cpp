@@ -2,6 +2,7 @@
 // around it. Some of them stand as candidates, which serve the points that they share a room with. The candidate that
 // serves the most is taken, again and again, until what is left is not worth a probe.
 
+#include "core/turned_box.hpp"
 #include "reflections/reflections.hpp"
 #include "reflections/room_fit.hpp"
 #include "space/light_search.hpp"
@@ -24,6 +25,8 @@ constexpr float least_room_width = 0.8f, least_room_height = 1.5f, least_room_cl
 
 /// Open air looks much the same from everywhere, so it counts for this much of a closed room of the same area.
 constexpr float open_air_importance = 0.05f;
+/// That of a site that has 70% of its view covered.
+constexpr float least_room_importance = 0.3f;
 /// So that dark rooms get probes only after all lit ones.
 constexpr float lit_over_dark = 100;
 
@@ -33,11 +36,14 @@ constexpr float same_room_boxes = 0.3f;   ///< Above: one room, even if a pillar
 constexpr float alike_boxes = 0.4f;       ///< Above: a second candidate would add nothing.
 
 // The parts of a probe's service to a site. Parallax matters most, and sight breaks ties.
-constexpr float service_in_sight = 0.3f, service_out_of_sight = 0.2f, service_of_same_box = 0.7f;
+constexpr float service_in_sight = 0.15f, service_out_of_sight = 0.1f, service_of_same_box = 0.85f;
 /// A probe is in the open once its clearance is this share of the room's least side, or of `wide_room` metres.
 constexpr float open_clearance = 0.25f, wide_room = 4;
 /// What is left of its service when it touches a surface.
 constexpr float service_when_cramped = 0.5f;
+
+/// What a probe loses for a site at the far corner of its box. It keeps a probe of open ground near the middle.
+constexpr float loss_across_box = 0.2f;
 
 /// A probe that adds less than this share of what it would give alone mostly repeats the others.
 constexpr float least_new_share = 0.6f;
@@ -52,28 +58,22 @@ struct RoomSite {
     bool is_lit = false;
 };
 
-/// Volume of the intersection over volume of the union.
-float box_agreement(const Box& a, const Box& b) {
-    const Bounds shared = to_eigen(a).intersection(to_eigen(b));
-    if (shared.isEmpty()) return 0;
-    return shared.volume() / (to_eigen(a).volume() + to_eigen(b).volume() - shared.volume());
-}
-
 /// Whether the room is more than a gap, such as that under a table or within a hollow wall.
 bool is_roomy(const Geometry& geometry, const RoomFit& room) {
-    const Vector3 size = to_eigen(room.box).sizes();
+    const Vector3 size = to_eigen(room.box.size);
     const float unit = std::min(1.0f, geometry.bounds().diagonal().norm() / 10);
     return size.minCoeff() > least_room_width * unit && size.y() > least_room_height * unit &&
            room.clearance > least_room_clearance * unit;
 }
 
-RoomSite survey_site(const Tracer& tracer, const Vector3& position, bool trust_winding) {
+RoomSite survey_site(const Tracer& tracer, const Scenery& scenery, const Vector3& point, bool trust_winding) {
     const Geometry& geometry = tracer.geometry();
-    const RoomFit first = fit_room(geometry, position, coarse_fit_rays);
+    const Vector3 position = down_to_eye_height(scenery, point);
+    const RoomFit first = fit_room(scenery, position, coarse_fit_rays);
     RoomSite site{to_vec3(position), first};
     if (trust_winding && !first.has_floor) return site;
     if (trust_winding && first.enclosure.is_backstage()) return site;
-    site.room = recentre_room(geometry, first, coarse_fit_rays);
+    site.room = recentre_room(scenery, first, coarse_fit_rays);
     if (!is_roomy(geometry, site.room)) return site;
     // Only the lack of light tells a hollow block, or the void between an inner and an outer shell, from a room.
     site.is_lit = paths_find_light(tracer, to_eigen(site.room.position));
@@ -84,12 +84,13 @@ RoomSite survey_site(const Tracer& tracer, const Vector3& position, bool trust_w
     return site;
 }
 
-std::vector<RoomSite> survey_sites(const Tracer& tracer, std::uint32_t count, Scheduler& scheduler) {
-    const std::vector<Vector3> points = scatter_near_surfaces(tracer.geometry(), count);
+std::vector<RoomSite> survey_sites(const Tracer& tracer, const Scenery& scenery, std::uint32_t count,
+                                   Scheduler& scheduler) {
+    const std::vector<Vector3> points = scatter_near_surfaces(tracer.geometry(), count, scenery.backdrop());
     std::vector<RoomSite> sites;
     for (const bool trust_winding : {true, false}) {
         sites = map_items(scheduler, placement_stage, points.size(), 2,
-                          [&](std::size_t i) { return survey_site(tracer, points[i], trust_winding); });
+                          [&](std::size_t i) { return survey_site(tracer, scenery, points[i], trust_winding); });
         std::erase_if(sites, [](const RoomSite& site) { return site.importance == 0; });
         if (!sites.empty()) break;
     }
@@ -97,8 +98,7 @@ std::vector<RoomSite> survey_sites(const Tracer& tracer, std::uint32_t count, Sc
 }
 
 /// Fits finely the room of every few sites, and of any site whose room is unlike all those.
-std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<RoomSite>& sites,
-                                    Scheduler& scheduler) {
+std::vector<RoomFit> fit_candidates(const Scenery& scenery, const std::vector<RoomSite>& sites, Scheduler& scheduler) {
     std::vector<RoomFit> rooms;
     for (std::size_t i = 0; i < sites.size(); ++i) {
         const auto is_alike = [&](const RoomFit& room) {
@@ -108,9 +108,9 @@ std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<
             rooms.push_back(sites[i].room);
     }
     return map_items(scheduler, placement_stage, rooms.size(), 1, [&](std::size_t i) {
-        const RoomFit start = fit_room(geometry, to_eigen(rooms[i].position), fine_fit_rays);
-        const RoomFit fine = recentre_room(geometry, start, fine_fit_rays);
-        return is_roomy(geometry, fine) ? fine : rooms[i];
+        const RoomFit start = fit_room(scenery, to_eigen(rooms[i].position), fine_fit_rays);
+        const RoomFit fine = recentre_room(scenery, start, fine_fit_rays);
+        return is_roomy(scenery.geometry(), fine) ? fine : rooms[i];
     });
 }
 
@@ -118,7 +118,7 @@ std::vector<RoomFit> fit_candidates(const Geometry& geometry, const std::vector<
 /// shows that they share a room; and the closer the boxes, the truer the parallax.
 float service(const Geometry& geometry, const RoomFit& room, const RoomSite& site) {
     const Vector3 position = to_eigen(site.position), offset = position - to_eigen(room.position);
-    if (!to_eigen(room.box).contains(position)) return 0;
+    if (!room.box.contains(position)) return 0;
     const float agreement = box_agreement(room.box, site.room.box);
     if (agreement < unrelated_boxes) return 0;
     const bool is_seen =
@@ -126,10 +126,11 @@ float service(const Geometry& geometry, const RoomFit& room, const RoomSite& sit
         !geometry.occluded({to_eigen(room.position), offset.normalized(), offset.norm()}, Surfaces::solid);
     if (!is_seen && agreement < same_room_boxes) return 0;
     // A surface close by fills much of the picture, and the box cannot correct its parallax.
-    const float openness =
-        std::min(1.0f, room.clearance / open_clearance / std::min(to_eigen(room.box).sizes().minCoeff(), wide_room));
-    return ((is_seen ? service_in_sight : service_out_of_sight) + service_of_same_box * agreement) *
-           (service_when_cramped + (1 - service_when_cramped) * openness);
+    const float openness = std::min(1.0f, room.clearance / open_clearance / std::min(room.box.least_side(), wide_room));
+    // Squared, or a box over two rooms would do as well for both as their own boxes do for one.
+    return ((is_seen ? service_in_sight : service_out_of_sight) + service_of_same_box * agreement * agreement) *
+           (service_when_cramped + (1 - service_when_cramped) * openness) *
+           (1 - loss_across_box * offset.norm() / length(room.box.size));
 }
 
 struct Served {
@@ -156,9 +157,10 @@ std::vector<std::vector<Served>> find_served(const Geometry& geometry, const std
     return served;
 }
 
-/// The indices of the candidates to keep. Dark rooms come last.
+/// The indices of the candidates to keep. Dark rooms come last. After `any_count`, only lit rooms get one.
 std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& served,
-                                      const std::vector<RoomSite>& sites, std::uint32_t max_count) {
+                                      const std::vector<RoomSite>& sites, std::uint32_t max_count,
+                                      std::uint32_t any_count) {
     float total = 0;
     for (const RoomSite& site : sites) total += site.importance;
     const float least_gain = total / (least_gain_parts * std::max(max_count, few_probes));
@@ -171,7 +173,8 @@ std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& se
             float gain = 0, whole = 0, rank = 0;
             for (const auto& [site, value] : served[candidate]) {
                 const float more = sites[site].importance * std::max(0.0f, value - best_service[site]);
-                gain += more;
+                const bool is_lit_room = sites[site].is_lit && sites[site].importance > least_room_importance;
+                gain += chosen.size() < any_count || is_lit_room ? more : 0;
                 rank += sites[site].is_lit ? more : more / lit_over_dark;
                 whole += sites[site].importance * value;
             }
@@ -185,16 +188,31 @@ std::vector<std::size_t> choose_cover(const std::vector<std::vector<Served>>& se
     return chosen;
 }
 
+/// The most probes that a level gets by default. It gets fewer if it has fewer rooms.
+std::uint32_t count_for_level(const Scenery& scenery, std::uint32_t resolution) {
+    // Square metres, with the ceiling, of a small room.
+    constexpr float area_per_probe = 20;
+    // Larger cubemaps would fill gigabytes.
+    constexpr std::uint32_t most_probes = 32, largest_resolution = 512;
+    if (resolution > largest_resolution) return few_probes;
+    const float area = StandingPlaces({scenery.geometry()}, scenery.bounds()).floor_area();
+    return static_cast<std::uint32_t>(std::clamp<float>(area / area_per_probe, few_probes, most_probes));
+}
+
 /// Rounded to a thousandth of the room or finer, so that the printed numbers are short and are the ones that were
 /// baked.
 ReflectionPlacement rounded_placement(const RoomFit& room, std::uint32_t resolution) {
-    const double per_metre = std::pow(10.0, std::ceil(2.5 - std::log10(to_eigen(room.box).sizes().minCoeff())));
+    const double per_metre = std::pow(10.0, std::ceil(2.5 - std::log10(room.box.least_side())));
     const auto rounded = [&](Vec3 v) {
         for (int axis = 0; axis < 3; ++axis)
             v[axis] = static_cast<float>(std::round(v[axis] * per_metre) / per_metre + 0.0);
         return v;
     };
-    return {rounded(room.position), resolution, Box{rounded(room.box.min), rounded(room.box.max)}};
+    const TurnedBox turned{rounded(room.box.center), rounded(room.box.size),
+                           yaw_in_degrees(std::round(room.box.yaw * (18000 / pi)) / 100)};
+    const Vec3 half = room.box.size * 0.5f;
+    if (room.box.yaw != 0) return {rounded(room.position), resolution, box_around(turned), turned};
+    return {rounded(room.position), resolution, Box{rounded(room.box.center - half), rounded(room.box.center + half)}};
 }
 
 }  // namespace
@@ -203,18 +221,22 @@ std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, c
                                                          Scheduler& scheduler) {
     if (settings.max_count == 0) return {};
     const Geometry& geometry = tracer.geometry();
+    const Scenery scenery(geometry);
+    const std::uint32_t max_count = settings.max_count == AutoReflections::by_level
+                                        ? count_for_level(scenery, settings.resolution)
+                                        : settings.max_count;
     const std::vector<RoomSite> sites =
-        survey_sites(tracer, sites_per_probe * std::clamp(settings.max_count, few_probes, many_probes), scheduler);
-    const std::vector<RoomFit> candidates = fit_candidates(geometry, sites, scheduler);
+        survey_sites(tracer, scenery, sites_per_probe * std::clamp(max_count, few_probes, many_probes), scheduler);
+    const std::vector<RoomFit> candidates = fit_candidates(scenery, sites, scheduler);
 
     std::vector<ReflectionPlacement> placements;
-    for (const std::size_t i :
-         choose_cover(find_served(geometry, candidates, sites, scheduler), sites, settings.max_count)) {
+    for (const std::size_t i : choose_cover(find_served(geometry, candidates, sites, scheduler), sites, max_count,
+                                            settings.max_count == AutoReflections::by_level ? few_probes : max_count)) {
         placements.push_back(rounded_placement(candidates[i], settings.resolution));
     }
     if (placements.empty()) {
         // There is nothing solid, and one probe holds the sky.
-        const Bounds& bounds = geometry.bounds();
+        const Bounds& bounds = scenery.bounds();
         Vector3 position = Vector3::Zero();
         if (!bounds.isEmpty()) position = {bounds.center().x(), bounds.max().y() + eye_height, bounds.center().z()};
         placements.push_back({to_vec3(position), settings.resolution});

@@ -29,7 +29,7 @@ private:
     static constexpr bool is_plain() {
         if constexpr (requires { std::tuple_size<T>::value; }) return is_plain<typename T::value_type>();
         return std::is_scalar_v<T> || std::is_same_v<T, Vec3> || std::is_same_v<T, Rgb> || std::is_same_v<T, Box> ||
-               std::is_same_v<T, Transform>;
+               std::is_same_v<T, TurnedBox> || std::is_same_v<T, Transform>;
     }
 
     template <class T>
@@ -116,8 +116,8 @@ private:
         (*this)(name, bounds, spacing, counts, adaptive);
     }
     void add(const ReflectionPlacement& probe) {
-        const auto& [position, resolution, box] = probe;
-        (*this)(position, resolution, box);
+        const auto& [position, resolution, box, turned_box] = probe;
+        (*this)(position, resolution, box, turned_box);
     }
     void add(const Scene& scene) {
         const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections, lamps] = scene;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/turned_box.hpp"
 #include "io/fail.hpp"
 #include "io/images.hpp"
 #include "io/json.hpp"
@@ -141,14 +142,26 @@ VolumePlacement read_volume(const JsonField& field, const Adaptive& defaults) {
     return volume;
 }
 
+TurnedBox read_turned_box(const JsonField& field) {
+    field.allow_keys({"center", "size", "rotation"});
+    TurnedBox box;
+    read_value(field.at("center"), box.center);
+    read_value(field.at("size"), box.size);
+    const auto rotation = field.find("rotation");
+    box.rotation = rotation && rotation->is_number() ? yaw_in_degrees(rotation->number())
+                                                     : field.numbers_or<4>("rotation", box.rotation);
+    return box;
+}
+
 void read_value(const JsonField& field, ReflectionPlacement& probe) {
-    field.allow_keys({"position", "resolution", "box"});
+    field.allow_keys({"position", "resolution", "box", "turned_box"});
     read_value(field.at("position"), probe.position);
     read_key(field, "resolution", probe.resolution);
     if (const auto box = field.find("box")) {
         box->allow_keys({"min", "max"});
         probe.box = read_corners(*box);
     }
+    if (const auto box = field.find("turned_box")) probe.turned_box = read_turned_box(*box);
 }
 
 void read_value(const JsonField& field, Light& light) {
@@ -196,7 +209,11 @@ void read_value(const JsonField& field, SceneLights& lights) {
 
 void read_value(const JsonField& field, AutoReflections& reflections) {
     field.allow_keys({"max_count", "resolution"});
-    read_key(field, "max_count", reflections.max_count);
+    if (const auto count = field.find("max_count"); count && count->is_text()) {
+        (void)count->choice({"auto"});
+    } else {
+        read_key(field, "max_count", reflections.max_count);
+    }
     read_key(field, "resolution", reflections.resolution);
 }
 

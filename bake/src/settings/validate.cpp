@@ -7,6 +7,7 @@
 
 #include "core/lightmap_chunks.hpp"
 #include "core/sun_path.hpp"
+#include "core/turned_box.hpp"
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
@@ -71,6 +72,24 @@ void check_box(std::string_view group, const Box& box) {
         if (box.min[axis] <= box.max[axis]) continue;
         fail("{}min = {} is above max = {} along {}. Swap the two values.", group, to_settings_text(box.min),
              to_settings_text(box.max), "xyz"[axis]);
+    }
+}
+
+void check_turned_box(std::string_view probe, const TurnedBox& box, const Vec3& position) {
+    const std::string group = fmt::format("{}turned_box.", probe);
+    check_point({group, "center"}, box.center);
+    for (int axis = 0; axis < 3; ++axis)
+        check_between({group, "size"}, box.size[axis], 0, 2 * limits::coordinate, " metres");
+    if (!(std::abs(length(box.rotation) - 1) < 0.01f)) {
+        fail("{}rotation has a length of {:.3g}. Give degrees about +Y, or a unit quaternion [x, y, z, w].", group,
+             length(box.rotation));
+    }
+    const Vec3 inside = in_box_frame(box, position);
+    const float rounding = 1e-6f * (length(box.center) + length(box.size));
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(inside[axis]) <= box.size[axis] / 2 + rounding) continue;
+        fail("{}position = {} is outside its turned_box along the box's own {}. It and the center are in world space.",
+             probe, to_settings_text(position), "xyz"[axis]);
     }
 }
 
@@ -215,6 +234,7 @@ void validate(const VolumePlacement& volume, std::string_view group) {
 void validate(const ReflectionPlacement& probe, std::string_view group) {
     check_point({group, "position"}, probe.position);
     check_resolution(group, probe.resolution);
+    if (probe.turned_box) return check_turned_box(group, *probe.turned_box, probe.position);
     if (!probe.box) return;
     check_box(fmt::format("{}box.", group), *probe.box);
     for (int axis = 0; axis < 3; ++axis) {
@@ -289,9 +309,11 @@ void validate(const Settings& settings) {
     validate(settings.volumes, settings.spacing, "volumes");
     if (settings.reflection_probes) validate(*settings.reflection_probes, "reflection_probes");
     const auto [max_count, resolution] = settings.auto_reflections;
-    check_count({"auto_reflections.", "max_count"}, max_count, 0, limits::reflection_probes);
     check_resolution("auto_reflections.", resolution);
-    check_reflection_texels("auto_reflections", std::uint64_t{6} * max_count * resolution * resolution);
+    if (max_count != AutoReflections::by_level) {
+        check_count({"auto_reflections.", "max_count"}, max_count, 0, limits::reflection_probes);
+        check_reflection_texels("auto_reflections", std::uint64_t{6} * max_count * resolution * resolution);
+    }
 
     check_sky("sky.", settings.sky);
     validate(settings.lights, "lights");

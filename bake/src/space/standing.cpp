@@ -10,10 +10,11 @@ namespace {
 /// Calls `visit(corners, area_vector)` for the solid triangles; the vector points to the front. In a very large level,
 /// one triangle of a dense mesh stands for several.
 template <class Visit>
-void visit_solid_area(const Geometry& geometry, const Visit& visit) {
+void visit_solid_area(const Geometry& geometry, const std::vector<bool>& skipped, const Visit& visit) {
     const Scene& scene = geometry.scene();
     const std::size_t budget = std::max<std::size_t>(64, 4'000'000 / scene.instances.size());
     for (std::uint32_t instance = 0; instance < scene.instances.size(); ++instance) {
+        if (!skipped.empty() && skipped[instance]) continue;
         const std::size_t triangles = scene.meshes[scene.instances[instance].mesh].triangles.size();
         const std::uint32_t stride = triangles / budget + 1;
         const float scale = (geometry.is_mirrored(instance) ? -0.5f : 0.5f) * static_cast<float>(stride);
@@ -78,7 +79,7 @@ StandingPlaces::StandingPlaces(const Space& space, const Bounds& within) : space
     if (space.geometry.bounds().isEmpty()) return;
     Bounds around = within;
     around.min().y() -= highest_standing;
-    visit_solid_area(space.geometry, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
+    visit_solid_area(space.geometry, {}, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
         const float count = 2 * area.norm() / (corners[1] - corners[0]).cross(corners[2] - corners[0]).norm();
         if (area.norm() > 0) (is_level_surface(area) ? floors_ : walls_).add(corners, area.normalized(), around, count);
     });
@@ -102,12 +103,14 @@ std::optional<Vector3> StandingPlaces::draw(Sampler& sampler) const {
     return point && within_.contains(*point) && Survey(space_, *point).is_free() ? point : std::nullopt;
 }
 
-std::vector<Vector3> scatter_near_surfaces(const Geometry& geometry, std::uint32_t count) {
+std::vector<Vector3> scatter_near_surfaces(const Geometry& geometry, std::uint32_t count,
+                                           const std::vector<bool>& skipped) {
     std::vector<Vector3> points;
     if (geometry.bounds().isEmpty()) return points;
     std::array<double, 2> total{}, passed{0.5, 0.5};  // Walls, then floors.
-    visit_solid_area(geometry, [&](const auto&, const Vector3& area) { total[is_level_surface(area)] += area.norm(); });
-    visit_solid_area(geometry, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
+    visit_solid_area(geometry, skipped,
+                     [&](const auto&, const Vector3& area) { total[is_level_surface(area)] += area.norm(); });
+    visit_solid_area(geometry, skipped, [&](const std::array<Vector3, 3>& corners, const Vector3& area) {
         if (!(area.norm() > 0)) return;
         const bool kind = is_level_surface(area);
         for (passed[kind] += area.norm() / total[kind] * count / 2; passed[kind] >= 1; passed[kind] -= 1) {

@@ -49,7 +49,9 @@ private:
 };
 
 /// Up to `count` points in the air, half of them over floors and half in front of walls, spread by the area of those.
-/// A house on a wide plain thus gets its share. Some lie inside solids.
-[[nodiscard]] std::vector<Vector3> scatter_near_surfaces(const Geometry& geometry, std::uint32_t count);
+/// A house on a wide plain thus gets its share. Some lie inside solids. `skipped` is empty, or has a flag for each
+/// instance.
+[[nodiscard]] std::vector<Vector3> scatter_near_surfaces(const Geometry& geometry, std::uint32_t count,
+                                                         const std::vector<bool>& skipped = {});
 
 }  // namespace libprobe::bake

@@ -6,11 +6,12 @@ namespace libprobe::bake {
 
 World::World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable)
     : lighting_(std::move(lighting)),
-      lamp_positions_(lighting_.lamp_positions()),
       baked_lamp_positions_(lighting_.baked_lamp_positions()),
       has_emitters_(has_emitters(scene)),
       geometry_(std::make_shared<Geometry>(scene, movable)),
-      tracer_(*geometry_, lighting_, materials) {}
+      tracer_(*geometry_, lighting_, materials) {
+    lamp_positions_ = lamp_outlets(*geometry_, lighting_.lights);
+}
 
 World::World(const Scene& scene, const Settings& settings)
     : World(scene, gather_lighting(scene, settings), settings.materials) {}
@@ -25,7 +26,7 @@ World::World(const World& level, Lighting lighting)
 
 void World::set_lights(std::span<const Light> lights) {
     lighting_.set_lights({lights.begin(), lights.end()});
-    lamp_positions_ = lighting_.lamp_positions();
+    lamp_positions_ = lamp_outlets(*geometry_, lighting_.lights);
     baked_lamp_positions_ = lighting_.baked_lamp_positions();
     tracer_.lights().set_punctual(lighting_.lights);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "libprobe/version.h"
 
 namespace libprobe {
@@ -26,6 +28,16 @@ struct Box {
     Vec3 min, max;
 
     bool operator==(const Box&) const = default;
+};
+
+/// A box that is turned about its centre.
+struct TurnedBox {
+    Vec3 center;
+    Vec3 size;  ///< Metres from face to face, along its own axes.
+    /// From its own axes to the world's, as in glTF: a unit quaternion x, y, z, w.
+    std::array<float, 4> rotation{0, 0, 0, 1};
+
+    bool operator==(const TurnedBox&) const = default;
 };
 
 }  // namespace libprobe

@@ -16,7 +16,8 @@ constexpr ChunkType leak_chunk{'L', 'E', 'A', 'K'};
 constexpr ChunkType border_chunk{'B', 'O', 'R', 'D'};
 constexpr ChunkType bricks_chunk{'B', 'R', 'I', 'K'};
 constexpr ChunkType reflection_chunk{'R', 'E', 'F', 'L'};
-constexpr ChunkType preview_chunk{'P', 'R', 'E', 'V'};  // Empty: that it is there says all.
+constexpr ChunkType turned_box_chunk{'T', 'B', 'O', 'X'};  // Of the last reflection probe.
+constexpr ChunkType preview_chunk{'P', 'R', 'E', 'V'};     // Empty: that it is there says all.
 constexpr ChunkType lightmap_chunk{'L', 'M', 'A', 'P'}, page_chunk{'L', 'P', 'A', 'G'};
 constexpr ChunkType groups_chunk{'G', 'R', 'P', 'S'};
 // Each of these belongs to the last grid or region, reflection probe, or page before it.
@@ -95,7 +96,8 @@ std::vector<std::byte> write_probe_file(const BakedLevel& level) {
     }
     for (std::size_t i = 0; i < level.reflection_probes.size(); ++i) {
         const ReflectionProbe& probe = *level.reflection_probes[i];
-        file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_probe(probe, out); });
+        file.add(reflection_chunk, false, [&](ByteWriter& out) { write_reflection_chunk(probe, out); });
+        if (probe.turned_box) file.add(turned_box_chunk, false, [&](ByteWriter& out) { out.write(*probe.turned_box); });
         if (!level.groups) continue;
         for (const CubemapLayer& layer : level.groups->cubemaps[i])
             file.add(cubemap_layer_chunk, false, [&](ByteWriter& out) { write_cubemap_layer(layer, out); });
@@ -120,7 +122,7 @@ bool LevelReader::wants(ChunkType type) const {
     if (!parts_.groups && is_among({groups_chunk, probe_layers_chunk, cubemap_layer_chunk, page_layers_chunk}))
         return false;
     if (is_among({lightmap_chunk, page_chunk, page_layers_chunk, page_occlusion_chunk})) return parts_.lightmaps;
-    if (type == cubemap_layer_chunk) return parts_.probes && parts_.reflections;
+    if (is_among({cubemap_layer_chunk, turned_box_chunk})) return parts_.probes && parts_.reflections;
     return parts_.probes || !(adds_to_probes(type) || is_among({volume_chunk, leak_chunk, border_chunk, bricks_chunk,
                                                                 region_chunk, reflection_chunk}));
 }
@@ -147,8 +149,12 @@ std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
     } else if (chunk.type == reflection_chunk) {
         if (!parts_.reflections) return std::nullopt;
         auto probe = read_reflection_probe(in);
-        if (!probe) return corrupt_file("a reflection probe is malformed");
+        if (!probe || probe->turned_box) return corrupt_file("a reflection probe is malformed");
         level_.reflection_probes.push_back(std::move(probe));
+    } else if (chunk.type == turned_box_chunk) {
+        auto probe = level_.reflection_probes.empty() ? nullptr : with_turned_box(*level_.reflection_probes.back(), in);
+        if (!probe) return corrupt_file("the turned box of a reflection probe is malformed");
+        level_.reflection_probes.back() = std::move(probe);
     } else if (chunk.type == lightmap_chunk || chunk.type == page_chunk || chunk.type == page_occlusion_chunk) {
         return add_to_lightmaps(chunk);
     } else if (chunk.type == groups_chunk || chunk.type == cubemap_layer_chunk || chunk.type == page_layers_chunk) {

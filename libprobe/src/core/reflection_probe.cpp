@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/rgb9e5.hpp"
+#include "core/turned_box.hpp"
 
 namespace libprobe {
 namespace {
@@ -57,11 +58,16 @@ float ReflectionProbe::visibility(const Vec3& point) const noexcept {
     return seen > 0 ? std::min(seen, 1.0f) : 0.0f;
 }
 
-void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer) {
+void write_reflection_chunk(const ReflectionProbe& probe, ByteWriter& writer) {
     writer.write(ReflectionHeader{probe.position, probe.resolution, probe.box.value_or(Box{}), probe.box ? 1u : 0u,
                                   probe.scale});
     writer.write_array(probe.texels);
     writer.write_array(probe.inverse_depths);
+}
+
+void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer) {
+    write_reflection_chunk(probe, writer);
+    if (probe.turned_box) writer.write(*probe.turned_box);
 }
 
 std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader) {
@@ -73,9 +79,22 @@ std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader)
     probe.texels = reader.read_array<std::uint32_t>(probe.level_offset(probe.levels()));
     probe.inverse_depths = reader.read_array<float>(ReflectionProbe::depth_values);
     const auto is_depth = [](float value) { return value >= 0 && std::isfinite(value); };
-    if (!reader.finished() || !std::all_of(probe.inverse_depths.begin(), probe.inverse_depths.end(), is_depth))
+    if (!reader.ok() || !std::all_of(probe.inverse_depths.begin(), probe.inverse_depths.end(), is_depth))
         return nullptr;
-    return std::make_shared<const ReflectionProbe>(std::move(probe));
+    return reader.finished() ? std::make_shared<const ReflectionProbe>(std::move(probe))
+                             : with_turned_box(probe, reader);
+}
+
+std::shared_ptr<const ReflectionProbe> with_turned_box(const ReflectionProbe& probe, ByteReader& reader) {
+    static_assert(sizeof(TurnedBox) == 40);
+    const auto box = reader.read<TurnedBox>();
+    if (!reader.finished() || !probe.box || probe.turned_box || !is_finite_point(box.center) ||
+        !is_finite_point(box.size) || std::min({box.size.x, box.size.y, box.size.z}) < 0 ||
+        !(std::abs(length(box.rotation) - 1) < 1e-4f))
+        return nullptr;
+    auto turned = std::make_shared<ReflectionProbe>(probe);
+    turned->turned_box = box;
+    return turned;
 }
 
 }  // namespace libprobe

@@ -44,7 +44,7 @@ struct ReflectionProbe {
     static constexpr std::size_t depth_values = std::size_t{cube_faces} * depth_nodes * depth_nodes;
 
     Vec3 position;
-    std::optional<Box> box;
+    std::optional<Box> box;  ///< The room that it reflects, or the box around `turned_box`.
     std::uint32_t resolution = 0;
     /// A texel times this power of two is radiance in cd/m^2. It is 1 unless the light would not fit RGB9E5.
     float scale = 1;
@@ -54,6 +54,7 @@ struct ReflectionProbe {
     /// surface, with z in metres along the face's axis, or 0 for none. Over a plane it is linear, so it interpolates
     /// exactly.
     std::vector<float> inverse_depths;
+    std::optional<TurnedBox> turned_box;  ///< The room, if it is turned.
 
     [[nodiscard]] int levels() const { return reflection_levels(resolution); }
     [[nodiscard]] CubeGrid grid(int level) const { return {static_cast<int>(resolution >> level)}; }
@@ -76,9 +77,15 @@ struct ReflectionProbe {
 };
 
 /// The payload of a probe's chunk in a baked file. docs/reflections.md has the layout.
+void write_reflection_chunk(const ReflectionProbe& probe, ByteWriter& writer);
+
+/// That, and then any turned box. A file keeps the box in a chunk of its own, which older readers skip.
 void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer);
 
 /// Null if the payload is malformed. Allocates no more than the payload's size.
 [[nodiscard]] std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader);
+
+/// Reads a turned box. Null if that is malformed, or if `probe` has no box around it.
+[[nodiscard]] std::shared_ptr<const ReflectionProbe> with_turned_box(const ReflectionProbe& probe, ByteReader& reader);
 
 }  // namespace libprobe

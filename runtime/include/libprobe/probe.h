@@ -152,7 +152,8 @@ typedef struct libprobe_surface {
 } libprobe_surface;
 
 enum {
-    LIBPROBE_SHADE_DIM_REFLECTIONS = 1 /* Where the surface has less light than the point of capture. */
+    LIBPROBE_SHADE_DIM_REFLECTIONS = 1, /* Where the surface has less light than the point of capture. */
+    LIBPROBE_SHADE_ZH3 = 2              /* Diffuse light as libprobe_irradiance_zh3() gives it. Set it in new code. */
 };
 
 /* Radiance in cd/m^2 that leaves `surface` along `to_eye`, from both kinds of probe. */
@@ -196,11 +197,19 @@ typedef struct libprobe_brick_info {
 typedef struct libprobe_cubemap_info {
     libprobe_vec3 position; /* Where it was captured. */
     uint32_t has_box;       /* 0: all that it sees is infinitely far away. */
-    libprobe_box box;
-    uint32_t resolution; /* Texels along the edge of a face of level 0. Each level has half of the last's. */
+    libprobe_box box;       /* The room, or the box around it if it is turned: see libprobe_cubemap_room(). */
+    uint32_t resolution;    /* Texels along the edge of a face of level 0. Each level has half of the last's. */
     uint32_t levels;
     float scale; /* A texel times this is radiance in cd/m^2. */
 } libprobe_cubemap_info;
+
+/* The room of a cubemap, turned or not. */
+typedef struct libprobe_room_info {
+    uint32_t size; /* Set it to the sizeof this struct. */
+    libprobe_vec3 center;
+    libprobe_vec3 sides; /* Metres from face to face, along its own axes. */
+    float rotation[4];   /* From those axes to the world's: a unit quaternion x, y, z, w. */
+} libprobe_room_info;
 
 /* Each is 0 for a null set. */
 LIBPROBE_API size_t libprobe_volume_count(const libprobe_set* set);
@@ -213,6 +222,8 @@ LIBPROBE_API libprobe_status libprobe_probe(const libprobe_set* set, size_t volu
 LIBPROBE_API libprobe_status libprobe_brick(const libprobe_set* set, size_t volume, size_t brick,
                                             libprobe_brick_info* info);
 LIBPROBE_API libprobe_status libprobe_cubemap(const libprobe_set* set, size_t probe, libprobe_cubemap_info* info);
+/* LIBPROBE_INVALID_ARGUMENT for a probe without a box. */
+LIBPROBE_API libprobe_status libprobe_cubemap_room(const libprobe_set* set, size_t probe, libprobe_room_info* info);
 
 /* One mip level as RGB9E5: faces +X, -X, +Y, -Y, +Z, -Z, each in rows. */
 LIBPROBE_API libprobe_status libprobe_cubemap_texels(const libprobe_set* set, size_t probe, uint32_t level,

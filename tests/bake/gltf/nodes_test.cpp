@@ -114,6 +114,12 @@ TEST_CASE("empties place volumes and reflection probes") {
     const bake::ReflectionPlacement &room = scene.reflection_probes.at(0), &far = scene.reflection_probes.at(1);
     CHECK((room.position == Vec3{1, 0, 0} && room.resolution == 64 && room.box == Box{{-2, -2, -2}, {2, 2, 2}}));
     CHECK((far.position == Vec3{7, 0, 0} && !far.box));
+    CHECK_FALSE(room.turned_box);
+
+    gltf.set("/nodes/2/rotation", "[0, 0.28, 0, 0.96]").set("/nodes/2/scale", "[3, 1, 2]");
+    const TurnedBox turned = gltf.load().scene.reflection_probes.at(0).turned_box.value_or(TurnedBox{});
+    const auto [x, y, z, w] = turned.rotation;
+    CHECK(all_near({turned.center, turned.size, {x, y / w, z}}, {{0, 0, 0}, {6, 2, 4}, {0, 0.28f / 0.96f, 0}}));
 
     CHECK_THAT(gltf.set("/nodes/0/extras/libprobe_spacing", "0").refusal(),
                ContainsSubstring("node \"hall\"") && ContainsSubstring("spacing = 0"));

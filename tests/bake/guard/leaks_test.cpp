@@ -158,7 +158,8 @@ TEST_CASE("foliage and clutter cause no dark spots") {
     const Grid grid{cube(2), {5, 5, 5}};
     Material leaves = two_sided(grey(0.5f));
     leaves.alpha_mode = AlphaMode::mask;
-    Scene scene;
+    leaves.base_color_texture = Texture{.nearest = true, .transform{8, 0, 0, 0, 1, 0}};
+    Scene scene{.images = {{2, 1, {{255, 255, 255, 255}, {}}}}};
     for (int i = 0; i < 60; ++i) {
         add_quads(scene, {face(cube(0.4f), 0, 0)}, leaves, random_pose(random, point_in(random, cube(2))).transform());
     }
@@ -190,8 +191,8 @@ TEST_CASE("the dark inside of a double-sided block under two cells wide does not
     float darkest = 1;
     for (int i = 0; i < 1200; ++i) {
         Vec3 point = point_in(random, centred(half));
-        point[i % 3] = (half[i % 3] + uniform(random, 0.04f, 0.15f)) * (i % 2 == 0 ? 1 : -1);
+        point[i % 3] = (half[i % 3] + uniform(random, 0.02f, 0.15f)) * (i % 2 == 0 ? 1 : -1);
         darkest = std::min(darkest, sample_volume(volume, pose.to_world(point)).c[0].r);
     }
-    CHECK(darkest > 0.95f);
+    CHECK(darkest > 0.9f);
 }

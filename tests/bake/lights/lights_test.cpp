@@ -113,3 +113,57 @@ TEST_CASE("the light tree picks among hundreds of lamps and emitters without bia
     }
     expect_light(scene, settings, {}, truth, 4096);
 }
+
+namespace {
+
+float band0_at(const World& world, const Vec3& position) {
+    return trace_probe(world.tracer(), to_eigen(position), {0, 1024}, 0).sh.c[0].g;
+}
+
+}  // namespace
+
+TEST_CASE("a lamp whose sphere crosses a wall lights only its own side") {
+    const float gap = GENERATE(0.04f, 0.2f);
+    Material wall = grey(0.5f);
+    Scene scene;
+    add_box(scene, {{-3, -1.5f, -2}, {3, 1.5f, 2}}, wall, Facing::inward);
+    SECTION("a solid one") {
+        add_box(scene, {{0, -2, -3}, {0.1f, 2, 3}}, wall);
+    }
+    SECTION("a sheet, whichever way it faces") {
+        wall.double_sided = GENERATE(false, true);
+        add_quads(scene, {face({{0, -2, -3}, {0, 2, 3}}, 0, GENERATE(0, 1))}, wall);
+    }
+    const World world(scene, {.lights = {{.mode = LightMode::baked, .position{-gap, 0, 0}, .radius = 0.5f}}});
+    CHECK(band0_at(world, {1.5f, 0, 0}) == 0);
+    CHECK(band0_at(world, {0.15f, 0, 0}) == 0);
+    CHECK(band0_at(world, {-2 - gap, 0, 0}) > sh_y0 / 4);  // Its direct light alone.
+}
+
+TEST_CASE("a lamp that is sunk in a ceiling, or within a bulb, shines as far as its sphere gets out") {
+    const Light lamp{.mode = LightMode::baked, .intensity = 4, .position{0, 2, 0}, .radius = 0.2f};
+    Scene scene;
+    bool is_dark_above = true;
+    SECTION("a sheet") {
+        add_quads(scene, {face({{-9, 1.99f, -9}, {9, 3, 9}}, 1, 0)}, grey(0));
+    }
+    SECTION("exactly on a sheet") {
+        add_quads(scene, {face({{-9, 2, -9}, {9, 3, 9}}, 1, 0)}, grey(0));
+    }
+    SECTION("a slab") {
+        add_box(scene, {{-9, 1.985f, -9}, {9, 2.1f, 9}}, grey(0));
+    }
+    SECTION("a bulb") {
+        add_box(scene, cube(0.05f), grey(0), Facing::outward, {.translation = lamp.position});
+        is_dark_above = false;
+    }
+    const World world(scene, {.lights = {lamp}});
+    // 1 lux from a cone whose sine is 0.1.
+    CHECK_THAT(band0_at(world, {}), WithinRel(sh_y0 * 2 / (1 + std::sqrt(0.99f)), 0.002f));
+    if (is_dark_above) CHECK(band0_at(world, {0, 4, 0}) == 0);
+
+    // The guard looks for the same light.
+    const Space space = world.space();
+    CHECK(std::ranges::any_of(space.lamps,
+                              [&](const Vec3& at) { return !space.blocked(Vector3::Zero(), to_eigen(at)); }));
+}

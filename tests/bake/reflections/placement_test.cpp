@@ -1,4 +1,6 @@
 #include "bake/reflections/fixtures.hpp"
+#include "bake/trace/closed_forms.hpp"
+#include "core/turned_box.hpp"
 #include "settings/print.hpp"
 
 namespace {
@@ -29,7 +31,8 @@ TEST_CASE("each room gets one probe with its box, at any scale and whatever furn
     Scene scene;
     for (const Box& room : rooms) add_box(scene, room, grey(0.5f, {1, 1, 1}), Facing::inward);
     add_box(scene, scaled({{-2, 0, 5}, {-1, 4, 6}}), grey(0.5f));  // A pillar where the probe would stand.
-    add_box(scene, scaled({{-5, 0, -1}, {-3, 0.8f, 0}}), grey(0.5f));
+    // A table, which stays below eye height.
+    add_box(scene, scaled({{-5, 0, -1}, {-3, 0.8f / std::max(1.0f, scale), 0}}), grey(0.5f));
 
     const auto probes = place(scene);
     CHECK(probes.size() == 3);
@@ -60,15 +63,55 @@ TEST_CASE("a courtyard and a hut are found on a wide plain, and a hollow block i
     for (const auto& probe : probes) CHECK(!to_eigen(block).contains(to_eigen(probe.position)));
 }
 
-TEST_CASE("a turned room gets one probe, whose box reaches its corners") {
+TEST_CASE("a turned room gets one probe, whose box turns with it and not with its furniture") {
     Scene scene;
-    const float c = std::cos(0.6f), s = std::sin(0.6f);
-    add_box(scene, {{-3, 0, -2}, {3, 3, 2}}, grey(0.5f, {1, 1, 1}), Facing::inward, {.x{c, 0, s}, .z{-s, 0, c}});
+    const Affine turn(Eigen::AngleAxisf(0.6f, Vector3::UnitY()));
+    add_box(scene, {{-3, 0, -2}, {5, 3, 2}}, grey(0.5f, {1, 1, 1}), Facing::inward, to_transform(turn));
+    add_box(scene, {{-1.4f, 0, 1.7f}, {-0.6f, 2, 2.5f}}, grey(0.5f));
     const auto probes = place(scene);
     REQUIRE(probes.size() == 1);
-    const Box box = probes[0].box.value_or(Box{});
-    CHECK_THAT(box.max.x, WithinAbs(3 * c + 2 * s, 0.5));  // Within the distance over which a probe fades.
-    CHECK_THAT(box.min.z, WithinAbs(-3 * s - 2 * c, 0.5));
+    const TurnedBox room = probes[0].turned_box.value_or(TurnedBox{});
+    CHECK(length(room.center - to_vec3(turn * Vector3(1, 1.5f, 0))) < 0.02f);
+    CHECK(length(room.size - Vec3{8, 3, 4}) < 0.02f);
+    CHECK_THAT(room.rotation[1], WithinAbs(std::sin(0.3), 1e-3));
+    CHECK(probes[0].box == box_around(room));
+}
+
+TEST_CASE("a doorway does not make one room of two") {
+    const auto [middle, width] = GENERATE(table<float, float>({{0, 1}, {0.4f, 1}, {-1.9f, 1.2f}, {0, 2.2f}}));
+    const Box west{{-5, 0, -2.5f}, {-0.1f, 3, 2.5f}}, east{{0.1f, 0, -2.5f}, {5, 3, 2.5f}};
+    Scene scene;
+    add_box(scene, {west.min, east.max}, grey(0, {1, 1, 1}), Facing::inward);
+    add_box(scene, {{-0.1f, 0, -3}, {0.1f, 3, middle - width / 2}}, grey(0));
+    add_box(scene, {{-0.1f, 0, middle + width / 2}, {0.1f, 3, 3}}, grey(0));
+    add_box(scene, {{-0.1f, 2.1f, middle - width / 2}, {0.1f, 3, middle + width / 2}}, grey(0));
+    const auto probes = place(scene);
+    INFO(to_settings_text(probes));
+    CHECK(probes.size() == 2);
+    CHECK((probes_fitting(probes, west) == 1 && probes_fitting(probes, east) == 1));
+}
+
+TEST_CASE("under a sky dome, probes stand on the ground, and a hut gets its own") {
+    const Box hut{{2, 0, 2}, {6, 3, 7}};
+    Scene scene;
+    add_unit_sphere(scene, {.base_color{}, .emission{1, 1, 1}, .double_sided = true});
+    scene.instances[0].transform = to_transform(Affine(Eigen::Scaling(100.0f)));
+    add_quads(scene, {face({{-20, 0, -20}, {20, 0, 20}}, 1, 1)}, grey(0.5f));
+    add_box(scene, hut, grey(0.5f, {1, 1, 1}), Facing::inward);
+    const auto probes = place(scene);
+    INFO(to_settings_text(probes));
+    CHECK(probes_fitting(probes, hut) == 1);
+    CHECK(probes.size() >= 2);
+    for (const auto& probe : probes) {
+        CHECK(to_eigen(Box{{-20, 1, -20}, {20, 1.71f, 20}}).contains(to_eigen(probe.position)));
+    }
+}
+
+TEST_CASE("by default, the number of probes follows the number of rooms") {
+    Scene scene;
+    for (int i = 0; i < 12; ++i)
+        add_box(scene, {{5.0f * i, 0, 0}, {5.0f * i + 4, 3, 4}}, grey(0, {1, 1, 1}), Facing::inward);
+    CHECK(place(scene, AutoReflections{}.max_count).size() == 12);
 }
 
 TEST_CASE("an empty scene gets one probe, for its sky") {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bake/reflections/fixtures.hpp"
+#include "core/turned_box.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "material/bsdf.hpp"
 
@@ -53,6 +54,43 @@ TEST_CASE("a mirror ray shows the wall that it would hit, from anywhere in the b
     }
     CHECK(set.texels(0, 3).size() == 6 * 8 * 8);
     CHECK(set.probe(0).levels == 4);
+}
+
+TEST_CASE("a turned box is kept in the file, and a mirror ray shows the wall that it would hit") {
+    const TurnedBox turned{{5, 1, -2}, {6, 3, 4}, {0.1f, -0.5f, 0.7f, 0.5f}};
+    const Box room{turned.size * -0.5f, turned.size * 0.5f};
+    const Affine pose = Eigen::Translation3f(to_eigen(turned.center)) * Eigen::Quaternionf(turned.rotation.data());
+    const auto colour = [](int wall) { return Rgb{1.0f + wall, 6.0f - wall, 1}; };
+    Scene scene;
+    for (int wall = 0; wall < 6; ++wall)
+        add_quads(scene, {face(room, wall / 2, wall % 2, Facing::inward)}, grey(0, colour(wall)), to_transform(pose));
+    const auto file = bake_file(scene, {}, {{to_vec3(pose * Vector3(1, 0.3f, -0.5f)), 64, {}, turned}});
+    const auto set = load_set(file);
+    CHECK(set.probe(0).turned_box == turned);
+    CHECK(to_eigen(set.probe(0).box.value_or(Box{})).isApprox(to_eigen(room).transformed(pose), 1e-5f));
+    CHECK(load_set(file, {.reflections = false}).size() == 0);
+    Dice dice;
+    for (int i = 0; i < 120; ++i) {
+        const int wall = i % 6;
+        Vec3 target = dice.inside(room, 0.5f);
+        target[wall / 2] = (wall % 2 == 0 ? room.min : room.max)[wall / 2];
+        const Vector3 from = pose * to_eigen(dice.inside(room, 0.01f)), to = pose * to_eigen(target);
+        CHECK(colour_distance(set.reflection(to_vec3(from), to_vec3((to - from).normalized()), 0), colour(wall)) <
+              0.01f);
+    }
+}
+
+TEST_CASE("across a gap between two boxes, their probes cross-fade") {
+    const auto set = load_set(
+        bake_file({}, {.sky{.color{1, 1, 1}}},
+                  {{{-4, 0, 0}, 16, Box{{-8, -1, -1}, {-1, 1, 1}}}, {{4, 0, 0}, 16, Box{{1, -1, -1}, {8, 1, 1}}}}));
+    CHECK_THAT(weight_of(set, 0, {0, 0.3f, 0}), WithinAbs(0.5, 1e-5));
+    float last = 1;
+    for (int centimetres = -150; centimetres <= 150; ++centimetres) {
+        const float weight = weight_of(set, 0, {centimetres / 100.0f, 0.3f, 0});
+        CHECK_THAT(std::exchange(last, weight) - weight, WithinAbs(0.01, 0.0101));  // The steepest is 2 per metre.
+    }
+    CHECK(last == 0);
 }
 
 TEST_CASE("rooms blend in a doorway without a pop, and never through the wall or with the sky") {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "bake/settings/settings_files.hpp"
+#include "core/turned_box.hpp"
 #include "core/vector_math.hpp"
 #include "settings/validate.hpp"
 #include "support/catch.hpp"
@@ -91,6 +92,12 @@ TEST_CASE_METHOD(SettingsFiles, "bad settings are refused with the file, the fie
         {R"({"reflection_probes": [{"position": [0, 0, 0], "resolution": 100}]})", "power of two"},
         {R"({"reflection_probes": [{"position": [5, 0, 0], "box": {"min": [0, 0, 0], "max": [1, 1, 1]}}]})",
          "outside its box"},
+        {R"({"reflection_probes": [{"position": [3, 0, 3],
+            "turned_box": {"center": [0, 0, 0], "size": [9, 1, 1], "rotation": 45}}]})",
+         "outside its turned_box"},
+        {R"({"reflection_probes": [{"position": [0, 0, 0],
+            "turned_box": {"center": [0, 0, 0], "size": [1, 1, 1], "rotation": [0, 45, 0, 0]}}]})",
+         "unit quaternion"},
         {R"({"auto_reflections": {"max_count": 64, "resolution": 2048}})", "texels, over the limit"},
         {R"({"lights": [{}, {"type": "spot", "direction": [0, 0, 0]}]})", "lights[1].direction = [0, 0, 0]"},
         {R"({"lights": [{"direction": [0, -1, 0]}]})", "only for directional and spot"},
@@ -124,11 +131,16 @@ TEST_CASE("a volume's lattice reaches both ends") {
 }
 
 TEST_CASE_METHOD(SettingsFiles, "printed reflection probes read back to the same floats") {
-    const std::vector<bake::ReflectionPlacement> probes{{{0.1f, 1 / 3.0f, 5000.123f}, 16},
-                                                        {{}, 32, Box{{-1e-7f, -1, -1}, {1, 1, 1}}}};
+    const std::vector<bake::ReflectionPlacement> probes{
+        {{0.1f, 1 / 3.0f, 5000.123f}, 16},
+        {{}, 32, Box{{-1e-7f, -1, -1}, {1, 1, 1}}},
+        {{}, 16, {}, TurnedBox{{0, 1, 0}, {2, 3, 4}, yaw_in_degrees(-33.21f)}},
+        {{}, 16, {}, TurnedBox{{}, {2, 3, 4}, {0.1f, -0.5f, 0.7f, 0.5f}}}};
+    CHECK_THAT(bake::to_settings_text(probes), ContainsSubstring("\"rotation\": -33.21}"));
     const auto read = load('{' + bake::to_settings_text(probes) + '}').reflection_probes.value_or(decltype(probes){});
     CHECK(std::ranges::equal(read, probes, [](const auto& a, const auto& b) {
-        return a.position == b.position && a.resolution == b.resolution && a.box == b.box;
+        return a.position == b.position && a.resolution == b.resolution && a.box == b.box &&
+               a.turned_box == b.turned_box;
     }));
 }
 

@@ -151,7 +151,15 @@ void OverlayRenderer::draw_reflection_probes(const BakedLight& light, const Ligh
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, ball.count);
         if (!probe.box) continue;
 
-        outline(to_eigen(*probe.box), {0.1f, 1, 0.5f}, 2.5f, edges);
+        const TurnedBox room = probe.turned_box.value_or(TurnedBox{});
+        const Vector3 half = to_eigen(room.size) / 2;
+        const std::size_t first = edges.size();
+        outline(probe.turned_box ? Bounds(-half, half) : to_eigen(*probe.box), {0.1f, 1, 0.5f}, 2.5f, edges);
+        const Eigen::Quaternionf turn(room.rotation.data());
+        for (Line& edge : std::span(edges).subspan(first)) {
+            edge.from = turn * edge.from + to_eigen(room.center);
+            edge.to = turn * edge.to + to_eigen(room.center);
+        }
     }
     draw_lines(upload(edges));
 }

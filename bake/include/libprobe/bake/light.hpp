@@ -31,7 +31,7 @@ struct Light {
     Vec3 direction{0, -1, 0};  ///< The way the light travels, of any length but 0. Directional and spot.
     float range = 0;           ///< Metres; 0 is unlimited.
     Falloff falloff = Falloff::inverse_square;
-    float radius = 0;                ///< Metres. Softens the shadows of a point or spot light.
+    float radius = 0;                ///< Metres. Softens a point or spot light's shadows. It crosses no wall.
     float angular_diameter = 0;      ///< Softens the shadows of a directional light. The sun's is 0.0093.
     float inner_cone = 0;            ///< From the axis to where a spot starts to fade.
     float outer_cone = 0.78539816f;  ///< From the axis to where it ends.

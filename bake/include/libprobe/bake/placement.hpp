@@ -35,6 +35,8 @@ struct ReflectionPlacement {
     Vec3 position;
     std::uint32_t resolution = 256;  ///< Texels along the edge of a face: a power of two, up to 2048.
     std::optional<Box> box;          ///< The room that it reflects. Without one, all it sees is infinitely far away.
+    /// In place of `box`, for a room that is turned. What the baker reports has both, `box` being the box around it.
+    std::optional<TurnedBox> turned_box;
 };
 
 }  // namespace libprobe::bake

@@ -45,7 +45,7 @@ struct Material {
     float transmission = 0;                   ///< The share that passes straight through, tinted by the base colour.
     std::optional<Texture> transmission_texture;  ///< Linear, in red.
 
-    // The rest matters only to MaterialModel::pbr.
+    // Metal transmits nothing. Otherwise the rest matters only to MaterialModel::pbr.
     float metallic = 0, roughness = 1;
     std::optional<Texture> metallic_roughness_texture;  ///< Linear: roughness in green, metalness in blue.
     std::optional<Texture> normal_texture;

@@ -66,7 +66,10 @@ struct TimeOfDay {
 
 /// For the reflection probes that the baker places by itself.
 struct AutoReflections {
-    std::uint32_t max_count = 8;
+    /// For `max_count`: from 8 to 32, by the level's floor area.
+    static constexpr std::uint32_t by_level = UINT32_MAX;
+
+    std::uint32_t max_count = by_level;
     std::uint32_t resolution = 256;
 };
 

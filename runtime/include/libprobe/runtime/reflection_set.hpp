@@ -19,6 +19,7 @@ struct ReflectionProbeInfo {
     float scale = 1;               ///< A texel times this is radiance in cd/m^2.
     /// What the probe sees, for a shader that picks probes as ReflectionSet::weights() does. See docs/reflections.md.
     std::span<const float> inverse_depths;
+    std::optional<TurnedBox> turned_box;  ///< The room, if it is turned. `box` is then the box around it.
 };
 
 /// The probes that apply at a point, heaviest first. The weights add up to 1, unless the set is empty.
@@ -42,7 +43,7 @@ struct ShadeOptions {
     /// Dims each reflection by the ratio of the light probes' mean radiance at the surface to that at the capture
     /// point, where it is below 1, so that things in dark corners do not shine.
     bool dim_reflections = false;
-    /// Takes the diffuse light from irradiance_zh3(), which is closer under light from one side.
+    /// Takes the diffuse light from irradiance_zh3(), which is closer under light from one side. Set it in new code.
     bool zh3 = false;
 };
 
