@@ -9,12 +9,16 @@ target_sources(libprobe_runtime PRIVATE
   src/gpu_mirror.cpp
   src/gpu_shaders.cpp
   src/grid_sampler.cpp
+  src/light_mix.cpp
+  src/light_mixer.cpp
+  src/lightmap_mixer.cpp
   src/lightmaps.cpp
   src/probe_set.cpp
   src/probe_stream.cpp
   src/reflection_set.cpp
   src/reflection_weights.cpp
   src/sh_lighting.cpp
+  src/sh_math.cpp
 )
 if(NOT MSVC)
   # On ARM64 the compiler would fuse multiplies and adds differently in a single query and a batch, which must agree.

@@ -21,6 +21,7 @@ add_library(viewer_model STATIC
   src/baked_light.cpp
   src/camera.cpp
   src/character.cpp
+  src/group_mix.cpp
   src/level.cpp
   src/light_sources.cpp
   src/light_worker.cpp
@@ -33,7 +34,7 @@ add_library(viewer_model STATIC
 libprobe_configure(viewer_model)
 target_include_directories(viewer_model PUBLIC src)
 target_link_libraries(viewer_model
-  PUBLIC libprobe_bake_toolkit libprobe::runtime Threads::Threads
+  PUBLIC libprobe_bake_toolkit libprobe::runtime libprobe_mix_request Threads::Threads
   PRIVATE libprobe_points_file)
 
 libprobe_program(probe-view

@@ -88,6 +88,19 @@ Json to_json(const bake::LightmapReport& report) {
             {"left_to_probes", left}};
 }
 
+Json to_json(const bake::LightGroupReport& group) {
+    return {{"name", group.name},
+            {"probes", group.probes},
+            {"reflection_probes", group.reflection_probes},
+            {"texels", group.texels},
+            {"bytes", group.bytes},
+            {"darkest_lux", shortest(group.darkest_lux)},
+            {"error", shortest(group.rms_error)},
+            {"lightmap_error", shortest(group.lightmap_error)},
+            {"quantization_error", shortest(group.quantization_error)},
+            {"seconds", group.seconds}};
+}
+
 std::string format_point(const Vec3& v) {
     return fmt::format("({:.4g}, {:.4g}, {:.4g})", v.x, v.y, v.z);
 }
@@ -204,6 +217,20 @@ std::string lightmap_rows(const bake::LightmapReport& report) {
     return text;
 }
 
+std::string group_rows(const bake::Report& report) {
+    std::string text;
+    for (const bake::LightGroupReport& group : report.light_groups) {
+        const std::string texels =
+            report.lightmaps ? fmt::format(", {} texels to {:.1f}%", group.texels, 100 * group.lightmap_error) : "";
+        text += row(
+            text.empty() ? "light groups" : "",
+            fmt::format("{}: {} probes to {:.1f}%{}, {} reflections; {} bytes, {}",
+                        group.name.empty() ? "always on" : '"' + group.name + '"', group.probes, 100 * group.rms_error,
+                        texels, group.reflection_probes, group.bytes, format_duration(group.seconds)));
+    }
+    return text;
+}
+
 std::string result_rows(const Summary& summary, const Options& options) {
     const bake::Report& report = summary.report;
     std::string probes = fmt::format("{}: {} moved into free space, {} invalid, {} sealed from all light",
@@ -225,7 +252,7 @@ std::string result_rows(const Summary& summary, const Options& options) {
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) +
-        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + row("time", time) +
+        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + group_rows(report) + row("time", time) +
         (summary.is_written ? row("wrote", fmt::format("{}, {} bytes", options.output.string(), summary.file_bytes))
                             : "");
     if (report.is_preview) text += row("preview", "this is a rough bake. Bake without --preview before you ship it");
@@ -305,6 +332,7 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"diagnostics", diagnostics},
               {"up_to_date", summary.is_up_to_date}};
     if (report.lightmaps) json["lightmaps"] = to_json(*report.lightmaps);
+    for (const bake::LightGroupReport& group : report.light_groups) json["light_groups"].push_back(to_json(group));
     if (summary.verified) {
         json["verify"] = {{"standing", to_json(summary.verified->standing)}};
         json["verify"].update(to_json(summary.verified->as_baked));

@@ -27,6 +27,11 @@ void measure_scaling(const std::string& what, std::uint32_t count);
 void measure_atlas(bake::Scene scene, const std::string& meshes_file);
 [[nodiscard]] bake::Scene bumpy_ball(std::uint32_t triangles);
 
+/// For a file with light groups: queries of a mixed set against the baked one, and the time of each group's switch.
+void measure_mixing(const std::string& file);
+/// For a file with 2^n + 1 suns: the error half way between every second, every fourth and so on.
+void measure_hours(const std::string& file);
+
 /// Bakes a city of 2 x 2 km.
 void bake_city(const std::string& file);
 /// Travels through that file with a ProbeStream and a GpuMirror.

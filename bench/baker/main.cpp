@@ -19,6 +19,10 @@ int main(int argc, char** argv) try {
         bench::measure_atlas(bake::load_gltf(words[1]).scene, words[2]);
     } else if (words.size() == 3 && words[0] == "ball") {
         bench::measure_atlas(bench::bumpy_ball(std::stoul(words[1])), words[2]);
+    } else if (words.size() == 2 && words[0] == "mixing") {
+        bench::measure_mixing(words[1]);
+    } else if (words.size() == 2 && words[0] == "hours") {
+        bench::measure_hours(words[1]);
     } else if (words.size() == 2 && words[0] == "city") {
         bench::bake_city(words[1]);
     } else if (words.size() == 2 && words[0] == "stream") {
@@ -26,7 +30,7 @@ int main(int argc, char** argv) try {
     } else {
         std::fputs(
             "usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT | city FILE | "
-            "stream FILE | atlas SCENE MESHES | ball TRIANGLES MESHES\n",
+            "stream FILE | atlas SCENE MESHES | ball TRIANGLES MESHES | mixing FILE | hours FILE\n",
             stderr);
         return 2;
     }

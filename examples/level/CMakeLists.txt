@@ -8,6 +8,7 @@ libprobe_program(make-example-level
 
 set(folder ${PROJECT_BINARY_DIR}/example)
 configure_file(level.json ${folder}/level.json COPYONLY)
+configure_file(day-and-night.json ${folder}/day-and-night.json COPYONLY)
 add_custom_command(OUTPUT ${folder}/level.glb ${folder}/walk.txt
   COMMAND make-example-level ${folder}
   DEPENDS make-example-level

@@ -1,5 +1,5 @@
 # libprobe::c, the shared library libprobe.so. It holds the whole runtime, and exports only the functions of probe.h.
-add_library(libprobe_c SHARED lightmaps.cpp probe.cpp stream.cpp)
+add_library(libprobe_c SHARED light_groups.cpp lightmaps.cpp probe.cpp stream.cpp)
 add_library(libprobe::c ALIAS libprobe_c)
 libprobe_configure(libprobe_c)
 target_link_libraries(libprobe_c PRIVATE libprobe::runtime)

@@ -7,13 +7,24 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <variant>
 
-#include "libprobe/probe.h"
+#include "libprobe/light_groups.h"
+#include "libprobe/runtime/light_mix.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 
 struct libprobe_set {
     libprobe::runtime::ProbeSet probes;
     libprobe::runtime::ReflectionSet reflections{probes};
+};
+
+struct libprobe_lightmaps {
+    std::variant<libprobe::Lightmaps, libprobe::runtime::LightmapMixer> loaded;
+
+    [[nodiscard]] const libprobe::Lightmaps& all() const {
+        const auto* mixer = std::get_if<libprobe::runtime::LightmapMixer>(&loaded);
+        return mixer != nullptr ? mixer->lightmaps() : *std::get_if<libprobe::Lightmaps>(&loaded);
+    }
 };
 
 namespace libprobe::c_api {
@@ -94,12 +105,14 @@ libprobe_status attempt(Reporter report, const Work& work, const Keep& keep) noe
 template <class Handle, class Load>
 libprobe_status load_handle(bool has_source, std::uint32_t flags, Handle** handle, Reporter report,
                             const Load& load) noexcept {
-    constexpr std::uint32_t known_flags = LIBPROBE_LOAD_NO_REFLECTIONS | LIBPROBE_LOAD_NO_LEAK_GUARD;
+    constexpr std::uint32_t known_flags =
+        LIBPROBE_LOAD_NO_REFLECTIONS | LIBPROBE_LOAD_NO_LEAK_GUARD | std::uint32_t{LIBPROBE_LOAD_NO_LIGHT_GROUPS};
     if (!has_source || handle == nullptr) return report(LIBPROBE_INVALID_ARGUMENT, "the source or the set is null");
     if ((flags & ~known_flags) != 0)
         return report(LIBPROBE_INVALID_ARGUMENT, "this version does not know one of the flags");
     const runtime::LoadOptions options{.reflections = (flags & LIBPROBE_LOAD_NO_REFLECTIONS) == 0,
-                                       .leak_guard = (flags & LIBPROBE_LOAD_NO_LEAK_GUARD) == 0};
+                                       .leak_guard = (flags & LIBPROBE_LOAD_NO_LEAK_GUARD) == 0,
+                                       .light_groups = (flags & LIBPROBE_LOAD_NO_LIGHT_GROUPS) == 0};
     return attempt(
         report, [&] { return load(options); },
         [&](auto value) { *handle = std::make_unique<Handle>(Handle{std::move(value)}).release(); });

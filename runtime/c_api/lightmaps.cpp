@@ -5,10 +5,6 @@
 using namespace libprobe;
 using namespace libprobe::c_api;
 
-struct libprobe_lightmaps {
-    Lightmaps all;
-};
-
 static_assert(sizeof(libprobe_lightmap_vertex) == sizeof(LightmapVertex) &&
               offsetof(libprobe_lightmap_vertex, uv) == offsetof(LightmapVertex, uv));
 
@@ -31,21 +27,21 @@ void libprobe_lightmaps_free(libprobe_lightmaps* lightmaps) {
 }
 
 size_t libprobe_lightmap_page_count(const libprobe_lightmaps* lightmaps) {
-    return lightmaps ? lightmaps->all.pages.size() : 0;
+    return lightmaps ? lightmaps->all().pages.size() : 0;
 }
 
 size_t libprobe_lightmap_mesh_count(const libprobe_lightmaps* lightmaps) {
-    return lightmaps ? lightmaps->all.meshes.size() : 0;
+    return lightmaps ? lightmaps->all().meshes.size() : 0;
 }
 
 size_t libprobe_lightmap_instance_count(const libprobe_lightmaps* lightmaps) {
-    return lightmaps ? lightmaps->all.instances.size() : 0;
+    return lightmaps ? lightmaps->all().instances.size() : 0;
 }
 
 libprobe_status libprobe_lightmap_page(const libprobe_lightmaps* lightmaps, size_t page, uint32_t level,
                                        libprobe_lightmap_page_info* info) {
     if (page >= libprobe_lightmap_page_count(lightmaps) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
-    const auto& [width, height, format, scale, levels, slopes, occlusion] = lightmaps->all.pages[page];
+    const auto& [width, height, format, scale, levels, slopes, occlusion] = lightmaps->all().pages[page];
     if (level >= levels.size()) return LIBPROBE_INVALID_ARGUMENT;
     *info = {info->size,
              width >> level,
@@ -62,7 +58,7 @@ libprobe_status libprobe_lightmap_page(const libprobe_lightmaps* lightmaps, size
 libprobe_status libprobe_lightmap_mesh(const libprobe_lightmaps* lightmaps, size_t mesh,
                                        libprobe_lightmap_mesh_info* info) {
     if (mesh >= libprobe_lightmap_mesh_count(lightmaps) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
-    const auto& [vertices, triangles, first_sheet_triangle, first_back_vertex] = lightmaps->all.meshes[mesh];
+    const auto& [vertices, triangles, first_sheet_triangle, first_back_vertex] = lightmaps->all().meshes[mesh];
     *info = {info->size,
              static_cast<uint32_t>(vertices.size()),
              static_cast<uint32_t>(triangles.size()),
@@ -76,7 +72,8 @@ libprobe_status libprobe_lightmap_mesh(const libprobe_lightmaps* lightmaps, size
 libprobe_status libprobe_lightmap_instance(const libprobe_lightmaps* lightmaps, size_t instance,
                                            libprobe_lightmap_instance_info* info) {
     if (instance >= libprobe_lightmap_instance_count(lightmaps) || !is_whole(info)) return LIBPROBE_INVALID_ARGUMENT;
-    const auto& [name, original, node, primitive, copy, mesh, page, scale, offset] = lightmaps->all.instances[instance];
+    const auto& [name, original, node, primitive, copy, mesh, page, scale, offset] =
+        lightmaps->all().instances[instance];
     *info = {info->size,  original, node, primitive, copy, mesh, page, {scale[0], scale[1]}, {offset[0], offset[1]},
              name.c_str()};
     return LIBPROBE_OK;

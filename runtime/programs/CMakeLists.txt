@@ -8,6 +8,11 @@ libprobe_configure(libprobe_points_file)
 target_include_directories(libprobe_points_file INTERFACE .)
 target_link_libraries(libprobe_points_file PUBLIC libprobe::core PRIVATE fmt::fmt)
 
+add_library(libprobe_mix_request STATIC mix_request.cpp)
+libprobe_configure(libprobe_mix_request)
+target_include_directories(libprobe_mix_request INTERFACE .)
+target_link_libraries(libprobe_mix_request PUBLIC libprobe::runtime PRIVATE libprobe_core_internals fmt::fmt)
+
 libprobe_program(probe-query
   SOURCES probe_query.cpp query_output.cpp
-  LIBRARIES libprobe::runtime libprobe_points_file CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  LIBRARIES libprobe_mix_request libprobe_points_file CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -7,6 +7,7 @@
 
 #include "console.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
+#include "mix_request.hpp"
 #include "query_output.hpp"
 
 namespace {
@@ -17,6 +18,7 @@ struct Arguments {
     std::string file, points;
     std::vector<float> at, normal{0, 1, 0};
     bool dump = false, reflect = false, json = false, no_leak_guard = false;
+    MixRequest mix;
 };
 
 void declare_arguments(CLI::App& app, Arguments& arguments) {
@@ -35,6 +37,7 @@ void declare_arguments(CLI::App& app, Arguments& arguments) {
         ->excludes(dump);
     app.add_flag("--reflect", arguments.reflect, "Reflections, for lines 'x y z dx dy dz roughness'")->needs(points);
     app.add_flag("--no-leak-guard", arguments.no_leak_guard, "Ignore the leak data: plain trilinear");
+    arguments.mix.declare(app);
     app.add_flag("--json", arguments.json, "Print one JSON value");
 }
 
@@ -59,21 +62,22 @@ std::vector<QueryPoint> read_points(const std::string& file, PointColumns column
 
 void answer(const Arguments& arguments) {
     const Vec3 normal = unit_normal(arguments.normal);
-    const auto probes = runtime::ProbeSet::load(arguments.file, {.leak_guard = !arguments.no_leak_guard});
-    if (!probes) throw std::runtime_error(probes.error().message);
+    const auto baked = runtime::ProbeSet::load(arguments.file, {.leak_guard = !arguments.no_leak_guard});
+    if (!baked) throw std::runtime_error(baked.error().message);
+    const runtime::ProbeSet probes = arguments.mix.applied(*baked, arguments.file);
     const OutputFormat format = arguments.json ? OutputFormat::json : OutputFormat::text;
     if (arguments.reflect) {
-        if (runtime::ReflectionSet(*probes).size() == 0) {
+        if (runtime::ReflectionSet(probes).size() == 0) {
             print_log(
                 fmt::format("warning: {} has no reflection probes, so the light probes answer.\n", arguments.file));
         }
-        print_reflections(*probes, read_points(arguments.points, PointColumns::reflection, normal), format);
+        print_reflections(probes, read_points(arguments.points, PointColumns::reflection, normal), format);
     } else if (!arguments.points.empty()) {
-        print_light(*probes, read_points(arguments.points, PointColumns::normal, normal), format);
+        print_light(probes, read_points(arguments.points, PointColumns::normal, normal), format);
     } else if (!arguments.at.empty()) {
-        print_point(*probes, {{arguments.at[0], arguments.at[1], arguments.at[2]}, normal}, format);
+        print_point(probes, {{arguments.at[0], arguments.at[1], arguments.at[2]}, normal}, format);
     } else {
-        print_contents(*probes, arguments.dump, format);
+        print_contents(probes, arguments.dump, format);
     }
     print_result("");
 }

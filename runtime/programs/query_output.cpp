@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "libprobe/runtime/light_mix.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
 
@@ -158,6 +159,7 @@ std::vector<runtime::Influence> influences_at(const ProbeSet& probes, const Vec3
 
 void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat format) {
     const runtime::ReflectionSet reflections(probes);
+    const runtime::LightMix groups(probes);
     if (format == OutputFormat::json) {
         fmt::print(R"({{"volumes": )");
         print_json_array(probes.volume_count(), [&](std::size_t i) { print_volume_json(probes, i, list_probes); });
@@ -167,6 +169,10 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
             fmt::print(R"({{"position": {}, "resolution": {}{}{}}})", json(probe.position), probe.resolution,
                        probe.box ? R"(, "box": )" + json(*probe.box) : "",
                        probe.turned_box ? R"(, "turned_box": )" + json(*probe.turned_box) : "");
+        });
+        fmt::print(R"(, "light_groups": )");
+        print_json_array(groups.size(), [&](std::size_t i) {
+            fmt::print(R"({{"name": {}, "weight": {}}})", json(groups.name(i)), json(groups.weight(i)));
         });
         fmt::print(R"(, "preview": {}}})"
                    "\n",
@@ -181,6 +187,10 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
                    probe.turned_box ? fmt::format("a turned room of {} within the ", text(probe.turned_box->size)) : "",
                    probe.box ? fmt::format("box {} to {}", text(probe.box->min), text(probe.box->max)) : "no box");
     }
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const Rgb weight = groups.weight(i);
+        fmt::print("Light group {}, at {:g}:{:g}:{:g}\n", json(groups.name(i)), weight.r, weight.g, weight.b);
+    }
 }
 
 void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat format) {
@@ -188,6 +198,7 @@ void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat f
     const Rgb light = irradiance(sh, point.direction);
     const runtime::DominantLight dominant = runtime::dominant_light(sh);
     const auto influences = influences_at(probes, point.position);
+    const auto [r, g, b, a] = probes.occlusion(point.position);
     if (format == OutputFormat::json) {
         fmt::print(
             R"({{"sh": {}, "irradiance": {}, "dominant_light": {{"direction": {}, "color": {}, "ambient": {}}}, )"
@@ -197,13 +208,17 @@ void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat f
             fmt::print(R"({{"volume": {}, "probe": {}, "weight": {}}})", influences[i].volume, influences[i].probe,
                        influences[i].weight);
         });
-        fmt::print("}}\n");
+        fmt::print(R"(, "occlusion": [{}, {}, {}, {}]}})"
+                   "\n",
+                   r, g, b, a);
         return;
     }
     fmt::print("Irradiance      {}  lux, facing {}\n", text(light), text(point.direction));
     fmt::print("Dominant light  {}  lux, from {}\n", text(dominant.color), text(dominant.direction));
     fmt::print("  plus ambient  {}  lux\n", text(dominant.ambient));
     for (int i = 0; i < 4; ++i) fmt::print("Radiance SH {}   {}\n", i, text(sh.c[i]));
+    if (std::min({r, g, b, a}) < 1)
+        fmt::print("Occlusion       {:.3f} {:.3f} {:.3f} {:.3f} of each channel's light arrives\n", r, g, b, a);
     for (const auto& [volume, probe, weight] : influences) {
         fmt::print("{:5.1f}% from probe {} of volume {}, at {}\n", 100 * weight, probe, volume,
                    text(probes.probe(volume, probe).position));

@@ -57,11 +57,39 @@ vec3 libprobe_irradiance_ambient_cube(LibprobeSh light, vec3 normal) {
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
+// Arithmetic, as in sh_math.hpp. Samples add with +, scale by a number with *, and so blend as a + (b - a) * share.
+
+LibprobeSh libprobe_tinted(LibprobeSh light, vec3 color) {
+    return matrixCompMult(light, outerProduct(color, vec4(1.0)));
+}
+
+// The light that came from a direction comes from `rotation` times it.
+LibprobeSh libprobe_rotated(LibprobeSh light, mat3 rotation) {
+    mat3 band1 = mat3(light[3], light[1], light[2]) * transpose(rotation);
+    return LibprobeSh(light[0], band1[1], band1[2], band1[0]);
+}
+
+// The sample of a distant light that gives `lux` to a surface facing it. `toward` points at it, and has unit length.
+LibprobeSh libprobe_directional_light(vec3 toward, vec3 lux) {
+    return outerProduct(lux, vec4(libprobe_sh_y0, libprobe_sh_y1 * toward.yzx));
+}
+
+// That of an unshadowed lamp, `offset` metres from the point. A `range` of 0 is unlimited.
+LibprobeSh libprobe_point_light(vec3 offset, vec3 candela, float range) {
+    float squared = max(dot(offset, offset), 1e-4), reach = range > 0.0 ? squared / (range * range) : 0.0;
+    return libprobe_directional_light(offset / max(length(offset), 1e-20),
+                                      candela * (max(1.0 - reach * reach, 0.0) / squared));
+}
+
+// ---------------------------------------------------------------------------------------------------------------------
 // The buffer. Row 0 starts with the number of volumes, row 1 describes their tree, and seven rows for each follow.
+
+const int libprobe_impl_occlusion = -1;
 
 // The probes of a grid, or of a region of bricks.
 struct LibprobeImplProbes {
     // The first rows of its arrays. `codebooks` is 0 for probes stored as floats, and `slots` is 0 with no leak guard.
+    // With `codebooks` at libprobe_impl_occlusion, `light` is their light occlusion, read as the share that is lost.
     int light, codebooks;
     int count;
     int extra_count;  // Probes off the lattice, in spaces too narrow for it. Their light follows the lattice's.
@@ -107,6 +135,7 @@ mat3x4 libprobe_impl_probe(LibprobeImplProbes probes, int index) {
                       uintBitsToFloat(LIBPROBE_ROW(row + 2)));
     }
     ivec4 bytes = ivec4(uvec4(libprobe_impl_word(probes.light, index)) >> uvec4(0u, 8u, 16u, 24u)) & 255;
+    if (probes.codebooks == libprobe_impl_occlusion) return mat3x4(vec4(255 - bytes) / 255.0, vec4(0.0), vec4(0.0));
     int patterns = probes.codebooks + 64;
     uvec4 sum = LIBPROBE_ROW(patterns + bytes.y) + LIBPROBE_ROW(patterns + 256 + bytes.z) +
                 LIBPROBE_ROW(patterns + 512 + bytes.w);
@@ -291,7 +320,7 @@ void libprobe_impl_grid_cell(LibprobeImplVolume volume, vec3 position, out Libpr
     cell = LibprobeImplCell(moves.x + moves.y + moves.z, strides, place - vec3(at), scale.w);
 }
 
-mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
+mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position, bool is_occlusion) {
     int bricks = int(LIBPROBE_ROW(volume.row + 6).y);
     LibprobeImplDescent descent = LibprobeImplDescent(0, -1, ivec3(0), vec3(0.0), 0.0, 0.0, 0);
     if (bricks != 0) descent = libprobe_impl_find_brick(bricks, position);
@@ -300,12 +329,21 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position) {
         LibprobeImplProbes probes;
         LibprobeImplCell cell;
         float share = rest;
-        if (descent.brick >= 0) {
+        bool is_brick = descent.brick >= 0;
+        if (is_brick) {
             share *= libprobe_impl_brick_cell(descent, probes, cell);
         } else {
             libprobe_impl_grid_cell(volume, position, probes, cell);
         }
-        if (share > 0.0) sum += share * libprobe_impl_sample_cell(probes, cell);
+        // The first brick of a region says where its occlusion is, as a volume's counts do. 0 for none.
+        int occlusion = 0;
+        if (is_occlusion) {
+            int region = is_brick ? descent.region : 0;
+            occlusion = int(LIBPROBE_ROW(is_brick ? region + int(LIBPROBE_ROW(region).y) : volume.row + 3).w);
+            probes.light = region + occlusion;
+            probes.codebooks = libprobe_impl_occlusion;
+        }
+        if (share > 0.0 && (!is_occlusion || occlusion != 0)) sum += share * libprobe_impl_sample_cell(probes, cell);
         rest -= share;
     }
     return sum;
@@ -457,11 +495,7 @@ void libprobe_impl_share_by_overlap(inout vec3 position, inout LibprobeImplShare
     list.shares[0] = max(list.shares[0], 1e-9);
 }
 
-// ---------------------------------------------------------------------------------------------------------------------
-
-// The light at a point, as ProbeSet::sample() gives it. Outside every volume the point clamps to the nearest.
-// To light a wall, sample 15 cm or more in front of it: that is how near the leak guard holds.
-LibprobeSh libprobe_sample(vec3 position) {
+mat3x4 libprobe_impl_sample_level(vec3 position, bool is_occlusion) {
     LibprobeImplShares list;
     list.count = int(LIBPROBE_ROW(0).x);
     list.volumes[0] = 0;
@@ -479,8 +513,23 @@ LibprobeSh libprobe_sample(vec3 position) {
     float total = 0.0;
     for (int i = 0; i < list.count; ++i) {
         float share = list.shares[i];
-        if (share > 0.0) sum += share * libprobe_impl_sample_volume(libprobe_impl_volume(list.volumes[i]), position);
+        if (share > 0.0)
+            sum += share * libprobe_impl_sample_volume(libprobe_impl_volume(list.volumes[i]), position, is_occlusion);
         total += share;
     }
-    return LibprobeSh(sum[0], sum[1], sum[2]) / max(total, 1e-9);
+    return sum / max(total, 1e-9);
+}
+
+// ---------------------------------------------------------------------------------------------------------------------
+
+// The light at a point, as ProbeSet::sample() gives it. Outside every volume the point clamps to the nearest.
+// To light a wall, sample 15 cm or more in front of it: that is how near the leak guard holds.
+LibprobeSh libprobe_sample(vec3 position) {
+    mat3x4 sum = libprobe_impl_sample_level(position, false);
+    return LibprobeSh(sum[0], sum[1], sum[2]);
+}
+
+// For each occlusion channel, the share of its light that reaches a point, as ProbeSet::occlusion() gives it.
+vec4 libprobe_occlusion(vec3 position) {
+    return max(1.0 - libprobe_impl_sample_level(position, true)[0], 0.0);
 }

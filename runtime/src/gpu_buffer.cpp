@@ -49,6 +49,11 @@ std::uint32_t append_light(GpuRows& rows, const VolumeLight& light) {
     return light.codebooks ? append_rows(rows, light.words) : append_rows(rows, light.floats);
 }
 
+/// 0 for none.
+std::uint32_t append_occlusion(GpuRows& rows, const VolumeLight& light) {
+    return light.occlusion ? append_rows(rows, *light.occlusion) : 0;
+}
+
 /// The brightness levels take 64 rows, and the patterns follow. 0 for none.
 std::uint32_t append_codebooks(GpuRows& rows, const Codebooks* codebooks) {
     return codebooks ? append_rows(rows, std::span(codebooks, 1)) : 0;
@@ -88,7 +93,7 @@ std::array<GpuRow, volume_record_rows> append_volume(GpuRows& rows, const Volume
         make_row(grid.bounds.min, rank),
         make_row(grid.bounds.max, volume.border ? volume.border->fade_width : 0.0f),
         make_row(Vec3{density[0], density[1], density[2]}, volume.layout.leak ? volume.layout.leak->sharpness : 0.0f),
-        {grid.counts[0], grid.counts[1], grid.counts[2], 0},
+        {grid.counts[0], grid.counts[1], grid.counts[2], append_occlusion(rows, volume.light)},
         {append_light(rows, volume.light), append_codebooks(rows, volume.light.codebooks.get()),
          static_cast<std::uint32_t>(grid.size()),
          static_cast<std::uint32_t>(volume.layout.probe_count() - grid.size())},
@@ -162,6 +167,7 @@ GpuRows region_rows(const BrickRegion& region) {
     append_rows(rows, region.nodes);
     for (const Brick& brick : region.bricks)
         bricks.push_back({static_cast<std::uint32_t>(brick.key.level), brick.ends, brick.parent});
+    if (!bricks.empty()) bricks[0][3] = append_occlusion(rows, region.light);
     const auto probes = static_cast<std::uint32_t>(region.layout.grid.size());
     const GpuRows record{{append_light(rows, region.light), append_rows(rows, bricks), probes,
                           static_cast<std::uint32_t>(region.layout.probe_count() - probes)},

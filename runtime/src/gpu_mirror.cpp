@@ -5,15 +5,14 @@
 namespace libprobe::runtime {
 namespace {
 
-/// Whether two levels differ only in which regions are loaded.
-bool same_fixed_rows(const BakedLevel& a, const BakedLevel& b) {
+/// Whether two levels differ only in their light, and in which regions are loaded.
+bool same_layout(const BakedLevel& a, const BakedLevel& b) {
     const auto same_volume = [](const auto& x, const auto& y) {
-        return x == y || (x->bricks && y->bricks && x->bricks->table == y->bricks->table &&
-                          x->bricks->codebooks == y->bricks->codebooks && x->layout.leak == y->layout.leak &&
-                          x->light.codebooks == y->light.codebooks && x->light.words == y->light.words &&
-                          x->light.floats == y->light.floats);
+        return x->layout.leak == y->layout.leak && x->layout.grid == y->layout.grid &&
+               x->light.codebooks == y->light.codebooks && !x->bricks == !y->bricks &&
+               (!x->bricks || (x->bricks->table == y->bricks->table && x->bricks->codebooks == y->bricks->codebooks));
     };
-    return a.reflection_probes == b.reflection_probes &&
+    return a.reflection_probes.size() == b.reflection_probes.size() &&
            std::equal(a.volumes.begin(), a.volumes.end(), b.volumes.begin(), b.volumes.end(), same_volume);
 }
 
@@ -23,13 +22,17 @@ class GpuMirror::State {
 public:
     std::vector<Range> update(const ProbeSet& probes) {
         const BakedLevel& level = *probes.snapshot();
-        const bool is_new = !shown_ || !same_fixed_rows(*shown_, level);
+        if (shown_ == probes.snapshot()) return {};
+        FixedRows next = fixed_rows(probes);
+        const bool is_new = !shown_ || !same_layout(*shown_, level) || next.rows.size() != fixed_size_;
+        std::vector<Range> changed;
         if (is_new) {
-            fixed = fixed_rows(probes);
+            fixed = std::move(next);
             fixed_size_ = fixed.rows.size();
             placed_.clear();
+        } else {
+            changed = take_changed_rows(level, next.rows);
         }
-        std::vector<Range> changed;
         // Those that go make room first.
         for (const bool is_adding : {false, true}) {
             for (std::size_t volume = 0; volume < level.volumes.size(); ++volume) {
@@ -49,7 +52,6 @@ public:
                 }
             }
         }
-        if (!is_new && !changed.empty()) changed.push_back(refresh_reflection_rows(probes, fixed.rows));
         shown_ = probes.snapshot();
         std::erase_if(changed, [](const Range& range) { return range.count == 0; });
         return is_new ? std::vector<Range>{{0, fixed.rows.size()}} : changed;
@@ -58,6 +60,25 @@ public:
     FixedRows fixed;  ///< With the regions after its own rows.
 
 private:
+    /// `rows` are the fixed ones of `level`, with empty tables of regions.
+    std::vector<Range> take_changed_rows(const BakedLevel& level, GpuRows& rows) {
+        for (std::size_t volume = 0; volume < level.volumes.size(); ++volume) {
+            const Bricks* bricks = level.volumes[volume]->bricks.get();
+            const std::size_t table = fixed.region_tables[volume];
+            if (bricks != nullptr) std::copy_n(&fixed.rows[table], (bricks->table->slots.size() + 3) / 4, &rows[table]);
+        }
+        constexpr std::size_t widest_gap = 256;  // Rows that cost less to upload than another call.
+        std::vector<Range> changed;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            if (rows[row] == fixed.rows[row]) continue;
+            fixed.rows[row] = rows[row];
+            if (changed.empty() || row > changed.back().first + changed.back().count + widest_gap)
+                changed.push_back({row});
+            changed.back().count = row + 1 - changed.back().first;
+        }
+        return changed;
+    }
+
     /// In the first gap that is wide enough.
     Range place(const GpuRows& rows) {
         std::size_t first = fixed_size_;

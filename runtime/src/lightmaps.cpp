@@ -5,7 +5,7 @@
 namespace libprobe::runtime {
 namespace {
 
-constexpr FileParts lightmaps_alone{.lightmaps = true, .probes = false};
+constexpr FileParts lightmaps_alone{.lightmaps = true, .probes = false, .groups = false};
 
 Result<Lightmaps> lightmaps_of(const Result<BakedLevel>& level) {
     if (!level) return level.error();

@@ -11,6 +11,7 @@ libprobe_test(input
     gltf/compression_test.cpp
     gltf/geometry_test.cpp
     gltf/gltf_builder.cpp
+    gltf/light_nodes_test.cpp
     gltf/materials_test.cpp
     gltf/nodes_test.cpp
     gltf/refusals_test.cpp
@@ -60,6 +61,7 @@ libprobe_test(bake
     bricks/refinement_test.cpp
     diagnosis/diagnosis_test.cpp
     pipeline/bake_test.cpp
+    pipeline/light_groups_test.cpp
     probes/volumes_test.cpp
     schedule/checkpoint_test.cpp
     schedule/stages_test.cpp

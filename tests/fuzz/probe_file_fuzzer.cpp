@@ -7,6 +7,7 @@
 
 #include "core/file_chunks.hpp"
 #include "libprobe/runtime/gpu.hpp"
+#include "libprobe/runtime/light_mix.hpp"
 #include "libprobe/runtime/lightmaps.hpp"
 #include "libprobe/runtime/probe_stream.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
@@ -58,6 +59,7 @@ void query(const runtime::ProbeSet& probes) {
         for (const Rgb& coefficient : batch[i].c) expect_finite(coefficient);
         expect_finite(probes.irradiance(points[i], {0, 1, 0}));
         std::array<runtime::Influence, 32> influences;
+        expect_finite({probes.occlusion(points[i])[0], 0, 0});
         probes.influences(points[i], influences);
         if (i % 8 == 0) expect_finite(reflections.reflection(points[i], {0.6f, 0, -0.8f}, i / 64.0f));
     }
@@ -75,13 +77,27 @@ void draw(const Lightmaps& lightmaps) {
     }
 }
 
+/// A file's scales may be so large that the light overflows, so only the memory is checked here.
+runtime::LightMix dusk(runtime::LightMix mix) {
+    mix.set(0, {2, 0, 1});
+    mix.set_hour(17);
+    return mix;
+}
+
+void remix(const runtime::ProbeSet& baked) {
+    const runtime::ProbeSet mixed = runtime::mixed(baked, dusk(runtime::LightMix(baked)));
+    static_cast<void>(mixed.sample({0.1f, 0.7f, 0.2f}));
+    static_cast<void>(runtime::gpu_buffer(mixed));
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const auto file = std::as_bytes(std::span(data, size));
     static_cast<void>(runtime::ProbeSet::load(file, {.reflections = false, .leak_guard = false}));
     const std::vector<std::byte> sealed = sealed_again(file);
-    if (const auto probes = runtime::ProbeSet::load(sealed)) query(*probes);
+    if (const auto probes = runtime::ProbeSet::load(sealed)) query(*probes), remix(*probes);
+    if (auto mixer = runtime::LightmapMixer::load(sealed)) mixer->update(dusk(mixer->default_mix()));
     if (const auto lightmaps = runtime::load_lightmaps(sealed)) draw(*lightmaps);
     const auto read = [&](std::uint64_t offset, std::span<std::byte> bytes) {
         std::ranges::copy(std::span(sealed).subspan(offset, bytes.size()), bytes.begin());
@@ -89,7 +105,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     };
     if (auto stream = runtime::ProbeStream::open(read, sealed.size(), {.reflections = false})) {
         static_cast<void>(stream->update({.max_loads = 1}));
-        static_cast<void>(runtime::gpu_buffer(stream->probes()));
+        remix(stream->probes());
     }
     return 0;
 }

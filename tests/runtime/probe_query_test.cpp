@@ -61,3 +61,23 @@ TEST_CASE("probe-query exits with 1 for bad input and 2 for bad usage") {
     CHECK(run_program("probe-query", {rooms_file(), "--reflect"}).status == 2);
     CHECK(run_program("probe-query", {rooms_file(), "--at", "1,2,3", "--normal", "0,0,0"}).status == 2);
 }
+
+TEST_CASE("probe-query mixes groups by name and by the hour, and names what it cannot read") {
+    const std::string file = source_path("tests/core/data/version1-groups.probes").string();
+    const auto run = [&](std::vector<std::string> flags) {
+        flags.insert(flags.end(), {file, "--at", "0,1,0", "--json"});
+        return run_program("probe-query", flags);
+    };
+    const auto lux = [&](const std::vector<std::string>& flags) {
+        return nlohmann::json::parse(run(flags).out)["irradiance"].get<std::array<double, 3>>();
+    };
+    // Only a sky of (1, 2, 3) is left, over a white floor.
+    const auto dusk = lux({"--hour", "0", "--groups", "l*=0, moon = 2:0:1"});
+    CHECK((std::abs(dusk[0] / (2 * std::numbers::pi) - 1) < 0.05 && dusk[1] == 0));
+    CHECK(lux({"--groups", "*=0"}) == std::array<double, 3>{});
+    CHECK_THAT(run({"--groups", "Moon=1"}).err,
+               ContainsSubstring("no light group \"Moon\". It has: moon, lamp, sun_0"));
+    for (const char* wrong : {"moon", "moon=0,5", "moon=-1", "moon=1:2", "moon=nan", "moon=1,"})
+        CHECK_THAT(run({"--groups", wrong}).err, ContainsSubstring("must be NAME=WEIGHT"));
+    CHECK_THAT(run_program("probe-query", {rooms_file(), "--hour", "9"}).err, ContainsSubstring("has no time of day"));
+}

@@ -1,5 +1,5 @@
 libprobe_test(shaders
-  SOURCES lightmap_shader_test.cpp random_level.cpp shader_test.cpp
+  SOURCES group_shader_test.cpp lightmap_shader_test.cpp random_level.cpp shader_test.cpp
   LIBRARIES libprobe_bake_internals test_support viewer_gl)
 
 libprobe_test(viewer

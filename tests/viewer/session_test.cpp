@@ -99,3 +99,20 @@ TEST_CASE("the exposure follows the light over any range, and ignores a small la
     CHECK_THAT(level * std::exp2(viewer::metered_exposure(pixels).value_or(-99)), WithinAbs(0.35, 0.1));
     CHECK_FALSE(viewer::metered_exposure(std::vector<Rgb>(1000)));
 }
+
+TEST_CASE("a slider moves the probes, the sky and the direct light together, and outlasts a reload", "[session]") {
+    Room room;
+    room.bake(R"("reflection_probes": [], "time_of_day": {"steps": 3, "sky": {}},
+        "light_groups": [{"name": "moon", "sky": {"color": [1, 1, 1]}, "weight": 0}])");
+    viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
+                            discard, {.hour = 15.0f});
+    REQUIRE(session.light().lights.size() == 1);
+    CHECK_THAT(session.light().lights[0].direction.y, WithinAbs(-0.5, 1e-3));  // cos 45 degrees, twice.
+    CHECK_FALSE(session.toward_sun());
+    session.set_hour(0);
+    session.set_group(0, {0, 2, 0});
+    session.open(std::array{room.folder / "room.probes"});
+    CHECK((session.light().lights.empty() && session.light().sky.color == Rgb{0, 2, 0}));
+    const Rgb lux = session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0});
+    CHECK((lux.r == 0 && std::abs(lux.g / (2 * pi * Room::albedo) - 1) < 0.05f));
+}

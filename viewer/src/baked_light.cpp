@@ -36,7 +36,7 @@ BakedLight::BakedLight(const runtime::ProbeSet& probes)
     : guarded_(probes), unguarded_(bake::without_leak_data(*probes.snapshot())), ambient_(typical_radiance(probes)) {}
 
 BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, bool show_packed, unsigned threads) {
-    if (probes.volume(0).packed) return BakedLight(probes);
+    if (probes.volume(0).packed || probes.snapshot()->groups) return BakedLight(probes);
     const runtime::ProbeSet packed(bake::packed(*probes.snapshot(), threads));
     BakedLight light(show_packed ? packed : probes);
     light.encodings_ = {probes, packed};

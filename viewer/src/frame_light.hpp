@@ -1,15 +1,14 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "baked_light.hpp"
+#include "inspect/level_inspector.hpp"
 
 namespace libprobe::viewer {
 
 /// The light of one frame.
-struct FrameLight {
-    std::vector<bake::Light> lights;
+struct FrameLight : bake::ChosenLighting {
     std::shared_ptr<const BakedLight> baked;
 };
 

@@ -186,6 +186,7 @@ int main(int argc, char** argv) try {
     declare_sources(app, options.sources);
     declare_picture(app, options);
     declare_switches(app, options.view.switches);
+    options.mix.declare(app);
     declare_overlays(app, options.view.overlays);
     declare_character(app, options);
     try {

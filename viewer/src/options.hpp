@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "mix_request.hpp"
 #include "view.hpp"
 
 namespace libprobe::viewer {
@@ -22,6 +23,7 @@ struct Sources {
 /// The command line.
 struct Options {
     Sources sources;
+    MixRequest mix;
     std::filesystem::path walk;
     Size size{1280, 720};
 

@@ -2,8 +2,8 @@
 
 namespace libprobe::viewer {
 
-RadianceImage trace_reference(const Level& level, const View& view, Size size, std::uint32_t samples,
-                              unsigned threads) {
+RadianceImage trace_reference(const Level& level, const bake::GroupChoice& groups, const View& view, Size size,
+                              std::uint32_t samples, unsigned threads) {
     bake::Scene scene = level.scene;
     if (view.character.visible) {
         scene.instances.push_back({.mesh = static_cast<std::uint32_t>(scene.meshes.size())});
@@ -19,7 +19,7 @@ RadianceImage trace_reference(const Level& level, const View& view, Size size, s
         const Vector3 screen(2 * (column + within.x()) / size.width - 1, 2 * (row + within.y()) / size.height - 1, 1);
         return bake::Ray{view.camera.eye, (direction_from_screen * screen).normalized()};
     };
-    return {size, bake::LevelInspector(scene, settings).trace_pixels(size.area(), ray_of, samples, threads)};
+    return {size, bake::LevelInspector(scene, settings, groups).trace_pixels(size.area(), ray_of, samples, threads)};
 }
 
 }  // namespace libprobe::viewer

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "gl/headless_context.hpp"
+#include "group_mix.hpp"
 #include "inspect/encodings.hpp"
 #include "light_sources.hpp"
 #include "reference.hpp"
@@ -66,7 +67,10 @@ void take_screenshot(const Options& options, const Log& log) {
     const auto level = std::make_shared<const Level>(options.sources, log);
     spare_inputs(options, level->files);
     View view = stage(*level, options).view;
-    const FrameLight light{level->world.lights(), screenshot_light(*level, options, log)};
+    GroupMix groups(level, screenshot_light(*level, options, log));
+    const Sources& sources = options.sources;
+    groups.apply(options.mix, (sources.baked.empty() ? sources.scene : sources.baked).string());
+    const FrameLight light = groups.light();
     if (view.overlays.probes == ProbeColors::quantization_error && !light.baked->knows_quantization_error()) {
         log("warning: a packed file does not hold its quantization error. Give a float bake, or no file.");
     }
@@ -77,7 +81,7 @@ void take_screenshot(const Options& options, const Log& log) {
     if (view.auto_exposure && !meter_reference) view.exposure = shared_exposure(renderer, view, light, size);
     if (options.reference) {
         const RadianceImage image =
-            trace_reference(*level, view, size, options.reference_paths, options.sources.threads);
+            trace_reference(*level, groups.choice(), view, size, options.reference_paths, options.sources.threads);
         if (view.auto_exposure && meter_reference) view.exposure = metered_exposure(image.pixels).value_or(0);
         renderer.load(image);
     } else {

@@ -19,8 +19,11 @@ bool is_scene_file(const std::filesystem::path& file) {
 
 }  // namespace
 
-Session::Session(Sources sources, Log log) : sources_(std::move(sources)), log_(std::move(log)) {
+Session::Session(Sources sources, Log log, const MixRequest& mix) : sources_(std::move(sources)), log_(std::move(log)) {
     load(sources_, true);
+    if (mix.empty()) return;
+    groups_->apply(mix, (sources_.baked.empty() ? sources_.scene : sources_.baked).string());
+    remix();
 }
 
 Session::Stamps Session::stamps_of(const Sources& sources) {
@@ -32,17 +35,37 @@ Session::Stamps Session::stamps_of(const Sources& sources) {
 void Session::load(const Sources& sources, bool level_too) {
     const Stamps stamps = stamps_of(sources);
     const auto level = level_too ? std::make_shared<const Level>(sources, log_) : level_;
-    light_ = {level->world.lights(),
-              sources.baked.empty() ? guess_light(level->world) : load_light(sources, level->scene, log_)};
+    const auto baked = sources.baked.empty() ? guess_light(level->world) : load_light(sources, level->scene, log_);
 
     level_ = level;
+    show(baked);
     sources_ = sources;
     loaded_stamps_ = stamps;
     worker_.reset();
-    worker_ = std::make_unique<LightWorker>(level, light_.baked->empty() ? nullptr : light_.baked->probes().snapshot(),
-                                            sources.threads);
+    worker_ =
+        std::make_unique<LightWorker>(level, baked->empty() ? nullptr : baked->probes().snapshot(), sources.threads);
     error_.clear();
+}
+
+void Session::show(const std::shared_ptr<const BakedLight>& baked) {
+    const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(level_, baked));
+    if (earlier) groups_->carry_on(*earlier);
+    remix();
+}
+
+void Session::remix() {
+    light_ = groups_->light();
     ++revision_;
+}
+
+void Session::set_group(std::size_t group, const Rgb& weight) {
+    groups_->set(group, weight);
+    remix();
+}
+
+void Session::set_hour(float hour) {
+    groups_->set_hour(hour);
+    remix();
 }
 
 void Session::try_to_load(const Sources& sources, bool level_too) {
@@ -72,7 +95,9 @@ void Session::poll(const Vector3& focus) {
     for (const std::string& message : news.messages) tell(message);
     activity_ = std::move(news.activity);
     progress_ = news.progress;
-    if (news.light) {
+    if (news.light && groups_->mix().size() > 0) {
+        show(news.light);
+    } else if (news.light) {
         light_.baked = std::move(news.light);
         ++revision_;
     }
@@ -98,13 +123,13 @@ void Session::tell(const std::string& message) {
 
 std::optional<Vector3> Session::toward_sun() const {
     const auto sun = std::ranges::find(light_.lights, bake::LightType::directional, &bake::Light::type);
-    if (sun == light_.lights.end()) return std::nullopt;
+    if (sun == light_.lights.end() || groups_->mix().size() > 0) return std::nullopt;
     return -to_eigen(sun->direction);
 }
 
 void Session::move_sun(const Vector3& toward) {
     const auto sun = std::ranges::find(light_.lights, bake::LightType::directional, &bake::Light::type);
-    if (sun == light_.lights.end() || sun->direction == to_vec3(-toward)) return;
+    if (!toward_sun() || sun->direction == to_vec3(-toward)) return;
     sun->direction = to_vec3(-toward);
     worker_->relight(light_.lights);
     ++revision_;

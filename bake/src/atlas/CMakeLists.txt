@@ -8,6 +8,7 @@ target_sources(libprobe_bake PRIVATE
   objects.cpp
   pages.cpp
   pieces.cpp
+  rim.cpp
   side.cpp
   vertex_data.cpp
   walls.cpp

@@ -31,7 +31,7 @@ struct Atlas {
 
     std::uint64_t wall_cuts = 0;
     std::vector<ProbeLit> left_to_probes;
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
 
     [[nodiscard]] double texels() const;
     /// The share of them that lies under triangles.

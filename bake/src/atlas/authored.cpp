@@ -3,6 +3,7 @@
 #include <map>
 
 #include "io/fail.hpp"
+#include "io/warnings.hpp"
 #include "unwrap/raster.hpp"
 
 namespace libprobe::bake {
@@ -53,7 +54,7 @@ float overlap_of(std::span<const LaidChart> charts) {
 }  // namespace
 
 void add_authored_layouts(const Scene& scene, const Objects& objects, const Gutter& gutter, int side,
-                          std::vector<Layout>& layouts, std::vector<std::string>& warnings) {
+                          std::vector<Layout>& layouts, std::vector<Warning>& warnings) {
     struct Authored {
         std::vector<LaidChart> charts;
         double area = 0;
@@ -77,10 +78,11 @@ void add_authored_layouts(const Scene& scene, const Objects& objects, const Gutt
                         .chart.area();
             if (const float overlap = overlap_of(authored.charts); overlap > 0.001f) {
                 warnings.push_back(
-                    fmt::format("the mesh of {} has lightmap coordinates that overlap in {:.3g}% of their area, where "
-                                "two places will "
-                                "show one light. Unwrap it again, or remove libprobe_lightmap_uv.",
-                                label_of(scene, object.instances[0]), 100 * overlap));
+                    make_warning("lightmap-overlap", scene.instances[object.instances[0]].name,
+                                 "the mesh of {} has lightmap coordinates that overlap in {:.3g}% of their area, where "
+                                 "two places will "
+                                 "show one light. Unwrap it again, or remove libprobe_lightmap_uv.",
+                                 label_of(scene, object.instances[0]), 100 * overlap));
             }
         }
         const double wanted = authored.area > 0 ? std::sqrt(area / authored.area) / object.texel_size : 1;

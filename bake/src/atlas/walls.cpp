@@ -5,6 +5,7 @@
 
 #include <unordered_set>
 
+#include "atlas/rim.hpp"
 #include "space/survey.hpp"
 #include "unwrap/chart_grid.hpp"
 #include "unwrap/raster.hpp"
@@ -92,7 +93,7 @@ private:
                 const auto far = open_point(from, from.flat + flat_step * (distance / unit + beyond), *wall,
                                             face->normal.dot(direction) < 0);
                 if (!far) continue;
-                if (wall->normal.dot(direction) < 0 || !Survey(space_, from.perch).buried())
+                if (wall->normal.dot(direction) < 0 || !is_buried(from.perch))
                     conflicts_.push_back(
                         {from.point.position, *far, from.perch + direction * wall->distance, wall->normal});
                 return;
@@ -105,7 +106,7 @@ private:
 
     /// The point of the chart at `flat`, if it is in the open and `wall` keeps the light at `from` away from it.
     [[nodiscard]] std::optional<Vector3> open_point(const Feeler& from, const Vector2& flat, const Hit& wall,
-                                                    bool is_behind_face) const {
+                                                    bool is_behind_face) {
         const Polygon* polygon = grid_->polygon_at(flat);
         if (polygon == nullptr) return std::nullopt;
         const SidePoint far = side_.at(*polygon, PolygonMap(chart_.outline(*polygon)).at(flat));
@@ -116,9 +117,22 @@ private:
         };
         const Vector3 round = wall.normal.cross(from.point.normal).normalized() * (detour_round * from.texel);
         if (!space_.blocked(near_perch, far_perch) || is_free(from.point.normal * (detour_over * from.texel)) ||
-            is_free(round) || is_free(-round) || (is_behind_face && Survey(space_, far_perch).buried()))
+            is_free(round) || is_free(-round) || (is_behind_face && is_buried(far_perch)))
             return std::nullopt;
         return far.position;
+    }
+
+    /// A survey takes hundreds of rays, and one ray tells whether a recent one was of the same space.
+    bool is_buried(const Vector3& point) {
+        constexpr std::ptrdiff_t remembered = 6;
+        const auto end = surveyed_.begin() + std::min(remembered, std::ssize(surveyed_));
+        auto known = std::find_if(surveyed_.begin(), end,
+                                  [&](const auto& other) { return !space_.blocked(point, other.first); });
+        if (known == end)
+            known = surveyed_.insert(surveyed_.erase(end, surveyed_.end()), {point, Survey(space_, point).buried()});
+        known->first = point;
+        std::rotate(surveyed_.begin(), known, known + 1);
+        return surveyed_.front().second;
     }
 
     const Space& space_;
@@ -127,6 +141,7 @@ private:
     float reach_;
     std::optional<ChartGrid> grid_;
     std::vector<Conflict> conflicts_;
+    std::vector<std::pair<Vector3, bool>> surveyed_;  ///< The latest first.
 };
 
 /// The wall that resolves most, and how many.
@@ -175,9 +190,32 @@ std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Con
     return pieces;
 }
 
+/// A strip that runs through a wall, and shows only along both its faces. No feeler starts in the open there.
+std::optional<Conflict> wall_along_strip(const Space& space, const Side& side, const Chart& chart) {
+    const Polygon& first = chart.polygons.front();
+    const SidePoint middle = side.at(first, centroid(chart.outline(first)));
+    const auto ahead = space.geometry.intersect({middle.position, middle.normal}, Surfaces::solid);
+    if (!ahead || ahead->normal.dot(middle.normal) < 0) return std::nullopt;  // In a solid it would meet a back.
+    std::vector<RimPoint> rim;
+    for (const Polygon& polygon : chart.polygons)
+        std::ranges::copy(open_rim(space, side, polygon, chart.outline(polygon)), std::back_inserter(rim));
+    for (const RimPoint& far : rim) {
+        const Vector3 way = far.perch - rim[0].perch;
+        if (!space.blocked(rim[0].perch, far.perch)) continue;
+        const auto wall = space.geometry.intersect({rim[0].perch, way.normalized()}, Surfaces::solid);
+        const Vector3 &near_point = rim[0].point.position, &far_point = far.point.position;
+        if (wall) return Conflict{near_point, far_point, (near_point + far_point) / 2, wall->normal};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
+    if (const auto wall = is_strip(chart) ? wall_along_strip(space, side, chart) : std::nullopt) {
+        const auto [below, above] = split_at_wall(side, chart, *wall);
+        if (!below.polygons.empty() && !above.polygons.empty()) return {below, above};
+    }
     if (chart.bounds().sizes().maxCoeff() < 2 * detour_round) return {};
     std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach).find();
     if (best_wall(conflicts).second < more_than_stray) return {};

@@ -30,21 +30,31 @@ ProbeEntries BrickStore::entries(std::uint32_t id) const {
     return found;
 }
 
-BrickRegion BrickStore::region(const BrickLattice& lattice, std::vector<Brick> bricks) const {
-    PackedRegion packed{.bricks = std::move(bricks), .light{.codebooks = light.codebooks}};
-    const std::vector<std::uint32_t> numbers = number_probes(packed.bricks);
-    std::vector<std::uint32_t> extra_ids;
+std::vector<std::uint32_t> BrickStore::stored_ids(std::span<const Brick> bricks) const {
+    const std::vector<std::uint32_t> numbers = number_probes(bricks);
+    std::vector<std::uint32_t> ids, extra_ids;
     auto number = numbers.begin();
-    for (const Brick& brick : packed.bricks) {
+    for (const Brick& brick : bricks) {
         for (const std::uint32_t id : bricks_.at(brick.key)) {
-            if (*number++ < packed.probes.size()) continue;
-            packed.probes.push_back(probes[id]);
-            packed.light.append(light, id);
+            if (*number++ < ids.size()) continue;
+            ids.push_back(id);
             for (std::uint32_t extra = 1; extra <= probes[id].extras; ++extra) extra_ids.push_back(id + extra);
         }
     }
-    for (const std::uint32_t id : extra_ids) {
-        packed.extras.push_back({probes[id].reach, probes[id].steps});
+    ids.insert(ids.end(), extra_ids.begin(), extra_ids.end());
+    return ids;
+}
+
+BrickRegion BrickStore::region(const BrickLattice& lattice, std::vector<Brick> bricks) const {
+    PackedRegion packed{.bricks = std::move(bricks), .light{.codebooks = light.codebooks}};
+    const std::vector<std::uint32_t> numbers = number_probes(packed.bricks);
+    const std::size_t lattice_probes = std::ranges::max(numbers) + std::size_t{1};
+    for (const std::uint32_t id : stored_ids(packed.bricks)) {
+        if (packed.probes.size() < lattice_probes) {
+            packed.probes.push_back(probes[id]);
+        } else {
+            packed.extras.push_back({probes[id].reach, probes[id].steps});
+        }
         packed.light.append(light, id);
     }
     return RegionUnpacker(lattice, packed, numbers).finish();

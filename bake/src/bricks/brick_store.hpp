@@ -33,7 +33,10 @@ public:
     [[nodiscard]] std::uint32_t find_probe(const BrickKey& probe) const;
     [[nodiscard]] ProbeEntries entries(std::uint32_t id) const;
 
-    /// Of some of its bricks, which are sorted and lie in one region.
+    // Of some of its bricks, which are sorted and lie in one region.
+
+    /// In the order of stored_numbers().
+    [[nodiscard]] std::vector<std::uint32_t> stored_ids(std::span<const Brick> bricks) const;
     [[nodiscard]] BrickRegion region(const BrickLattice& lattice, std::vector<Brick> bricks) const;
 
 private:

@@ -68,19 +68,20 @@ void trace_witnesses(std::span<Witness> witnesses, const ProbeTracer& tracer, st
 
 class Refinement {
 public:
-    Refinement(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
-               std::size_t most_floats)
-        : bake_(bake),
-          plan_(bake.plan.volumes[volume].bricks.value()),
+    Refinement(const LightPass& pass, std::size_t volume, const Volume& grid, std::size_t most_floats)
+        : pass_(pass),
+          plan_(bake_.plan.volumes[volume].bricks.value()),
           grid_(grid),
-          space_(bake.world.space().at_scale_of(grid.layout.grid)),
-          seed_(bricks_seed(bake.settings, volume)),
+          space_(bake_.world.space().at_scale_of(grid.layout.grid)),
+          seed_(bricks_seed(bake_.settings, volume)),
           most_floats_(most_floats),
-          scale_(error_scale(bake, shared, grid, plan_.quality.error)),
-          tracers_{{{bake, shared, plan_.air_quality}, {bake, shared, plan_.quality}}},
-          guard_(bake.world.space(), plan_.lattice, store_),
+          max_rays_(part_of(plan_.max_rays)),
+          scale_(error_scale(bake_, pass.shared, grid, plan_.quality.error)),
+          tracers_{{{bake_, pass.shared, plan_.air_quality}, {bake_, pass.shared, plan_.quality}}},
+          guard_(bake_.world.space(), plan_.lattice, store_),
           ledger_(plan_.lattice.region_level,
-                  plan_.limits.max_bytes - std::min(plan_.limits.max_bytes, packed_size(grid))),
+                  part_of(plan_.limits.max_bytes - std::min(plan_.limits.max_bytes, packed_size(grid)),
+                          directory_overhead)),
           result_{.report{.volume = volume}} {}
 
     Refined run() && {
@@ -97,6 +98,7 @@ public:
         result_.report.left_by_max_bytes = left_by_bytes_.shortfall;
         result_.report.left_by_min_spacing = left_by_spacing_.shortfall;
         if (!store_.bricks().empty()) assemble();
+        if (pass_.groups != nullptr) result_.store = std::move(store_);
         return std::move(result_);
     }
 
@@ -106,6 +108,12 @@ private:
         float gain = -1;
     };
 
+    /// What the pass may take of a budget, of which `overhead` is spent once for all passes.
+    [[nodiscard]] std::uint64_t part_of(std::uint64_t budget, std::uint64_t overhead = 0) const {
+        if (pass_.share >= 1) return budget;
+        return std::min(budget, overhead + static_cast<std::uint64_t>(static_cast<double>(budget) * pass_.share));
+    }
+
     static void leave(const Block& block, Left& left) {
         ++left.shortfall.blocks;
         if (block.verdict.gain > left.gain)
@@ -113,13 +121,13 @@ private:
     }
 
     [[nodiscard]] bool is_cheap() const {
-        return static_cast<double>(rays_) < cheap_share * static_cast<double>(plan_.max_rays) &&
+        return static_cast<double>(rays_) < cheap_share * static_cast<double>(max_rays_) &&
                static_cast<double>(store_.bricks().size()) * usual_brick_bytes <
                    cheap_share * static_cast<double>(ledger_.budget());
     }
 
     void make_pending() {
-        while (!pending_.empty() && !is_full_ && rays_ < plan_.max_rays) examine(make_bricks(take_most_urgent()));
+        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
     }
 
     /// One level above the coarsest bricks. The grid stands in for them.
@@ -133,11 +141,15 @@ private:
                 for (std::int32_t x = first[0]; x <= last[0]; ++x) blocks.push_back({{level, {x, y, z}}});
             }
         }
+        if (const LitZone* zone = pass_.zone)
+            std::erase_if(blocks,
+                          [&](const Block& block) { return !zone->bounds().intersects(plan_.box_of(block.key)); });
         return blocks;
     }
 
-    /// Gives new witnesses their light.
-    void trace_fresh(std::span<Witness> fresh, std::uint64_t seed) const {
+    /// Gives new witnesses their light, and drops those that it does not reach.
+    void trace_fresh(std::vector<Witness>& fresh, std::uint64_t seed) const {
+        std::erase_if(fresh, [&](const Witness& witness) { return !pass_.reaches(witness.position); });
         const auto standing = std::ranges::stable_partition(fresh, std::logical_not(), &Witness::is_standing);
         trace_witnesses({fresh.begin(), standing.begin()}, tracers_[0], mix_seed(seed, 0));
         trace_witnesses(standing, tracers_[1], mix_seed(seed, 1));
@@ -203,7 +215,7 @@ private:
         double rays = 0;
         for (const Witness& witness : block.witnesses) rays += witness.rays;
         rays *= usual_probes_traced / static_cast<double>(block.witnesses.size());
-        return std::max(rays / (static_cast<double>(plan_.max_rays) + 1),
+        return std::max(rays / (static_cast<double>(max_rays_) + 1),
                         usual_brick_bytes / static_cast<double>(ledger_.budget() + 1));
     }
 
@@ -301,7 +313,7 @@ private:
             std::vector<ProbeSite> sites;
             std::vector<std::size_t> owners;
             for (std::size_t i = 0; i < probes.size(); ++i) {
-                if (!is_valid(first + i) || tiers[i] != tier) continue;
+                if (!is_valid(first + i) || tiers[i] != tier || !pass_.reaches(position(i))) continue;
                 if (const std::uint32_t twin = coarser_twin(probes[i], store_.probes[first + i]); twin != Brick::none) {
                     light[i] = store_.light[twin];
                 } else {
@@ -350,7 +362,7 @@ private:
     }
 
     void start_packing(int spare_stops) {
-        if (bake_.settings.encoding != Encoding::packed32) return;
+        if (bake_.settings.encoding != Encoding::packed32 || pass_.groups != nullptr) return;
         std::vector<RadianceSh> floats = std::exchange(store_.light.floats, {});
         const std::size_t made = floats.size();
         // The witnesses of the blocks that wait show what light is still to come.
@@ -372,23 +384,17 @@ private:
         if (!packer_) start_packing(0);
         result_.bricks = join_bricks(store_, plan_, grid_, space_, bake_.supervisor);
 
-        const auto file_size = [](const std::shared_ptr<const Bricks>& with) {
-            return write_probe_file({{std::make_shared<Volume>(Volume{.bricks = with})}}).size();
-        };
-        result_.report.bricks = store_.bricks().size();
-        result_.report.probes = store_.probes.size();
-        result_.report.bytes = file_size(result_.bricks) - file_size(nullptr);
-        std::int32_t finest = plan_.top_level;
-        for (const auto& [key, ids] : store_.bricks()) finest = std::min(finest, key.level);
-        result_.report.finest_spacing = plan_.lattice.spacing_at(finest);
+        describe_bricks(store_, result_.bricks, result_.report);
     }
 
-    const BakeContext& bake_;
+    const LightPass& pass_;
+    const BakeContext& bake_ = pass_.bake;
     const BrickPlan& plan_;
     const Volume& grid_;
     Space space_;  ///< At the scale of the grid, so that witnesses keep as far from surfaces in every brick.
     std::uint64_t seed_;
     std::size_t most_floats_;
+    std::uint64_t max_rays_;
     ErrorScale scale_;
     std::array<ProbeTracer, 2> tracers_;  ///< For the air, and for where things stand.
     BrickStore store_;
@@ -405,9 +411,20 @@ private:
 
 }  // namespace
 
-Refined refine_volume(const BakeContext& bake, const SharedLight* shared, std::size_t volume, const Volume& grid,
-                      std::size_t most_floats) {
-    return Refinement(bake, shared, volume, grid, most_floats).run();
+void describe_bricks(const BrickStore& store, const std::shared_ptr<const Bricks>& bricks, AdaptiveReport& report) {
+    const auto file_size = [](const std::shared_ptr<const Bricks>& with) {
+        return write_probe_file({{std::make_shared<Volume>(Volume{.bricks = with})}}).size();
+    };
+    report.bricks = store.bricks().size();
+    report.probes = store.probes.size();
+    report.bytes = file_size(bricks) - file_size(nullptr);
+    std::int32_t finest = BrickLattice::max_level;
+    for (const auto& [key, ids] : store.bricks()) finest = std::min(finest, key.level);
+    report.finest_spacing = bricks->lattice().spacing_at(finest);
+}
+
+Refined refine_volume(const LightPass& pass, std::size_t volume, const Volume& grid, std::size_t most_floats) {
+    return Refinement(pass, volume, grid, most_floats).run();
 }
 
 }  // namespace libprobe::bake

@@ -13,4 +13,4 @@ target_include_directories(libprobe_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(libprobe_export PUBLIC libprobe_bake_internals PRIVATE nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd)
 libprobe_use_tinygltf(libprobe_export)
 
-libprobe_program(probe-export SOURCES probe_export.cpp LIBRARIES libprobe_export CLI11::CLI11 nlohmann_json::nlohmann_json)
+libprobe_program(probe-export SOURCES probe_export.cpp LIBRARIES libprobe_export libprobe_mix_request CLI11::CLI11 nlohmann_json::nlohmann_json)

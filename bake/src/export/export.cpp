@@ -187,6 +187,11 @@ ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesy
                 files.write(fmt::format("lightmap-{}.slopes.ktx2", i),
                             encode_ktx2_image(TexelFormat::rgba8_snorm, width, height, 3, slopes, use_zstd));
         }
+        if (!occlusion.empty()) {
+            entry["occlusion"] =
+                files.write(fmt::format("lightmap-{}.occlusion.ktx2", i),
+                            encode_ktx2_image(TexelFormat::rgba8, width, height, 0, occlusion, use_zstd));
+        }
         manifest["lightmaps"].push_back(entry);
     }
     const std::string text = manifest_text(manifest, 2) + '\n';

@@ -27,6 +27,7 @@ std::vector<FormatSample> format_samples(TexelFormat format) {
             format == TexelFormat::rgba16f
                 ? FormatSample{0, 15, is_signed | is_float, 0, std::bit_cast<std::uint32_t>(-1.0f), one}
                 : FormatSample{0, 7, is_signed, 0, static_cast<std::uint32_t>(-127), 127};
+        if (format == TexelFormat::rgba8) sample = {0, 7, 0, 0, 0, 255};
         for (const std::uint8_t channel : std::array<std::uint8_t, 4>{0, 1, 2, alpha}) {
             samples.emplace_back(sample).channel_and_flags |= channel;
             sample.bit_offset += sample.bits_minus_one + 1;

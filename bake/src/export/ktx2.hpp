@@ -9,7 +9,7 @@
 namespace libprobe::bake {
 
 /// The values are Vulkan's.
-enum class TexelFormat : std::uint32_t { rgba8_snorm = 38, rgba16f = 97, rgb9e5 = 123, bc6h = 143 };
+enum class TexelFormat : std::uint32_t { rgba8 = 37, rgba8_snorm = 38, rgba16f = 97, rgb9e5 = 123, bc6h = 143 };
 
 /// Each returns a KTX 2.0 file of linear Rec. 709 texels.
 [[nodiscard]] std::vector<std::byte> encode_ktx2_volume(TexelFormat format, const std::array<std::uint32_t, 3>& size,

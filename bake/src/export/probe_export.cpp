@@ -5,6 +5,20 @@
 
 #include "core/file_format.hpp"
 #include "export/export.hpp"
+#include "mix_request.hpp"
+
+namespace {
+
+using namespace libprobe;
+
+BakedLevel read_mixed(const std::string& file, FileParts parts, const MixRequest& request) {
+    parts.groups = !request.empty();
+    auto level = read_probe_file(std::filesystem::path(file), parts);
+    if (!level) throw std::runtime_error(level.error().message);
+    return *request.applied(runtime::ProbeSet(std::make_shared<BakedLevel>(std::move(*level))), file).snapshot();
+}
+
+}  // namespace
 
 int main(int argc, char** argv) try {
     using libprobe::bake::ExportFormat;
@@ -21,6 +35,8 @@ int main(int argc, char** argv) try {
     app.add_option("--scene", scene, "For gltf: the level that was baked");
     app.add_flag("--zstd", zstd, "For gltf: compress the pages with Zstandard");
     app.add_flag("--no-reflections", no_reflections, "Leave the reflection probes out");
+    MixRequest mix;
+    mix.declare(app);
     app.add_flag("--json", json, "Print one JSON value");
     try {
         app.parse(argc, argv);
@@ -34,14 +50,12 @@ int main(int argc, char** argv) try {
     }
 
     const std::optional<ExportFormat> of_probes = formats.at(format);
-    const auto level = libprobe::read_probe_file(
-        std::filesystem::path(file),
-        {.reflections = !no_reflections, .lightmaps = !of_probes, .probes = of_probes.has_value()});
-    if (!level) throw std::runtime_error(level.error().message);
-    if (!of_probes && (!level->lightmaps || level->lightmaps->pages.empty()))
+    const BakedLevel level = read_mixed(
+        file, {.reflections = !no_reflections, .lightmaps = !of_probes, .probes = of_probes.has_value()}, mix);
+    if (!of_probes && (!level.lightmaps || level.lightmaps->pages.empty()))
         throw std::runtime_error(file + " has no lightmaps. Bake it with --lightmaps.");
-    const auto report = of_probes ? export_level(*level, *of_probes, folder)
-                                  : libprobe::bake::export_lit_level(*level->lightmaps, scene, zstd, folder);
+    const auto report = of_probes ? export_level(level, *of_probes, folder)
+                                  : libprobe::bake::export_lit_level(*level.lightmaps, scene, zstd, folder);
     for (const std::string& warning : report.warnings) fmt::print(stderr, "warning: {}\n", warning);
     if (json) {
         fmt::print("{}\n", nlohmann::json{{"files", report.files}, {"warnings", report.warnings}}.dump());

@@ -1,13 +1,44 @@
 #include "inspect/level_inspector.hpp"
 
+#include "core/baked_level.hpp"
+#include "core/light_groups.hpp"
+#include "lights/grouped_lighting.hpp"
 #include "schedule/thread_scheduler.hpp"
 #include "space/standing.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::bake {
+namespace {
 
-LevelInspector::LevelInspector(const Scene& scene, const Settings& settings)
-    : world_(std::make_unique<World>(scene, settings)), seed_(settings.seed) {}
+Lighting chosen_lighting(const GroupedLighting& grouped, const GroupChoice& choice, float default_hour) {
+    std::vector<Rgb> weights = grouped.default_weights();
+    const float hour = choice.hour.value_or(default_hour);
+    if (grouped.sun_path) grouped.sun_path->weigh(hour, weights);
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        if (const auto chosen = choice.weights.find(grouped.groups[i].name); chosen != choice.weights.end())
+            weights[i] = chosen->second;
+    }
+    Lighting lighting = grouped.mix(weights);
+    if (const auto& path = grouped.sun_path) {
+        const auto first = std::ranges::find(grouped.light_sources, path->first_group) - grouped.light_sources.begin();
+        const std::span<Light> suns = std::span(lighting.lights).subspan(first, path->steps);
+        for (Light& sun : suns.subspan(1)) suns[0].color = suns[0].color + std::exchange(sun.color, {});
+        suns[0].direction = path->direction(hour) * -1;
+    }
+    std::erase_if(lighting.lights, [](const Light& light) { return light.color == Rgb{}; });
+    return lighting;
+}
+
+}  // namespace
+
+LevelInspector::LevelInspector(const Scene& scene, const Settings& settings, const GroupChoice& choice)
+    : grouped_(std::make_unique<GroupedLighting>(group_lighting(scene, settings))),
+      hour_(settings.time_of_day.value_or(TimeOfDay{}).hour),
+      world_(std::make_unique<World>(
+          scene,
+          grouped_->groups.empty() ? gather_lighting(scene, settings) : chosen_lighting(*grouped_, choice, hour_),
+          settings.materials)),
+      seed_(settings.seed) {}
 
 LevelInspector::~LevelInspector() = default;
 
@@ -21,6 +52,16 @@ const Sky& LevelInspector::sky() const {
 
 const std::vector<Light>& LevelInspector::lights() const {
     return world_->lighting().lights;
+}
+
+ChosenLighting LevelInspector::lighting(const GroupChoice& choice) const {
+    if (grouped_->groups.empty()) return {sky(), lights()};
+    Lighting mixed = chosen_lighting(*grouped_, choice, hour_);
+    return {std::move(mixed.sky), std::move(mixed.lights), std::move(mixed.emitter_tints)};
+}
+
+Snapshot LevelInspector::groups() const {
+    return std::make_shared<BakedLevel>(BakedLevel{.groups = std::make_shared<LightGroups>(grouped_->table())});
 }
 
 bool LevelInspector::has_default_daylight() const {

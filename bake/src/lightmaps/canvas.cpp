@@ -20,12 +20,12 @@ void for_each_fellow(const Canvas& canvas, int texel, const Visit& visit) {
 
 }  // namespace
 
-std::vector<Canvas> blank_canvases(const Atlas& atlas, bool is_directional) {
+std::vector<Canvas> blank_canvases(const Atlas& atlas, int values) {
     std::vector<Canvas> canvases;
     for (const auto& [width, height] : atlas.pages) {
         const std::size_t texels = std::size_t{width} * height;
         canvases.push_back({static_cast<int>(width), static_cast<int>(height),
-                            Eigen::ArrayXXf::Zero(is_directional ? 12 : 3, static_cast<Eigen::Index>(texels)),
+                            Eigen::ArrayXXf::Zero(values, static_cast<Eigen::Index>(texels)),
                             std::vector(texels, Canvas::no_owner), std::vector<bool>(texels)});
     }
     // A little less than was packed, since coordinates have been rounded since.

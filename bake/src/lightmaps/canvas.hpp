@@ -18,8 +18,8 @@ struct Canvas {
     [[nodiscard]] Color lux(int texel) const { return values.col(texel).head<3>(); }
 };
 
-/// Black, with the owners set.
-[[nodiscard]] std::vector<Canvas> blank_canvases(const Atlas& atlas, bool is_directional);
+/// Of `values` zeros for each texel, with the owners set.
+[[nodiscard]] std::vector<Canvas> blank_canvases(const Atlas& atlas, int values);
 
 /// Fills the gutters, and all else that a chart owns, from its known texels outward.
 void fill_gutters(Canvas& canvas);

@@ -5,14 +5,14 @@ namespace {
 
 // The kernel is an ellipsoid in place, normal and openness. The last keeps contact shadows: beside a wall, only texels
 // that are as near to it count.
-constexpr float narrow_radius = 2.3f, wide_radius = 5.5f;  ///< Texels.
+// Radii are in texels. A plane cannot follow a peak of light, and at 5.5 it left the open parts of Sponza 3% too dark.
+constexpr float narrow_radius = 2.3f, wide_radius = 3;
 /// Where the light is steep, the narrow kernel is only this wide up the slope, and as long as the wide one across it.
 constexpr float steered_radius = 1.5f;
 /// The error to expect of the wide fit, over the square of the light's relative change across its radius. It is 1 / 12
 /// for an exponential, and more at the foot of a shadow's edge.
 constexpr float bend_per_squared_slope = 0.2f;
-constexpr float radius_per_distance = 0.9f;  ///< Of the mean distance to what is around.
-constexpr float thickness = 0.3f;            ///< Of the radius, along the normal.
+constexpr float thickness = 0.3f;  ///< Of the radius, along the normal.
 constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
 /// Holds the slope of the plane toward 0 where the texels lie in a row, or are few.
 constexpr float slope_prior = 0.01f;
@@ -27,8 +27,7 @@ struct Neighbour {
 };
 
 float radius_of(const Texel& texel) {
-    return std::clamp(radius_per_distance * std::exp(texel.openness), narrow_radius * texel.size,
-                      wide_radius * texel.size);
+    return wide_radius * texel.size;
 }
 
 /// A weighted least-squares plane through one part of the neighbours' light.
@@ -45,8 +44,9 @@ struct PlaneFit {
         shares.resize(neighbours.size());
         for (std::size_t j = 0; j < neighbours.size(); ++j) {
             const TexelEstimate& estimate = estimates[neighbours[j].index][part];
-            // Not by its own variance, which would favour the texels that have missed light.
-            const float weight = shares[j] = neighbours[j].closeness[kernel] * static_cast<float>(estimate.samples);
+            // Not by its variance, which would favour the texels that have missed light, and not by its samples, of
+            // which dim ones get more.
+            const float weight = shares[j] = estimate.samples > 0 ? neighbours[j].closeness[kernel] : 0;
             if (weight == 0) continue;
             const Vector3 weighted = weight * neighbours[j].features;
             normal_matrix.noalias() += weighted * neighbours[j].features.transpose();
@@ -89,7 +89,6 @@ public:
     void gather(std::uint32_t index, std::span<const std::uint32_t> candidates, std::span<const Vector3> positions) {
         const Texel& texel = texels_[index];
         const float radius = radius_of(texel);
-        texel_in_radii_ = texel.size / radius;
         const Vector3 position = to_eigen(texel.position);
         const Frame frame(to_eigen(texel.normal));
         neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1}});
@@ -161,8 +160,8 @@ private:
         constexpr float notable_bend = 0.02f;
         const float strength = bend / (bend + notable_bend);
         const Vector2 uphill = strength > 0 ? Vector2(wide_.slope.normalized()) : Vector2::UnitX();
-        const Eigen::Array2f radii(std::lerp(narrow_radius, steered_radius, strength) * texel_in_radii_,
-                                   std::lerp(narrow_radius * texel_in_radii_, 1.0f, strength));
+        const Eigen::Array2f radii(std::lerp(narrow_radius, steered_radius, strength) / wide_radius,
+                                   std::lerp(narrow_radius / wide_radius, 1.0f, strength));
         for (Neighbour& neighbour : neighbours_) {
             const Vector2 place = neighbour.features.tail<2>();
             const Eigen::Array2f turned(uphill.dot(place), cross(uphill, place));
@@ -174,7 +173,6 @@ private:
     const std::vector<Texel>& texels_;
     const TexelFilter::Input& input_;
     std::vector<Neighbour> neighbours_;
-    float texel_in_radii_ = 0;
     PlaneFit narrow_, wide_;
 };
 

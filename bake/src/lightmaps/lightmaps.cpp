@@ -1,12 +1,13 @@
 #include "lightmaps/lightmaps.hpp"
 
-#include <fmt/core.h>
-
+#include "atlas/side.hpp"
 #include "atlas/vertex_data.hpp"
 #include "core/lightmap_chunks.hpp"
+#include "io/warnings.hpp"
 #include "lightmaps/page_encoding.hpp"
 #include "lightmaps/seams.hpp"
 #include "lightmaps/texel_gather.hpp"
+#include "receiver/occlusion.hpp"
 #include "schedule/fingerprint.hpp"
 
 namespace libprobe::bake {
@@ -36,28 +37,44 @@ public:
         return viewpoints;
     }
 
-    Gathering gather(const SharedLight* shared) override {
-        TexelQuality quality{bake_.plan.quality.error, bake_.plan.quality.max_samples, 0, settings_.directional,
-                             lightmap_seed(bake_.settings)};
-        if (shared != nullptr) {
-            quality.error = shared->gather_quality().error;
-            quality.darkest_lux = darkest_lux_ = shared->darkest_lux();
-            report_.solve_error = shared->error();
-        }
-        gather_.emplace(shared != nullptr ? shared->surfaces() : SurfaceLight{bake_.world.tracer(), no_cells_}, space_,
-                        atlas_, texels_, quality);
+    Gathering gather(const LightPass& pass) override {
+        const SharedLight* shared = pass.shared;
+        const TexelQuality quality{shared != nullptr ? shared->gather_quality().error : bake_.plan.quality.error,
+                                   bake_.plan.quality.max_samples,
+                                   pass.darkest_lux(),
+                                   settings_.directional,
+                                   lightmap_seed(pass.bake.settings),
+                                   pass.share};
+        if (pass.zone != nullptr)
+            in_zone_ = texels_where(texels_, [&](const Texel& texel) { return pass.reaches(texel.perch); });
+        gather_.emplace(shared != nullptr ? shared->surfaces() : SurfaceLight{pass.bake.world.tracer(), no_cells_},
+                        space_, atlas_, texels_of(pass), quality);
         return {gather_->first_round()};
     }
 
-    void refine(const SharedLight* /*shared*/) override {
+    void refine(const LightPass& pass) override {
         TexelGather& gather = gather_.value();
         gather.finish().run(bake_.supervisor);
-        paint(gather);
-        report_.gather_error = gather.audit(
-            [this](const Texel& texel) { return canvas_of(texel).lux(canvas_of(texel).index(texel.x, texel.y)); },
-            bake_.supervisor);
-        report_.rays = gather.rays();
+        std::vector<Canvas> canvases = paint(gather, texels_of(pass));
+        const auto stored = [&](const Texel& texel) {
+            const Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
+            return canvas.lux(canvas.index(texel.x, texel.y));
+        };
+        const float gather_error = gather.audit(stored, bake_.supervisor);
+        const float solve_error = pass.shared != nullptr ? pass.shared->error() : 0;
+        const float error = std::hypot(gather_error, solve_error);
+        if (error >= std::hypot(report_.gather_error, report_.solve_error))
+            report_.gather_error = gather_error, report_.solve_error = solve_error;
+        report_.rays += gather.rays();
         gather_.reset();
+        if (pass.groups == nullptr) {
+            canvases_ = std::move(canvases);
+            darkest_lux_ = pass.darkest_lux();
+        } else {
+            pass.groups->reports[pass.source].lightmap_error = error;
+            pass.groups->reports[pass.source].texels = texels_of(pass).all.size();
+            add_layers(pass, std::move(canvases));
+        }
         bake_.supervisor.finish_step("lightmaps");
     }
 
@@ -69,6 +86,7 @@ public:
             baked_->pages.push_back(std::move(encoded.page));
         }
         report_.encoding_error = texels > 0 ? static_cast<float>(std::sqrt(squared_error / texels)) : 0;
+        if (const Occlusion occlusion(bake_.world); !occlusion.empty()) add_occlusion(occlusion);
         add_vertex_data(space_.geometry.scene(), atlas_, *baked_);
         baked_->geometry_hash = geometry_hash(space_.geometry.scene());
         baked_->excluded_nodes = bake_.settings.exclude_nodes;
@@ -78,35 +96,92 @@ public:
     void write(BakedLevel& level, Report& report) override {
         level.lightmaps = baked_;
         report.lightmaps = describe();
-        report.warnings.insert(report.warnings.end(), atlas_.warnings.begin(), atlas_.warnings.end());
+        report.diagnostics.insert(report.diagnostics.end(), atlas_.warnings.begin(), atlas_.warnings.end());
         if (atlas_.pages.empty()) {
-            report.warnings.push_back(
-                fmt::format("nothing has a lightmap: all of the level moves, has opted out, or is too small for texels "
-                            "of {:.3g} m. "
-                            "Lower lightmaps.texel_size, or set libprobe_lightmap on its nodes.",
-                            atlas_.texel_size));
+            warn(report, "no-lightmaps", "lightmaps",
+                 "nothing has a lightmap: all of the level moves, has opted out, or is too small for texels "
+                 "of {:.3g} m. "
+                 "Lower lightmaps.texel_size, or set libprobe_lightmap on its nodes.",
+                 atlas_.texel_size);
         }
     }
 
 private:
-    Canvas& canvas_of(const Texel& texel) { return canvases_[atlas_.charts[texel.chart].page]; }
+    [[nodiscard]] const Texels& texels_of(const LightPass& pass) const { return pass.zone ? in_zone_ : texels_; }
 
-    void paint(const TexelGather& gather) {
-        canvases_ = blank_canvases(atlas_, settings_.directional);
-        for (std::size_t i = 0; i < texels_.all.size(); ++i) {
-            Canvas& canvas = canvas_of(texels_.all[i]);
-            const int index = canvas.index(texels_.all[i].x, texels_.all[i].y);
-            canvas.is_known[index] = true;
-            canvas.values.col(index).head<3>() = to_eigen(gather.lux(i));
+    /// With all texels known, and 0.
+    [[nodiscard]] std::vector<Canvas> zeroed(int values) const {
+        std::vector<Canvas> canvases = blank_canvases(atlas_, values);
+        for (const Texel& texel : texels_.all) {
+            Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
+            canvas.is_known[canvas.index(texel.x, texel.y)] = true;
+        }
+        return canvases;
+    }
+
+    [[nodiscard]] auto values_of(std::vector<Canvas>& canvases, const Texel& texel) const {
+        Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
+        return canvas.values.col(canvas.index(texel.x, texel.y));
+    }
+
+    [[nodiscard]] std::vector<Canvas> paint(const TexelGather& gather, const Texels& texels) {
+        std::vector<Canvas> canvases = zeroed(settings_.directional ? 12 : 3);
+        for (std::size_t i = 0; i < texels.all.size(); ++i) {
+            auto values = values_of(canvases, texels.all[i]);
+            values.head<3>() = to_eigen(gather.lux(i));
             for (Eigen::Index axis = 0; axis < 3 && settings_.directional; ++axis)
-                canvas.values.col(index).segment<3>(3 + 3 * axis) = to_eigen(gather.slopes()[i][axis]);
+                values.segment<3>(3 + 3 * axis) = to_eigen(gather.slopes()[i][axis]);
         }
         std::vector<std::vector<bool>> is_baked;
-        for (Canvas& canvas : canvases_) {
+        for (Canvas& canvas : canvases) {
             is_baked.push_back(canvas.is_known);
             fill_gutters(canvas);
         }
-        stitch(find_seams(space_, atlas_, bake_.supervisor), is_baked, canvases_);
+        if (!seams_) seams_ = find_seams(space_, atlas_, bake_.supervisor);
+        stitch(*seams_, is_baked, canvases);
+        return canvases;
+    }
+
+    /// Keeps the light of one source, and adds it to the default mix.
+    void add_layers(const LightPass& pass, std::vector<Canvas> canvases) {
+        LightGroups& groups = pass.groups->stored;
+        groups.pages.resize(canvases.size(), std::vector<Layers>(settings_.mips + 1));
+        if (canvases_.empty()) canvases_ = zeroed(settings_.directional ? 12 : 3);
+        const Color weight = to_eigen(groups.weights[pass.source]);
+        darkest_lux_ = std::max(darkest_lux_, mean(weight) * pass.darkest_lux());
+        LightmapSettings exact = settings_;
+        exact.format = LightmapFormat::rgb9e5;
+        for (std::size_t i = 0; i < canvases.size(); ++i) {
+            Eigen::ArrayXXf& values = canvases[i].values;
+            if ((values == 0).all()) continue;
+            for (Eigen::Index row = 0; row < values.rows(); ++row)
+                canvases_[i].values.row(row) += values.row(row) * weight[row % 3];
+            const LightmapPage page = encode_page(std::move(canvases[i]), exact, 0, bake_.supervisor).page;
+            pass.groups->reports[pass.source].bytes += add_page_layers(page, pass.source, groups.pages[i]);
+        }
+    }
+
+    void add_occlusion(const Occlusion& occlusion) {
+        constexpr std::uint32_t rays_per_site = 8, texels_per_task = 1024;
+        const auto measured =
+            map_items(bake_.supervisor, "tracing occlusion", texels_.all.size(), texels_per_task, [&](std::size_t i) {
+                const PlacedChart& chart = atlas_.charts[texels_.all[i].chart];
+                const Side side(space_.geometry, chart.instance, chart.is_back);
+                std::array<float, 4> shares{};
+                for (const auto& [triangle, u, v, weight] : texels_.all[i].sites) {
+                    if (weight > 0)
+                        Eigen::Array4f::Map(shares.data()) +=
+                            weight * occlusion.at(side.at(triangle, u, v).position, rays_per_site);
+                }
+                return shares;
+            });
+        std::vector<Canvas> canvases = zeroed(4);
+        for (std::size_t i = 0; i < measured.size(); ++i)
+            values_of(canvases, texels_.all[i]) = Eigen::Array4f::Map(measured[i].data());
+        for (std::size_t i = 0; i < canvases.size(); ++i) {
+            fill_gutters(canvases[i]);
+            baked_->pages[i].occlusion = encode_occlusion(std::move(canvases[i]), settings_.mips);
+        }
     }
 
     [[nodiscard]] LightmapReport describe() const {
@@ -142,7 +217,8 @@ private:
     CellMap no_cells_{std::vector<Spot>()};
     float darkest_lux_ = 0;
     Atlas atlas_;
-    Texels texels_;
+    Texels texels_, in_zone_;
+    std::optional<std::vector<Seam>> seams_;
     std::optional<TexelGather> gather_;
     std::vector<Canvas> canvases_;
     std::shared_ptr<BakedLightmaps> baked_ = std::make_shared<BakedLightmaps>();

@@ -2,6 +2,7 @@
 
 #include "core/rgb9e5.hpp"
 #include "lightmaps/bc6h.hpp"
+#include "receiver/occlusion.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -88,6 +89,37 @@ EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, float d
         if (settings.directional) page.slopes.push_back(encode_slopes(canvas));
     }
     return encoded;
+}
+
+std::size_t add_page_layers(const LightmapPage& page, std::uint32_t source, std::vector<Layers>& levels) {
+    std::size_t bytes = 0;
+    for (std::size_t level = 0; level < page.levels.size(); ++level) {
+        const std::vector<std::uint32_t>& texels = page.levels[level];
+        Layer layer{
+            source, page.slopes.empty() ? 1 : Layer::directional_texel_words, 0, {page.scale, page.scale, page.scale}};
+        for (std::uint32_t i = 0; i < texels.size(); ++i) {
+            const float peak = to_eigen(decode_rgb9e5(texels[i])).maxCoeff() * page.scale;
+            if (peak == 0) continue;
+            layer.peak = std::max(layer.peak, peak);
+            std::array<std::uint32_t, Layer::directional_texel_words> words{texels[i]};
+            for (std::size_t axis = 0; axis + 1 < layer.stride; ++axis)
+                words[1 + axis] = page.slopes[level][axis * texels.size() + i];
+            layer.append(i, std::span(words).first(layer.stride));
+        }
+        if (layer.runs.empty()) continue;
+        bytes += layer.stored_bytes();
+        levels[level].push_back(std::move(layer));
+    }
+    return bytes;
+}
+
+std::vector<std::vector<std::uint32_t>> encode_occlusion(Canvas canvas, std::uint32_t mips) {
+    std::vector<std::vector<std::uint32_t>> levels(mips + 1);
+    for (std::uint32_t level = 0; level <= mips; ++level) {
+        if (level > 0) canvas = halved(canvas);
+        for (const auto& shares : canvas.values.colwise()) levels[level].push_back(pack_occlusion(shares));
+    }
+    return levels;
 }
 
 }  // namespace libprobe::bake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/light_groups.hpp"
 #include "lightmaps/canvas.hpp"
 
 namespace libprobe::bake {
@@ -12,5 +13,12 @@ struct EncodedPage {
 
 [[nodiscard]] EncodedPage encode_page(Canvas canvas, const LightmapSettings& settings, float darkest_lux,
                                       Scheduler& scheduler);
+
+/// The texels of each level of an RGB9E5 page that are not black. A layer is added only where there are any. Returns
+/// their bytes.
+std::size_t add_page_layers(const LightmapPage& page, std::uint32_t source, std::vector<Layers>& levels);
+
+/// For LightmapPage::occlusion, from a canvas of four values.
+[[nodiscard]] std::vector<std::vector<std::uint32_t>> encode_occlusion(Canvas canvas, std::uint32_t mips);
 
 }  // namespace libprobe::bake

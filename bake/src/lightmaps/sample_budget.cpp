@@ -11,7 +11,7 @@ constexpr float usual_texel_error = 0.03f;
 /// A small level starts with more, since all of it is soon over, and has the budget of one of `fewest_texels`.
 constexpr float usual_first_rays = 24, trifling_rays = 1e6f, most_first_rays = 128, fewest_texels = 2e5f;
 /// Shares of `max_samples`: the mean over all texels, and the most for one, which a filter pools with several others.
-constexpr float mean_share = 1.0f / 256, most_share = 1.0f / 16;
+constexpr float mean_share = 1.0f / 288, most_share = 1.0f / 16;
 constexpr float most_over_knee = 4;
 /// Of a round, over the samples so far.
 constexpr float least_texel_growth = 0.3f, most_texel_growth = 4;
@@ -23,10 +23,10 @@ SampleBudget::SampleBudget(const TexelQuality& quality, std::size_t texels)
     if (quality.error == 0) return;
     const float max_samples = first_rays_, count = static_cast<float>(texels);
     const float finer = usual_texel_error / quality.error, dearer = std::max(1.0f, finer * finer);
-    const float trifling = finer * finer * std::min(most_first_rays, trifling_rays / (count + 1));
+    const float trifling = finer * finer * std::min(most_first_rays, quality.share * trifling_rays / (count + 1));
     first_rays_ = std::min(max_samples, std::max({8.0f, usual_first_rays * finer, trifling}));
     most_ = max_samples * std::min(1.0f, most_share * dearer);
-    total_ = double{max_samples} * mean_share * dearer * std::max(count, fewest_texels);
+    total_ = double{max_samples} * mean_share * dearer * std::max(count, quality.share * fewest_texels);
 }
 
 ByPart<float> SampleBudget::granted(const SampleNeed& need) const {

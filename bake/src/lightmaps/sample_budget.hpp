@@ -12,6 +12,7 @@ struct TexelQuality {
     float darkest_lux = 0;
     bool is_directional = false;
     std::uint64_t seed = 0;
+    float share = 1;  ///< Of the level that the texels are.
 };
 
 /// The samples that a texel has, and those that it would need in all to reach the error.

@@ -13,7 +13,7 @@ constexpr float noise_share = 0.75f;
 constexpr float fewest_pooled_rays = 8;
 constexpr std::uint32_t most_rounds = 7;
 /// A run of texels shares a guide, which takes about as long to make as a hundred rays.
-constexpr std::uint32_t rays_per_guide = 400;
+constexpr std::uint32_t rays_per_guide = 1000;
 
 std::uint32_t whole_sequences(float samples) {
     return TexelSampler::light_sequences *
@@ -168,7 +168,7 @@ SampleNeed TexelGather::need_of(std::uint32_t index) const {
     // Noise shows less in a texel that is mostly gutter, and in a crack, where the light changes by far more within it.
     const float openness = std::exp(texel.openness) / texel.size;
     const float showing =
-        texel.is_hidden != 0 ? 0.05f : std::max(0.1f, texel.cover * std::min(1.0f, openness * openness / 12));
+        texel.is_hidden != 0 ? 0.05f : std::max(0.05f, texel.cover * std::min(1.0f, openness * openness / 12));
     const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing;
     // The fewest samples in all are spent when each part's are in proportion to its standard deviation.
     const ByPart<float> spreads{std::sqrt(variance[0] * samples[0]), std::sqrt(variance[1] * samples[1])};

@@ -1,6 +1,6 @@
 #include "lightmaps/texels.hpp"
 
-#include "atlas/side.hpp"
+#include "atlas/rim.hpp"
 #include "solve/probe_gather.hpp"
 #include "space/survey.hpp"
 #include "unwrap/raster.hpp"
@@ -57,6 +57,7 @@ public:
                            quarter = {{polygon.triangle, middle.u, middle.v, quarter.site.weight}, area, size};
                        });
         }
+        const std::size_t first_texel = texels.size();
         for (int i = 0; std::array<Quarter, 4> & four : quarters) {
             const Vector2 at = placed_.offset + Vector2(left + i % width, first_row + i / width);
             ++i;
@@ -68,9 +69,33 @@ public:
             settle(texel);
             texels.push_back(texel);
         }
+        if (is_strip(chart)) move_to_open_rim(std::span(texels).subspan(first_texel));
     }
 
 private:
+    /// If most of a strip's texels are hidden, each takes its light from any point of its rim that is not.
+    void move_to_open_rim(std::span<Texel> texels) const {
+        if (2 * std::ranges::count(texels, 0U, &Texel::is_hidden) > std::ssize(texels)) return;
+        Dicer dicer(1);
+        for (const Polygon& polygon : placed_.chart->polygons) {
+            dicer.dice(placed_.chart->outline(polygon), INT32_MIN, INT32_MAX,
+                       [&](int column, int row, std::span<const ChartPoint> part) {
+                           const Eigen::Vector2i at = placed_.offset.cast<int>() + Eigen::Vector2i(column, row);
+                           const auto texel = std::ranges::find_if(
+                               texels, [&](const Texel& t) { return t.x == at.x() && t.y == at.y(); });
+                           if (texel == texels.end() || texel->is_hidden == 0) return;
+                           const std::vector<RimPoint> rim = open_rim(space_, side_, polygon, part);
+                           if (rim.empty()) return;
+                           const auto& [place, point, perch] = rim[0];
+                           texel->sites = {{{polygon.triangle, place.u, place.v, 1}}};
+                           texel->position = to_vec3(point.position);
+                           texel->cover = least_site_area;
+                           texel->is_hidden = 0;
+                           feel_around(*texel, perch, point.normal);
+                       });
+        }
+    }
+
     [[nodiscard]] float texel_size_of(const Polygon& polygon) const {
         const auto outline = placed_.chart->outline(polygon);
         const auto [a, b, c] = space_.geometry.corners({placed_.instance, polygon.triangle});
@@ -250,6 +275,17 @@ Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler)
         rest = rest.subspan(alike.size());
     }
     return texels;
+}
+
+Texels texels_where(const Texels& texels, const std::function<bool(const Texel&)>& is_wanted) {
+    Texels some;
+    for (const auto& [first, end] : texels.patches) {
+        const auto start = static_cast<std::uint32_t>(some.all.size());
+        std::ranges::copy_if(std::span(texels.all).subspan(first, end - first), std::back_inserter(some.all),
+                             is_wanted);
+        if (some.all.size() > start) some.patches.push_back({start, static_cast<std::uint32_t>(some.all.size())});
+    }
+    return some;
 }
 
 }  // namespace libprobe::bake

@@ -42,4 +42,7 @@ inline constexpr float feeler_texels = 8;
 
 [[nodiscard]] Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler);
 
+/// In their order, and their patches.
+[[nodiscard]] Texels texels_where(const Texels& texels, const std::function<bool(const Texel&)>& is_wanted);
+
 }  // namespace libprobe::bake

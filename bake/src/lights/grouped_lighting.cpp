@@ -67,7 +67,11 @@ struct TintedSky {
 
 /// Images are summed on the texels of the largest.
 Sky summed(std::span<const TintedSky> skies) {
-    if (skies.size() == 1 && skies[0].tint == untinted) return *skies[0].sky;
+    if (skies.size() == 1 && skies[0].tint == untinted * skies[0].tint.r) {
+        Sky dimmed = *skies[0].sky;
+        dimmed.intensity *= skies[0].tint.r;
+        return dimmed;
+    }
     const Sky* largest = nullptr;
     Rgb even;
     for (const auto& [sky, tint] : skies) {
@@ -102,6 +106,13 @@ std::vector<Rgb> GroupedLighting::default_weights() const {
     std::vector<Rgb> weights(groups.size());
     std::ranges::transform(groups, weights.begin(), &LightGroup::weight);
     return weights;
+}
+
+LightGroups GroupedLighting::table() const {
+    LightGroups made{.weights = default_weights(), .sun_path = sun_path};
+    made.weights.push_back(untinted);
+    for (const LightGroup& group : groups) made.names.push_back(group.name);
+    return made;
 }
 
 Lighting GroupedLighting::mix(std::span<const Rgb> weights) const {

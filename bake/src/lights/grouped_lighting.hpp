@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/sun_path.hpp"
+#include "core/light_groups.hpp"
 #include "lights/lighting.hpp"
 
 namespace libprobe::bake {
@@ -22,6 +22,8 @@ struct GroupedLighting {
     [[nodiscard]] std::uint32_t always_on() const { return static_cast<std::uint32_t>(groups.size()); }
 
     [[nodiscard]] std::vector<Rgb> default_weights() const;
+    /// As a file has them, with no light yet.
+    [[nodiscard]] LightGroups table() const;
     /// By a weight for each group. A light that is off stays in the list.
     [[nodiscard]] Lighting mix(std::span<const Rgb> weights) const;
     /// One source at a weight of 1, and nothing else.

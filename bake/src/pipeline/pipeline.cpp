@@ -4,14 +4,13 @@
 #include "diagnosis/diagnosis.hpp"
 #include "io/warnings.hpp"
 #include "lightmaps/lightmaps.hpp"
+#include "pipeline/passes.hpp"
 #include "probes/light_probes.hpp"
 #include "reflections/reflection_probes.hpp"
 #include "schedule/thread_scheduler.hpp"
 
 namespace libprobe::bake {
 namespace {
-
-using Receivers = std::vector<std::unique_ptr<Receiver>>;
 
 Receivers receivers_of(const BakeContext& context) {
     Receivers receivers;
@@ -21,57 +20,33 @@ Receivers receivers_of(const BakeContext& context) {
     return receivers;
 }
 
-std::vector<Viewpoint> place_all(const Receivers& receivers) {
-    std::vector<Viewpoint> viewpoints;
-    for (const auto& receiver : receivers) std::ranges::copy(receiver->place(), std::back_inserter(viewpoints));
-    return viewpoints;
-}
-
-/// Null for Transport::paths.
-std::unique_ptr<SharedLight> solve_for(std::span<const Viewpoint> viewpoints, const BakeContext& bake, Report& report) {
-    if (bake.plan.transport == Transport::paths || viewpoints.empty()) return nullptr;
-    auto shared = std::make_unique<SharedLight>(bake.world.tracer(), viewpoints,
-                                                SolveQuality{bake.plan.quality.error, bake.plan.quality.max_samples,
-                                                             bake.settings.darkest_lux, solve_seed(bake.settings)});
-    shared->solve().run(bake.supervisor);
-    report.darkest_lux = shared->darkest_lux();
-    report.solve_cells = shared->cells();
-    report.solve_rays = shared->rays();
-    bake.supervisor.finish_step("solve");
-    return shared;
-}
-
-/// Large tasks wait for a stage of small ones, which then keeps busy the machines that finish first.
-void gather_all(const Receivers& receivers, const SharedLight* shared, Supervisor& supervisor) {
-    std::vector<Stage> small;
-    std::vector<LargeTasks> large;
-    for (const auto& receiver : receivers) {
-        Gathering gathering = receiver->gather(shared);
-        if (gathering.small.tasks > 0) small.push_back(std::move(gathering.small));
-        if (gathering.large.tasks > 0) large.push_back(std::move(gathering.large));
-    }
-    small.resize(std::max(small.size(), large.size()), {.name = "gathering"});
-    large.resize(small.size());
-    for (std::size_t i = 0; i < small.size(); ++i) supervisor.run_together(small[i], large[i]);
-    supervisor.finish_step("trace");
+void write_groups(BakedGroups groups, BakedLevel& level, Report& report) {
+    report.light_groups = std::move(groups.reports);
+    if (report.light_groups.back().seconds == 0) report.light_groups.pop_back();  // No light is always on.
+    level.groups = std::make_shared<LightGroups>(std::move(groups.stored));
 }
 
 }  // namespace
 
 Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
     supervisor.finish_step("prepare");
-    const BakeContext context{world, settings, plan, supervisor};
+    // Probes are placed for all the light that a game may turn on.
+    std::optional<World> all_on;
+    std::optional<BakedGroups> groups;
+    if (const std::size_t count = plan.grouped.groups.size(); count > 0) {
+        all_on.emplace(world, plan.grouped.mix(std::vector(count, Rgb{1, 1, 1})));
+        groups.emplace();
+    }
+    const BakeContext context{all_on ? *all_on : world, settings, plan, supervisor};
     const Receivers receivers = receivers_of(context);
     Report report = plan.report;
     report.warnings.clear();
     BakedLevel level{.is_preview = settings.preview};
 
-    std::unique_ptr<SharedLight> shared = solve_for(place_all(receivers), context, report);
-    gather_all(receivers, shared.get(), supervisor);
-    for (const auto& receiver : receivers) receiver->refine(shared.get());
-    shared.reset();
+    run_passes(context, receivers, groups ? &*groups : nullptr, report);
     for (const auto& receiver : receivers) receiver->encode();
     for (const auto& receiver : receivers) receiver->write(level, report);
+    if (groups) write_groups(std::move(*groups), level, report);
 
     index_volumes(level);
     // From receivers that do not call warn().

@@ -1,13 +1,14 @@
 #include "probes/light_probes.hpp"
 
-#include <fmt/core.h>
-
 #include "bricks/refinement.hpp"
 #include "bricks/viewpoints.hpp"
 #include "encode/encode.hpp"
 #include "encode/fill.hpp"
 #include "guard/border.hpp"
 #include "guard/guard.hpp"
+#include "io/warnings.hpp"
+#include "probes/probe_layers.hpp"
+#include "receiver/occlusion.hpp"
 #include "receiver/probe_tracing.hpp"
 
 namespace libprobe::bake {
@@ -16,6 +17,24 @@ namespace {
 struct ProbeAddress {
     std::uint32_t volume, site;
 };
+
+void add_occlusion(const Occlusion& occlusion, Volume& volume, Scheduler& scheduler) {
+    constexpr std::uint32_t rays = 32, probes_at_once = 256;
+    const auto measure = [&](VolumeLight& light, const std::function<Vec3(std::size_t)>& position) {
+        light.occlusion = std::make_shared<std::vector<std::uint32_t>>(
+            map_items(scheduler, "tracing occlusion", light.size(), probes_at_once,
+                      [&](std::size_t i) { return pack_occlusion(occlusion.at(to_eigen(position(i)), rays)); }));
+    };
+    measure(volume.light, [&](std::size_t i) { return volume.layout.position(i); });
+    if (!volume.bricks) return;
+    std::vector<std::shared_ptr<const BrickRegion>> regions;
+    for (const auto& plain : volume.bricks->regions) {
+        BrickRegion region = *plain;
+        measure(region.light, [&](std::size_t i) { return plain->position(volume.bricks->lattice(), i); });
+        regions.push_back(std::make_shared<BrickRegion>(std::move(region)));
+    }
+    volume.bricks = std::make_shared<Bricks>(volume.bricks->table, std::move(regions));
+}
 
 class LightProbes final : public Receiver {
 public:
@@ -40,44 +59,62 @@ public:
         return viewpoints;
     }
 
-    Gathering gather(const SharedLight* shared) override {
+    Gathering gather(const LightPass& pass) override {
+        light_.clear();
         for (const ProbeLayout& layout : layouts_) light_.emplace_back(layout.sites.size());
         std::vector<ProbeSite> sites;
-        sites.reserve(sites_.size());
-        for (const auto& [volume, site] : sites_)
-            sites.push_back({layouts_[volume].sites[site].position, light_probe_seed(bake_.settings, volume, site)});
-        if (shared != nullptr) darkest_lux_ = shared->darkest_lux();
-        batch_ = std::make_unique<ProbeBatch>(ProbeTracer(bake_, shared, bake_.plan.quality), std::move(sites));
-        return {batch_->stage("tracing probes", [this](std::size_t i, const RadianceSh& light) {
-            light_[sites_[i].volume][sites_[i].site] = light;
-        })};
+        std::vector<ProbeAddress> reached;
+        for (const auto& [volume, site] : sites_) {
+            const Vec3& position = layouts_[volume].sites[site].position;
+            if (!pass.reaches(position)) continue;
+            sites.push_back({position, light_probe_seed(pass.bake.settings, volume, site)});
+            reached.push_back({volume, site});
+        }
+        darkest_lux_ = pass.darkest_lux();
+        batch_ =
+            std::make_unique<ProbeBatch>(ProbeTracer(pass.bake, pass.shared, bake_.plan.quality), std::move(sites));
+        return {batch_->stage("tracing probes",
+                              [this, reached = std::move(reached)](std::size_t i, const RadianceSh& light) {
+                                  light_[reached[i].volume][reached[i].site] = light;
+                              })};
     }
 
-    void refine(const SharedLight* shared) override {
+    void refine(const LightPass& pass) override {
+        resumed_ += batch_->resumed();
+        tallies_.push_back(batch_->tally());
+        batch_.reset();
         for (std::size_t i = 0; i < layouts_.size(); ++i) {
-            if (!bake_.plan.volumes[i].bricks) continue;
             fill_untraced(layouts_[i], light_[i]).run();
+            if (!bake_.plan.volumes[i].bricks) continue;
             refined_.push_back(
-                refine_volume(bake_, shared, i, {bake_.plan.volumes[i].name, layouts_[i], {.floats = light_[i]}}));
+                refine_volume(pass, i, {bake_.plan.volumes[i].name, layouts_[i], {.floats = light_[i]}}));
             bake_.supervisor.finish_step("refine");
         }
+        if (pass.groups == nullptr) return;
+        pass.groups->reports[pass.source].rms_error = tallies_.back().rms_error();
+        if (!layers_) layers_ = std::make_unique<ProbeLayers>(bake_, layouts_, *pass.groups);
+        layers_->add(pass, light_, std::exchange(refined_, {}));
     }
 
     void encode() override {
-        for (std::size_t i = 0; i < layouts_.size(); ++i) {
+        if (layers_) std::exchange(layers_, nullptr)->encode(volumes_, refined_);
+        for (std::size_t i = volumes_.size(); i < layouts_.size(); ++i) {
             volumes_.push_back(encode_volume(bake_.plan.volumes[i].name, layouts_[i], std::move(light_[i]),
                                              bake_.settings.encoding, bake_.supervisor, darkest_lux_));
-            volumes_.back().volume.border = borders_[i];
+        }
+        for (std::size_t i = 0; i < layouts_.size(); ++i) volumes_[i].volume.border = borders_[i];
+        for (const Refined& refined : refined_) volumes_[refined.report.volume].volume.bricks = refined.bricks;
+        if (const Occlusion occlusion(bake_.world); !occlusion.empty()) {
+            for (EncodedVolume& encoded : volumes_) add_occlusion(occlusion, encoded.volume, bake_.supervisor);
         }
         bake_.supervisor.finish_step("encode");
     }
 
     void write(BakedLevel& level, Report& report) override {
         QuantizationError quantization;
-        report.resumed_probes = batch_->resumed();
+        report.resumed_probes = resumed_;
         report.adaptive.clear();
         for (const Refined& refined : refined_) {
-            volumes_[refined.report.volume].volume.bricks = refined.bricks;
             report.adaptive.push_back(refined.report);
             quantization.add(refined.quantization);
         }
@@ -90,13 +127,13 @@ public:
         }
         report.mean_quantization_error = quantization.mean;
         report.p95_quantization_error = quantization.p95;
-        batch_->tally().write(report);
+        for (const ErrorTally& tally : tallies_) tally.write(report);
         if (const float error = std::hypot(report.solve_noise, report.solve_bias);
             error > bake_.plan.quality.error && !report.is_preview) {
-            report.warnings.push_back(
-                fmt::format("the shared solve stopped at an error of {:.2g}%, over the {:.2g}% that was asked for. "
-                            "Raise max_samples or darkest_lux, or set \"transport\": \"paths\".",
-                            100 * error, 100 * bake_.plan.quality.error));
+            warn(report, "solve-unfinished", "error",
+                 "the shared solve stopped at an error of {:.2g}%, over the {:.2g}% that was asked for. "
+                 "Raise max_samples or darkest_lux, or set \"transport\": \"paths\".",
+                 100 * error, 100 * bake_.plan.quality.error);
         }
     }
 
@@ -114,6 +151,9 @@ private:
     std::vector<std::shared_ptr<const VolumeBorder>> borders_;
     std::vector<ProbeAddress> sites_;  ///< Those to trace.
     std::unique_ptr<ProbeBatch> batch_;
+    std::vector<ErrorTally> tallies_;  ///< Of each pass.
+    std::uint64_t resumed_ = 0;
+    std::unique_ptr<ProbeLayers> layers_;         ///< Only with light groups.
     std::vector<std::vector<RadianceSh>> light_;  ///< At each site of each volume.
     float darkest_lux_ = 0;
     std::vector<Refined> refined_;

@@ -34,11 +34,13 @@ public:
     [[nodiscard]] std::uint64_t rays() const { return rays_; }
     [[nodiscard]] float rms_error() const { return std::hypot(rms(own_), std::hypot(rms(noise_), rms(bias_))); }
 
+    /// Over several lightings, the work adds up and the errors are those of the worst.
     void write(Report& report) const {
-        report.paths = paths_;
-        report.rays = rays_;
-        report.capped_probes = capped_;
-        report.worst_error = worst_;
+        report.paths += paths_;
+        report.rays += rays_;
+        report.capped_probes += capped_;
+        report.worst_error = std::max(report.worst_error, worst_);
+        if (rms_error() < report.rms_error) return;
         report.gather_error = rms(own_);
         report.solve_noise = rms(noise_);
         report.solve_bias = rms(bias_);

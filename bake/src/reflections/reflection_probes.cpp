@@ -1,10 +1,15 @@
 #include "reflections/reflection_probes.hpp"
 
 #include "core/bytes.hpp"
+#include "core/mixing.hpp"
+#include "core/rgb9e5.hpp"
 #include "reflections/reflections.hpp"
 
 namespace libprobe::bake {
 namespace {
+
+/// Where a group gives less than this share of the light near its lamps, its cubemap is smaller, and this much rougher.
+constexpr float faint_share = 1.0f / 16, faint_error = 2;
 
 Bytes reflection_to_bytes(const BakedReflection& baked) {
     ByteWriter writer;
@@ -44,25 +49,48 @@ public:
         return viewpoints;
     }
 
-    Gathering gather(const SharedLight* shared) override {
-        baked_.resize(placements_.size());
-        const auto run = [this, shared](std::size_t i, Scheduler& machine) {
+    Gathering gather(const LightPass& pass) override {
+        captures_ = choose_captures(pass);
+        const auto run = [this, &pass](std::size_t task, Scheduler& machine) {
             bake_.supervisor.finish_step("trace");
-            const BakedReflection baked =
-                bake_reflection_probe(bake_.world.tracer(), placements_[i], reflection_probe_seed(bake_.settings, i),
-                                      bake_.plan.reflection_error, machine,
-                                      shared != nullptr ? std::optional(shared->surfaces()) : std::nullopt);
+            const Capture& capture = captures_[task];
+            ReflectionPlacement placement = placements_[capture.probe];
+            if (capture.strength != Strength::full) placement.resolution = faint_resolution(placement.resolution);
+            const BakedReflection baked = bake_reflection_probe(
+                pass.bake.world.tracer(), placement, reflection_probe_seed(pass.bake.settings, capture.probe),
+                bake_.plan.reflection_error * (capture.strength == Strength::full ? 1 : faint_error), machine,
+                pass.shared != nullptr ? std::optional(pass.shared->surfaces()) : std::nullopt);
             bake_.supervisor.finish_step("reflections");
             return reflection_to_bytes(baked);
         };
-        const auto accept = [this](std::size_t i, std::span<const std::byte> bytes) {
-            baked_[i] = reflection_from_bytes(bytes);
+        const auto accept = [this](std::size_t task, std::span<const std::byte> bytes) {
+            captures_[task].baked = reflection_from_bytes(bytes);
         };
-        return {.large{placements_.size(), run, accept}};
+        return {.large{captures_.size(), run, accept}};
+    }
+
+    void refine(const LightPass& pass) override {
+        baked_.resize(placements_.size());
+        groups_ = pass.groups;
+        if (groups_ != nullptr) groups_->stored.cubemaps.resize(placements_.size());
+        for (Capture& capture : std::exchange(captures_, {})) {
+            if (groups_ != nullptr && capture.strength != Strength::none) add_layer(pass.source, capture);
+            // Its warnings are surer in more light.
+            if (!baked_[capture.probe].probe || capture.strength == Strength::full)
+                baked_[capture.probe] = std::move(capture.baked);
+        }
     }
 
     /// Each task has encoded its own probe, since the floats are too large to save or to send.
-    void encode() override {}
+    void encode() override {
+        for (std::size_t i = 0; groups_ != nullptr && i < baked_.size(); ++i) {
+            ReflectionProbe probe = *baked_[i].probe;
+            probe.resolution = std::max(placements_[i].resolution, min_reflection_resolution);
+            const CubemapMix mix(groups_->stored.cubemaps[i], groups_->stored.weights, probe);
+            for (const Run& run : all_runs(probe.texels.size())) mix.mix(run);
+            baked_[i].probe = std::make_shared<ReflectionProbe>(std::move(probe));
+        }
+    }
 
     void write(BakedLevel& level, Report& report) override {
         report.reflection_probes = placements_;
@@ -73,7 +101,53 @@ public:
     }
 
 private:
+    /// Of a source's light at a probe.
+    enum class Strength : std::uint32_t { none, faint, full };
+
+    struct Capture {
+        std::size_t probe;
+        Strength strength;
+        BakedReflection baked;
+    };
+
+    /// The first pass takes all, since a probe needs its depths even where no light ever falls.
+    [[nodiscard]] std::vector<Capture> choose_captures(const LightPass& pass) const {
+        std::vector strengths(placements_.size(), Strength::full);
+        if (pass.zone != nullptr) {
+            strengths = map_items(bake_.supervisor, "following photons", placements_.size(), 1,
+                                  [&](std::size_t i) { return strength_at(pass, placements_[i].position); });
+        }
+        std::vector<Capture> captures;
+        for (std::size_t i = 0; i < placements_.size(); ++i) {
+            if (strengths[i] != Strength::none || baked_.empty()) captures.push_back({i, strengths[i]});
+        }
+        return captures;
+    }
+
+    [[nodiscard]] static Strength strength_at(const LightPass& pass, const Vec3& position) {
+        if (!pass.reaches(position)) return Strength::none;
+        constexpr std::uint32_t paths = 4096;
+        const TracedProbe probe = trace_probe(pass.bake.world.tracer(), to_eigen(position), {0, paths}, 0);
+        const float share = pi * sh_y0 * mean(to_eigen(probe.sh.c[0])) / pass.zone->bright_lux();
+        return share >= faint_share ? Strength::full : share >= LitZone::edge_share ? Strength::faint : Strength::none;
+    }
+
+    void add_layer(std::uint32_t source, const Capture& capture) {
+        const ReflectionProbe& probe = *capture.baked.probe;
+        float peak = 0;
+        for (const std::uint32_t word : probe.texels) peak = std::max(peak, to_eigen(decode_rgb9e5(word)).maxCoeff());
+        if (peak == 0) return;
+        groups_->stored.cubemaps[capture.probe].push_back(
+            {source,
+             peak * probe.scale,
+             {.resolution = probe.resolution, .scale = probe.scale, .texels = probe.texels}});
+        ++groups_->reports[source].reflection_probes;
+        groups_->reports[source].bytes += std::span(probe.texels).size_bytes();
+    }
+
     BakeContext bake_;
+    BakedGroups* groups_ = nullptr;
+    std::vector<Capture> captures_;  ///< Of the pass under way.
     std::vector<ReflectionPlacement> placements_;
     std::vector<BakedReflection> baked_;
 };

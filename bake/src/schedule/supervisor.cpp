@@ -95,7 +95,7 @@ void Supervisor::save(const Record& record) {
 void Supervisor::report(const Progress& progress) {
     const std::scoped_lock lock(mutex_);
     if (checkpoint_ != nullptr) checkpoint_->save_if_due();
-    if (!on_progress_ || on_progress_(progress)) return;
+    if (!on_progress_ || on_progress_({heading_ + std::string(progress.stage), progress.done, progress.total})) return;
     // At once, since whoever asked to stop may not wait for the tasks that are still running.
     if (checkpoint_ != nullptr) checkpoint_->save();
     throw Cancelled();

@@ -20,6 +20,9 @@ public:
     void run(const Stage& stage) override { run_together(stage, {}); }
     void run_together(const Stage& stage, const LargeTasks& large) override;
 
+    /// Goes before the names of the stages that follow, in their progress.
+    void set_heading(std::string heading) { heading_ = std::move(heading); }
+
     /// Adds the time since the last call to that of `name`, along with whatever the bake did between stages.
     void finish_step(const std::string& name);
 
@@ -42,6 +45,7 @@ private:
     std::map<std::uint32_t, std::vector<Record>> saved_by_stage_;
     Checkpoint* checkpoint_;
     std::function<bool(const Progress&)> on_progress_;
+    std::string heading_;
     /// For the two above: other machines' results come in while this one reports on a large task.
     std::mutex mutex_;
     std::uint32_t next_stage_ = 0;

@@ -61,9 +61,10 @@ SharedLight::SharedLight(const Tracer& tracer, std::span<const Viewpoint> viewpo
     for (const Viewpoint& viewpoint : viewpoints) total_weight_ += viewpoint.weight;
     // A few viewpoints need as fine a solve around them as many do.
     constexpr double fewest_counted = 256;
-    spot_budget_ = std::clamp(spots_per_root * std::sqrt(std::max(fewest_counted, total_weight_)) *
-                                  std::pow(usual_error / quality.error, 1.5),
-                              fewest_spots, most_spots / 2);
+    spot_budget_ =
+        std::clamp(spots_per_root * quality.share * std::sqrt(std::max(fewest_counted, total_weight_ / quality.share)) *
+                       std::pow(usual_error / quality.error, 1.5),
+                   fewest_spots, most_spots / 2);
     const std::vector<Viewpoint> scouts =
         sample_viewpoints(viewpoints, total_weight_, spot_budget_ / walks_per_scout, seed(scout_choice, 0));
     std::vector<Vec3> positions(scouts.size());
@@ -210,7 +211,8 @@ Stages SharedLight::place_by_light(double walks) {
 Stages SharedLight::audit() {
     co_yield solver_->measure_bias();
     std::vector<GatheredProbe> probes;
-    const std::size_t count = std::min(auditors, scouts_.size());
+    const std::size_t count =
+        std::min(scouts_.size(), std::max(auditors / 8, static_cast<std::size_t>(auditors * quality_.share)));
     co_yield fill_stage(solve_stage, probes, count, 1, [this, count](std::size_t i) {
         GatherQuality quality = gather_quality();
         quality.error = 2 * quality_.error;
@@ -236,7 +238,8 @@ double SharedLight::affordable_rays() const {
 }
 
 double SharedLight::trifling_rays() const {
-    return 4e6 * std::pow(usual_error / quality_.error, 2) * std::min(1.0, quality_.max_samples / 65536.0);
+    return 4e6 * quality_.share * std::pow(usual_error / quality_.error, 2) *
+           std::min(1.0, quality_.max_samples / 65536.0);
 }
 
 Stages SharedLight::refine() {

@@ -18,6 +18,8 @@ struct SolveQuality {
     std::uint32_t max_samples = 0;
     std::optional<float> darkest_lux;
     std::uint64_t seed = 0;
+    /// Of the level that the viewpoints are. The solves of many small parts then cost about one of the whole.
+    float share = 1;
 };
 
 /// A level's light, solved once for all receivers. docs/solve.md explains the method.

@@ -44,6 +44,9 @@ struct Layer {
     /// `item` comes after all others.
     void append(std::uint32_t item, std::span<const std::uint32_t> item_words);
 
+    /// In a file, with its header.
+    [[nodiscard]] std::size_t stored_bytes() const noexcept { return 32 + 8 * runs.size() + 4 * words.size(); }
+
     /// Calls `visit(item, words)` for those that it has of `wanted`.
     template <class Visit>
     void for_each(const Run& wanted, const Visit& visit) const {

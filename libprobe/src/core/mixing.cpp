@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/lightmap_chunks.hpp"
 #include "core/rgb9e5.hpp"
 
 namespace libprobe {
@@ -90,19 +91,28 @@ void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const
     }
 }
 
-float brightest_texel(const Layers& layers, std::span<const Rgb> weights) noexcept {
-    float sum = 0;
-    for (const Layer& layer : layers) sum += layer.peak * largest_channel(weights[layer.source]);
-    return sum;
+void blacken(LightmapPage& page) {
+    page.format = LightmapFormat::rgb9e5;
+    for (std::size_t i = 0; i < page.levels.size(); ++i) page.levels[i].assign(lightmap_level_words(page, i), 0);
+    for (auto& slopes : page.slopes) std::fill(slopes.begin(), slopes.end(), 0);
 }
 
-void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level,
+float mixed_page_scale(const Layers& layers, std::span<const Rgb> weights, float scale) noexcept {
+    constexpr float headroom = 8, most_waste = 1024;
+    float brightest = 0;
+    for (const Layer& layer : layers) brightest += layer.peak * largest_channel(weights[layer.source]);
+    const float top = scale * rgb9e5_max;
+    if (brightest == 0 || (brightest <= top && brightest * most_waste >= top)) return scale;
+    return std::clamp(std::exp2(std::ceil(std::log2(headroom * brightest / rgb9e5_max))), 0x1p-100f, 0x1p100f);
+}
+
+void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level, float scale,
                 LightmapPage& page) noexcept {
     const std::size_t axes = page.slopes.empty() ? 0 : 3, texels = page.levels[level].size();
     RunOfColors sums{};
     std::array<RunOfColors, 3> slopes{};
     for (const Layer& layer : layers) {
-        const Rgb weight = weights[layer.source] * layer.scale * (1 / page.scale);
+        const Rgb weight = weights[layer.source] * layer.scale * (1 / scale);
         if (weight == Rgb{}) continue;
         layer.for_each(run, [&](std::uint32_t texel, const std::uint32_t* words) {
             const std::uint32_t i = texel - run.first;

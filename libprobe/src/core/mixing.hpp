@@ -20,10 +20,13 @@ inline constexpr std::uint32_t longest_mixed_run = 256;
 void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const Rgb> weights, const Run& run,
                 std::span<RadianceSh> light) noexcept;
 
-/// No channel of the mix is more than this many lux.
-[[nodiscard]] float brightest_texel(const Layers& layers, std::span<const Rgb> weights) noexcept;
-/// `page` is RGB9E5, with a scale that holds that.
-void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level,
+/// Makes it RGB9E5, and all its texels and slopes 0.
+void blacken(LightmapPage& page);
+/// One that holds the mix of a page's largest level. A new scale means mixing all of the page, so `scale` is kept while
+/// it wastes few bits.
+[[nodiscard]] float mixed_page_scale(const Layers& layers, std::span<const Rgb> weights, float scale) noexcept;
+/// `page` is RGB9E5.
+void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level, float scale,
                 LightmapPage& page) noexcept;
 
 /// Mixes the texels of one reflection probe.

@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/gltf/gltf_builder.hpp"
+#include "core/rgb9e5.hpp"
+#include "core/vector_math.hpp"
 #include "ktx2_reader.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/lightmaps.hpp"
@@ -147,4 +149,32 @@ TEST_CASE_METHOD(LitExport, "a node's wishes for its lightmap are checked") {
                                           {R"({"libprobe_texel_size": 0})", "libprobe_texel_size = 0, but"},
                                           {R"({"libprobe_lightmaps": true})", "\"libprobe_lightmap\""}})
         CHECK_THAT(level.set("/nodes/0/extras", extras).refusal(settings), ContainsSubstring(message));
+}
+
+TEST_CASE_METHOD(LitExport, "a skinned node keeps its skin, and is lit by the probes") {
+    level.set("/nodes/2", R"({"mesh": 0, "skin": 0})").set("/skins/0/joints", "[3]");
+    level.set("/skins/0/inverseBindMatrices",
+              level.add_accessor<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 9, 0, 1}, 16));
+    level.set("~/attributes/JOINTS_0", level.add_accessor(std::vector<std::uint8_t>(12), 4));
+    level.set("~/attributes/WEIGHTS_0", level.add_accessor<float>({1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}, 4));
+    bake();
+    REQUIRE(export_with().status == 0);
+    const std::vector<Vec3> corners = world_corners(bake::load_gltf(path("lit.glb")).scene);
+    CHECK(std::ranges::count(corners, Vec3{7, 9, 0}) == 1);
+    CHECK(std::ranges::count(lightmaps.instances, 2U, &LightmapInstance::node) == 0);
+}
+
+TEST_CASE_METHOD(LitExport, "an export holds the mix that is asked for, and the light occlusion") {
+    settings.light_groups = {{"sky", std::exchange(settings.sky, {})}};
+    settings.lights = {{.type = bake::LightType::directional, .occlusion_channel = 1}};
+    bake();
+    REQUIRE(export_with({"--groups", "sky=0:0:4"}).status == 0);
+    const json entry = json::parse(read_file(path("gltf.json")))["lightmaps"][0];
+    const std::vector<std::uint32_t>& texels = lightmaps.pages[0].levels[0];
+    const auto lit = static_cast<std::size_t>(std::ranges::max_element(texels) - texels.begin());
+    const Rgb lux =
+        decode_rgb9e5(Ktx2(path(entry["irradiance"])).texel<std::uint32_t>(lit, 0)) * entry["scale"].get<float>();
+    CHECK_THAT(lux.b, WithinRel(4 * decode_rgb9e5(texels[lit]).b * lightmaps.pages[0].scale, 0.01f));
+    const Ktx2 occlusion(path(entry["occlusion"]));
+    CHECK((occlusion.format == 37 && occlusion.texel<std::uint32_t>(lit, 0) == lightmaps.pages[0].occlusion[0][lit]));
 }

@@ -126,6 +126,19 @@ TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
     }
 }
 
+TEST_CASE("the side of a post in a wall shows the light of each room along its rims", "[lightmaps]") {
+    bake::Scene scene;
+    add_box(scene, {{-1, 0, -1}, {1, 2, 1}}, grey(0), Facing::inward);
+    add_box(scene, {{-1.1f, -0.1f, -0.05f}, {1.1f, 2.1f, 0.05f}}, grey(0));
+    add_box(scene, {{0, -0.1f, -0.06f}, {0.12f, 2.1f, 0.06f}}, grey(0));
+    scene.instances.back().lightmap = bake::LightmapUse::always;
+    bake::Settings settings = lightmap_settings(0.2f);
+    settings.lights = {baked_lamp({0.92f, 1, 0.655f}, 1)};
+    const LitScene lit(scene, settings);
+    CHECK_THAT(lit.lux({0.12f, 1, 0.055f}, Vector3::UnitX())[0], WithinRel(0.8f, 0.06f));
+    CHECK(lit.lux({0.12f, 1, -0.055f}, Vector3::UnitX())[0] == 0);
+}
+
 TEST_CASE("separate tiles of other sizes meet without a seam", "[lightmaps]") {
     bake::Scene scene;
     add_quads(scene, {face({{-1, -1, -1}, {0, 0, 1}}, 1, 1)}, grey(0.5f));

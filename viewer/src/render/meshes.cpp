@@ -174,6 +174,8 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
             const GpuMesh& mesh = meshes_[instance->mesh];
             if (out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) continue;
             const std::size_t index = instance - scene_.instances.data();
+            if (!emitter_tints_.empty())
+                shader.set("emission", Vector3(to_eigen(material.emission * emitter_tints_[index])));
             if (shows_lightmaps(pass) && !lit_draws_[index].empty()) {
                 draw_lit(shader, lit_draws_[index]);
             } else {

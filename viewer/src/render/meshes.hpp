@@ -49,6 +49,8 @@ public:
 
     /// From now on, the G-buffer shows these, which may be null.
     void set_lightmaps(const std::shared_ptr<const Lightmaps>& lightmaps, LightmapView view);
+    /// Empty, or what multiplies the emission of each instance.
+    void set_emitter_tints(std::vector<Rgb> tints) { emitter_tints_ = std::move(tints); }
 
     /// Draws the instances of a layer that are in view. `shading_tag` goes into the G-buffer.
     void draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float shading_tag = 0);
@@ -70,6 +72,7 @@ private:
     std::vector<GpuMesh> meshes_;
     std::vector<std::vector<const bake::Instance*>> instances_by_material_;
     bool has_see_through_ = false;
+    std::vector<Rgb> emitter_tints_;
 
     std::shared_ptr<const Lightmaps> lightmaps_;
     LightmapView lightmap_view_ = LightmapView::off;

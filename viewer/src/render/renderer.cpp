@@ -51,7 +51,7 @@ Renderer::Renderer(std::shared_ptr<const Level> level, int shadow_map_size)
       sky_program_({shader_source("screen.vert")}, {shader_source("sky.frag")}),
       lighting_program_({shader_source("screen.vert")}, with_lighting("lighting.frag")),
       display_program_({shader_source("screen.vert")}, {shader_source("display.frag")}),
-      sky_image_(upload_sky(level_->world.sky())),
+      sky_image_(upload_sky(uploaded_sky_)),
       meter_image_(gl::make_target(meter_size, GL_RGBA32F)),
       no_attributes_(gl::make_vertex_array()),
       meter_framebuffer_(gl::make_framebuffer({&meter_image_})),
@@ -70,12 +70,13 @@ void Renderer::render(const View& view, const FrameLight& light, Size size) {
     light_textures_.update(light.baked->probes(view.switches.leak_guard));
     meshes_.set_lightmaps(light.baked->probes().snapshot()->lightmaps,
                           view.switches.flat_ambient ? LightmapView::off : view.switches.lightmaps);
+    meshes_.set_emitter_tints(light.emitter_tints);
     glEnable(GL_DEPTH_TEST);
     if (!view.switches.indirect_only) direct_light_.update(light.lights, view.camera, meshes_);
 
     const Viewpoint viewpoint{view.camera.eye, view.camera.clip_from_offset(size.aspect()), view.cutting_plane()};
     draw_surfaces(Layer::opaque, view, light, viewpoint);
-    draw_sky(view.camera);
+    draw_sky(light.sky, view.camera);
     light_surfaces(view, light);
     meter();
 
@@ -121,10 +122,11 @@ void Renderer::draw_character(const View& view, const FrameLight& light, const V
     mesh.draw();
 }
 
-void Renderer::draw_sky(const Camera& camera) {
+void Renderer::draw_sky(const bake::Sky& sky, const Camera& camera) {
+    if (sky.image != uploaded_sky_.image || sky.color != uploaded_sky_.color)
+        sky_image_ = upload_sky(uploaded_sky_ = sky);
     gl::draw_into(targets_->picture.id(), targets_->size);
     glClear(GL_COLOR_BUFFER_BIT);
-    const bake::Sky& sky = level_->world.sky();
     const Matrix3 unturn = Eigen::AngleAxisf(-sky.rotation, Vector3::UnitY()).toRotationMatrix();
     sky_program_.use();
     sky_program_.set("direction_from_screen", Matrix3(unturn * camera.direction_from_screen(targets_->size.aspect())));

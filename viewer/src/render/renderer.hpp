@@ -39,7 +39,7 @@ private:
     void resize(Size size);
     void draw_surfaces(Layer layer, const View& view, const FrameLight& light, const Viewpoint& viewpoint);
     void draw_character(const View& view, const FrameLight& light, const Viewpoint& viewpoint);
-    void draw_sky(const Camera& camera);
+    void draw_sky(const bake::Sky& sky, const Camera& camera);
     void light_surfaces(const View& view, const FrameLight& light);
     void bind_lighting(gl::Program& program, const View& view, const FrameLight& light) const;
     void meter();
@@ -51,6 +51,7 @@ private:
     LightTextures light_textures_;
     std::optional<OverlayRenderer> overlays_;  ///< Made at first use, to spare its shaders' compile time.
     gl::Program sky_program_, lighting_program_, display_program_;
+    bake::Sky uploaded_sky_;
     gl::Texture sky_image_, meter_image_;
     gl::Object no_attributes_, meter_framebuffer_, smooth_sampler_;
     std::unique_ptr<Targets> targets_;

@@ -20,7 +20,7 @@ public:
     Application(const Options& options, const Log& log)
         : window_(options.size),
           gui_(window_.handle(), options.size),
-          session_(options.sources, log),
+          session_(options.sources, log, options.mix),
           state_(stage(*session_.level(), options)),
           controls_(state_, session_) {
         state_.walking = !options.walk.empty() && !options.character_at;

@@ -71,6 +71,28 @@ void lighting_section(View& view, Session& session) {
     sun_dial(session, view.camera);
 }
 
+/// A slider sets a group's brightest channel, and keeps its tint.
+void groups_section(Session& session) {
+    const GroupMix& groups = session.groups();
+    if (float hour = groups.hour().value_or(0);
+        groups.hour() && ImGui::SliderFloat("Hour", &hour, 0, 24, "%.1f", ImGuiSliderFlags_AlwaysClamp))
+        session.set_hour(hour);
+    for (std::size_t i = 0; i < groups.mix().size(); ++i) {
+        if (groups.follows_hour(i)) continue;
+        const Color weight = to_eigen(groups.mix().weight(i));
+        float level = weight.maxCoeff();
+        Color tint = level > 0 ? Color(weight / level) : Color::Ones();
+        ImGui::PushID(static_cast<int>(i));
+        bool is_changed = ImGui::SliderFloat("##weight", &level, 0, 2, "%.2f");
+        ImGui::SameLine();
+        is_changed |= ImGui::ColorEdit3("##tint", tint.data(), ImGuiColorEditFlags_NoInputs);
+        ImGui::SameLine();
+        ImGui::TextUnformatted(groups.mix().name(i).data());
+        ImGui::PopID();
+        if (is_changed) session.set_group(i, to_rgb(tint * level));
+    }
+}
+
 void probes_section(View& view, const Session& session) {
     const BakedLight& light = *session.light().baked;
     Overlays& overlays = view.overlays;
@@ -123,6 +145,7 @@ void settings_window(Interaction& state, Session& session) {
     if (ImGui::Begin("libprobe (H for help)", nullptr, fitted_window)) {
         ImGui::PushItemWidth(130);
         if (section("Lighting")) lighting_section(state.view, session);
+        if (session.groups().mix().size() > 0 && section("Light groups")) groups_section(session);
         if (section("Probes")) probes_section(state.view, session);
         if (section("Character")) character_section(state);
         if (section("Camera")) camera_section(state);

@@ -20,7 +20,7 @@ using GpuRow = std::array<std::uint32_t, 4>;
 /// Everything but the cubemaps. Probes and leak data stay as compact as they are in the file.
 [[nodiscard]] std::vector<GpuRow> gpu_buffer(const ProbeSet& probes);
 
-/// A gpu_buffer() that follows a ProbeStream, and changes only where regions come and go.
+/// A gpu_buffer() that follows a ProbeStream or a LightMixer, and changes only where regions or their light do.
 class GpuMirror {
 public:
     struct Range {
@@ -32,7 +32,7 @@ public:
     GpuMirror& operator=(GpuMirror&& other) noexcept;
     ~GpuMirror();
 
-    /// Returns the rows to upload again: all of them for a set that is not of the same stream as the last.
+    /// Returns the rows to upload again: all of them for a set that is not of the same bake as the last.
     std::vector<Range> update(const ProbeSet& probes);
     /// They grow when a region finds no gap that others have left. They do not shrink within a stream.
     [[nodiscard]] std::span<const GpuRow> rows() const noexcept;

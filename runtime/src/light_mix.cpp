@@ -1,0 +1,46 @@
+#include "libprobe/runtime/light_mix.hpp"
+
+#include "core/baked_level.hpp"
+#include "core/light_groups.hpp"
+
+namespace libprobe::runtime {
+
+/// A copy, so that a mix does not keep the groups' light in memory.
+struct LightMix::Table {
+    std::vector<std::string> names;
+    std::optional<SunPath> sun_path;
+};
+
+LightMix::LightMix(const ProbeSet& baked) : table_(std::make_shared<Table>()), weights_{{1, 1, 1}} {
+    if (const auto& groups = baked.snapshot()->groups) {
+        table_ = std::make_shared<Table>(Table{groups->names, groups->sun_path});
+        weights_ = groups->weights;
+    }
+}
+
+std::string_view LightMix::name(std::size_t group) const noexcept {
+    return group < size() ? std::string_view(table_->names[group]) : "";
+}
+
+std::optional<std::size_t> LightMix::find(std::string_view name) const noexcept {
+    const auto found = std::find(table_->names.begin(), table_->names.end(), name);
+    return found == table_->names.end() ? std::nullopt : std::optional<std::size_t>(found - table_->names.begin());
+}
+
+Rgb LightMix::weight(std::size_t group) const noexcept {
+    return group < size() ? weights_[group] : Rgb{};
+}
+
+void LightMix::set(std::size_t group, const Rgb& weight) noexcept {
+    const auto usable = [](float value) { return value > 0 ? std::min(value, 1e15f) : 0; };
+    if (group < size()) weights_[group] = {usable(weight.r), usable(weight.g), usable(weight.b)};
+}
+
+std::optional<Sun> LightMix::set_hour(float hour) noexcept {
+    const std::optional<SunPath>& path = table_->sun_path;
+    if (!path || !std::isfinite(hour)) return std::nullopt;
+    path->weigh(hour, weights_);
+    return Sun{path->direction(hour), path->tint(hour) * path->lux};
+}
+
+}  // namespace libprobe::runtime

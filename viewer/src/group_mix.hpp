@@ -1,0 +1,39 @@
+#pragma once
+
+#include "frame_light.hpp"
+#include "level.hpp"
+#include "mix_request.hpp"
+
+namespace libprobe::viewer {
+
+/// The weights of the light groups that are shown: those of the bake or, if it has none, those of the settings.
+class GroupMix {
+public:
+    GroupMix(std::shared_ptr<const Level> level, std::shared_ptr<const BakedLight> baked);
+
+    /// Throws std::runtime_error, which names `file`.
+    void apply(const MixRequest& request, std::string_view file);
+    /// Takes the weights of the groups that it shares with `earlier`, if those were changed.
+    void carry_on(const GroupMix& earlier);
+
+    [[nodiscard]] const runtime::LightMix& mix() const { return mix_; }
+    void set(std::size_t group, const Rgb& weight);
+    /// Unset without a time of day.
+    [[nodiscard]] std::optional<float> hour() const { return hour_; }
+    void set_hour(float hour);
+    /// Whether set_hour() sets it.
+    [[nodiscard]] bool follows_hour(std::size_t group) const;
+
+    [[nodiscard]] bake::GroupChoice choice() const;
+    [[nodiscard]] FrameLight light() const;
+
+private:
+    std::shared_ptr<const Level> level_;
+    std::shared_ptr<const BakedLight> baked_;
+    Snapshot table_;
+    runtime::LightMix mix_;
+    std::optional<float> hour_;
+    bool is_default_ = true;
+};
+
+}  // namespace libprobe::viewer
