@@ -49,8 +49,6 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
     if (groups) write_groups(std::move(*groups), level, report);
 
     index_volumes(level);
-    // From receivers that do not call warn().
-    for (const std::string& message : report.warnings) report.diagnostics.push_back({"other", "", message});
     diagnose_baked_light(level, plan, report);
     publish_warnings(report, settings.silence);
     report.seconds = supervisor.seconds();

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/rgb9e5.hpp"
+#include "io/warnings.hpp"
 #include "reflections/capture.hpp"
 #include "reflections/denoise.hpp"
 #include "reflections/prefilter.hpp"
@@ -97,7 +98,7 @@ public:
 
     BakedReflection take() {
         for (const DepthNode& node : depths_) probe_.inverse_depths.push_back(node.inverse_depth);
-        std::vector<std::string> found = warnings();
+        std::vector<Warning> found = warnings();
         return {std::make_shared<const ReflectionProbe>(std::move(probe_)), std::move(found)};
     }
 
@@ -120,26 +121,28 @@ private:
         return encode_rgb9e5(prefilter_.radiance(level, index - probe_.level_offset(level)) * (1 / probe_.scale));
     }
 
-    [[nodiscard]] std::vector<std::string> warnings() const {
+    [[nodiscard]] std::vector<Warning> warnings() const {
         const auto& [x, y, z] = probe_.position;
-        const std::string name = fmt::format("the reflection probe at [{:g}, {:g}, {:g}]", x, y, z);
-        std::vector<std::string> found;
+        const std::string place = fmt::format("[{:g}, {:g}, {:g}]", x, y, z);
+        std::vector<Warning> found;
 
         // Back faces alone may be a room whose walls face outward, so a probe that found light needs nearly all.
         std::size_t back_faces = 0;
         for (const DepthNode& node : depths_) back_faces += node.is_back_face;
         const float share = static_cast<float>(back_faces) / static_cast<float>(depths_.size());
         if (share > (prefilter_.largest_channel() > 0 ? 0.9f : 0.4f)) {
-            found.push_back(
-                fmt::format("{} seems to be inside a solid: {:.0f}% of what it sees is back faces. "
-                            "Move it into open space.",
-                            name, 100 * share));
+            found.push_back(make_warning(
+                "buried-reflection", place,
+                "the reflection probe at {} seems to be inside a solid: {:.0f}% of what it sees is back faces. "
+                "Move it into open space.",
+                place, 100 * share));
         }
         if (const float limit = rgb9e5_max * probe_.scale; prefilter_.largest_channel() > limit) {
             found.push_back(
-                fmt::format("{} sees light beyond {:.1e} cd/m^2, which is clipped. "
-                            "Check the units of the sky, the lights and the emission.",
-                            name, limit));
+                make_warning("clipped-reflection", place,
+                             "the reflection probe at {} sees light beyond {:.1e} cd/m^2, which is clipped. "
+                             "Check the units of the sky, the lights and the emission.",
+                             place, limit));
         }
         return found;
     }

@@ -3,6 +3,7 @@
 #include "core/bytes.hpp"
 #include "core/mixing.hpp"
 #include "core/rgb9e5.hpp"
+#include "io/warnings.hpp"
 #include "reflections/reflections.hpp"
 
 namespace libprobe::bake {
@@ -13,11 +14,7 @@ constexpr float faint_share = 1.0f / 16, faint_error = 2;
 
 Bytes reflection_to_bytes(const BakedReflection& baked) {
     ByteWriter writer;
-    writer.write(baked.warnings.size());
-    for (const std::string& warning : baked.warnings) {
-        writer.write(warning.size());
-        writer.write_array(warning);
-    }
+    write_warnings(baked.warnings, writer);
     write_reflection_probe(*baked.probe, writer);
     return writer.take();
 }
@@ -25,11 +22,7 @@ Bytes reflection_to_bytes(const BakedReflection& baked) {
 BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
     ByteReader reader(bytes);
     BakedReflection baked;
-    baked.warnings.resize(reader.read<std::size_t>());
-    for (std::string& warning : baked.warnings) {
-        const auto text = reader.read_array<char>(reader.read<std::size_t>());
-        warning.assign(text.begin(), text.end());
-    }
+    baked.warnings = read_warnings(reader);
     baked.probe = read_reflection_probe(reader);
     return baked;
 }
@@ -96,7 +89,7 @@ public:
         report.reflection_probes = placements_;
         for (BakedReflection& baked : baked_) {
             level.reflection_probes.push_back(std::move(baked.probe));
-            report.warnings.insert(report.warnings.end(), baked.warnings.begin(), baked.warnings.end());
+            report.diagnostics.insert(report.diagnostics.end(), baked.warnings.begin(), baked.warnings.end());
         }
     }
 

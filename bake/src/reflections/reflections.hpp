@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "core/reflection_probe.hpp"
+#include "libprobe/bake/warning.hpp"
 #include "schedule/stages.hpp"
 #include "solve/shared_light.hpp"
 
@@ -24,7 +24,7 @@ namespace libprobe::bake {
 
 struct BakedReflection {
     std::shared_ptr<const ReflectionProbe> probe;
-    std::vector<std::string> warnings;
+    std::vector<Warning> warnings;
 };
 
 /// The bake of one reflection probe as a row of stages: trace, denoise, prefilter, encode. Each task takes a fraction

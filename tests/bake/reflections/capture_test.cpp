@@ -86,7 +86,7 @@ TEST_CASE("light beyond RGB9E5 is scaled to fit, and past every scale it is clip
     } else {
         CHECK_THAT(stored, WithinRel(rgb9e5_max * max_storage_scale, 1e-5f));
         REQUIRE(baked.warnings.size() == 1);
-        CHECK_THAT(baked.warnings[0], ContainsSubstring("clipped"));
+        CHECK_THAT(baked.warnings[0].message, ContainsSubstring("clipped"));
     }
 }
 
@@ -96,5 +96,5 @@ TEST_CASE("a probe inside a solid is black, with a warning") {
     const BakedReflection baked = bake_one(scene, {.sky{.color{1, 1, 1}}}, {{0.25f, 0, 0}, 16});
     CHECK(baked.probe->radiance({0, 1, 0}, 1) == Rgb{});
     REQUIRE(baked.warnings.size() == 1);
-    CHECK_THAT(baked.warnings[0], ContainsSubstring("[0.25, 0, 0] seems to be inside a solid"));
+    CHECK_THAT(baked.warnings[0].message, ContainsSubstring("[0.25, 0, 0] seems to be inside a solid"));
 }
