@@ -89,7 +89,7 @@ void groups_section(Session& session) {
         ImGui::SameLine();
         ImGui::TextUnformatted(groups.mix().name(i).data());
         ImGui::PopID();
-        if (is_changed) session.set_group(i, to_rgb(tint * level));
+        if (is_changed) session.set_group(i, bake::to_rgb(tint * level));
     }
 }
 
