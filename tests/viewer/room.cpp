@@ -75,6 +75,8 @@ std::vector<std::string> Room::arguments(std::initializer_list<std::string> more
     if (exists(folder / "room.probes")) words.push_back(folder / "room.probes");
     words.insert(words.end(), {"-c", folder / "room.json", "--camera", fmt::format("0,{},0", camera_height),
                                "--look-at", "0,0,0", "--fov", "90", "--exposure", "0"});
+    // It is exact for an even sky over a dark floor, which has no band 2.
+    if (std::ranges::find(more, "--basis") == more.end()) words.insert(words.end(), {"--basis", "linear"});
     words.insert(words.end(), more);
     return words;
 }
