@@ -17,7 +17,10 @@ std::optional<LoadError> read_span(const ChunkFile& file, std::uint64_t start, s
 
 }  // namespace
 
-Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
+Result<ChunkFile> ChunkFile::open([[maybe_unused]] const std::filesystem::path& file) {
+#ifdef __wasi__
+    return LoadError{LoadError::Code::io, "this build has no file system. Load the file from memory."};
+#else
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(file, failure);
     if (failure) return LoadError{LoadError::Code::io, "cannot read the file: " + failure.message() + "."};
@@ -29,6 +32,7 @@ Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
         return stream->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).good();
     };
     return ChunkFile{read, size};
+#endif
 }
 
 Result<std::vector<ChunkPlace>> ChunkFile::places() const {

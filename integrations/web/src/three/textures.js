@@ -1,0 +1,80 @@
+// The baked light as textures of three.js. Each class has the uniforms that shader.js declares.
+
+import {
+  ByteType, CompressedTexture, DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter,
+  RGB_BPTC_UNSIGNED_Format, RGBAIntegerFormat, RGBFormat, UnsignedInt5999Type, UnsignedIntType,
+} from 'three';
+
+/**
+ * @typedef {import('three').Texture} Texture
+ * @typedef {import('three').IUniform<Texture | null>} TextureUniform
+ */
+
+/** Every WebGL 2 has textures of this width. */
+export const BUFFER_WIDTH = 2048;
+
+/**
+ * A texture's storage cannot change its size, so one of another size takes its place.
+ *
+ * @param {TextureUniform} uniform
+ * @param {Texture} next
+ */
+function show(uniform, next) {
+  const shown = uniform.value;
+  if (shown?.width === next.width && shown.height === next.height) {
+    Object.assign(shown, { image: next.image, mipmaps: next.mipmaps, needsUpdate: true });
+  } else {
+    shown?.dispose();
+    uniform.value = Object.assign(next, { needsUpdate: true });
+  }
+}
+
+const LINEAR = { minFilter: LinearFilter, magFilter: LinearFilter };
+const RGB9E5 = { format: RGBFormat, type: UnsignedInt5999Type };
+
+export class ProbeTextures {
+  /** @type {{libprobeRows: TextureUniform, libprobe_atlas: TextureUniform}} */
+  uniforms = { libprobeRows: { value: null }, libprobe_atlas: { value: null } };
+  #version = -1;
+
+  /** @param {import('../baked-light.js').BakedLight} light */
+  follow(light) {
+    if (this.#version === light.gpuVersion) return;
+    const words = light.gpuBuffer(), lines = Math.ceil(words.length / (4 * BUFFER_WIDTH));
+    const padded = new Uint32Array(4 * BUFFER_WIDTH * lines);
+    padded.set(words);
+    show(this.uniforms.libprobeRows, new DataTexture(padded, BUFFER_WIDTH, lines, RGBAIntegerFormat, UnsignedIntType));
+    const { data, width, height, depth } = light.gpuAtlas();
+    show(this.uniforms.libprobe_atlas, Object.assign(new DataArrayTexture(data, width, height, depth), RGB9E5, LINEAR));
+    this.#version = light.gpuVersion;
+  }
+}
+
+export class PageTextures {
+  /** @type {{libprobePage: TextureUniform, libprobeSlopes: TextureUniform, libprobePageScale: {value: number}}} */
+  uniforms = { libprobePage: { value: null }, libprobeSlopes: { value: null }, libprobePageScale: { value: 1 } };
+  #version = -1;
+  #index;
+
+  /** @param {number} index */
+  constructor(index) {
+    this.#index = index;
+  }
+
+  /** @param {import('../baked-light.js').BakedLight} light */
+  follow({ lightmaps }) {
+    if (this.#version === lightmaps.pageVersions[this.#index]) return;
+    const { format, scale, levels, slopes } = lightmaps.page(this.#index), { data, width, height } = levels[0];
+    const texture = format === 'bc6h'
+      ? new CompressedTexture(levels, width, height, RGB_BPTC_UNSIGNED_Format)
+      : Object.assign(new DataTexture(data, width, height), RGB9E5, { mipmaps: levels });
+    show(this.uniforms.libprobePage,
+      Object.assign(texture, LINEAR, levels.length > 1 && { minFilter: LinearMipmapLinearFilter }));
+    if (slopes) {
+      show(this.uniforms.libprobeSlopes, Object.assign(new DataArrayTexture(slopes, width, height, 3), LINEAR,
+        { type: ByteType, internalFormat: 'RGBA8_SNORM' }));
+    }
+    this.uniforms.libprobePageScale.value = scale;
+    this.#version = lightmaps.pageVersions[this.#index];
+  }
+}
