@@ -1,4 +1,4 @@
-# WebAssembly, with Clang 22 and the C and C++ libraries of WASI. integrations/web/wasm/build names their packages.
+# WebAssembly, with Clang 22 and the C and C++ libraries of WASI. cmake/packages.sh names their packages.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang-22)
