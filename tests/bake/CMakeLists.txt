@@ -71,7 +71,7 @@ libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe_core_internals 
 
 # The three.js export is tested in a browser, and the glTF export with Khronos's validator, by integrations/web.
 libprobe_test(export
-  SOURCES export/export_test.cpp export/lit_gltf_test.cpp gltf/gltf_builder.cpp
+  SOURCES export/export_test.cpp export/godot_test.cpp export/lit_gltf_test.cpp gltf/gltf_builder.cpp
   LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd test_support)
 add_dependencies(test-export probe-export)
 

@@ -7,7 +7,9 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS libprobe-three.js
 file(READ libprobe-three.js three_loader)
 file(CONFIGURE OUTPUT three_loader.inc CONTENT "R\"js(@three_loader@)js\"\n" @ONLY)
 
-add_library(libprobe_export STATIC bevy.cpp export.cpp files.cpp glb_builder.cpp gltf_copier.cpp ktx2.cpp lit_gltf.cpp three.cpp)
+add_library(libprobe_export STATIC
+  baked_scene.cpp bevy.cpp engine_gltf.cpp export.cpp files.cpp folder.cpp glb_builder.cpp gltf_copier.cpp godot.cpp
+  godot_light_data.cpp godot_text.cpp ktx2.cpp lit_gltf.cpp page_texels.cpp probe_cells.cpp three.cpp)
 libprobe_configure(libprobe_export)
 target_include_directories(libprobe_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(libprobe_export PUBLIC libprobe_bake_internals PRIVATE nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd)

@@ -1,8 +1,13 @@
-// For Bevy's IrradianceVolume and EnvironmentMapLight.
+// For Bevy's IrradianceVolume, EnvironmentMapLight and Lightmap.
+
+#include <fmt/core.h>
 
 #include "core/rgb9e5.hpp"
+#include "export/engine_gltf.hpp"
 #include "export/files.hpp"
 #include "export/ktx2.hpp"
+#include "export/page_texels.hpp"
+#include "export/placement.hpp"
 #include "reflections/prefilter.hpp"
 #include "schedule/thread_scheduler.hpp"
 
@@ -14,17 +19,60 @@ Manifest bevy_transform(const Vec3& centre, const Vec3& size) {
     return {{"translation", json_of(centre)}, {"scale", json_of(size)}};
 }
 
-/// Bevy looks a cubemap up with Z negated.
-std::vector<Rgb> mirrored_in_z(const ReflectionProbe& probe) {
-    const CubeGrid grid = probe.grid(0);
-    std::vector<Rgb> texels(grid.texels());
-    for (std::size_t i = 0; i < texels.size(); ++i) {
-        const auto [face, x, y] = grid.texel(i);
-        const CubeTexel source = face / 2 == 1 ? CubeTexel{face, x, grid.size - 1 - y}
-                                               : CubeTexel{face < 2 ? face : face ^ 1, grid.size - 1 - x, y};
-        texels[i] = decode_rgb9e5(probe.texels[grid.index(source)]);
+/// Metres from a room's faces to those of Bevy's cube, on which a probe has no weight. Neighbours thus meet in the
+/// doorway of a wall of up to twice this, and reach little through a thinner one.
+constexpr float bevy_padding = 0.15f;
+/// The same for the box of the parallax. Bevy takes the first face that a ray meets, from either side, so a floor that
+/// lay on that box would reflect itself.
+constexpr float parallax_margin = 0.02f;
+
+Vec3 per_axis(const Vec3& a, const Vec3& b, const auto& operation) {
+    return {operation(a.x, b.x), operation(a.y, b.y), operation(a.z, b.z)};
+}
+
+/// Where the probe's own cubemap has what Bevy looks up at `lookup`. Bevy negates Z. In a box, it takes the point where
+/// a ray leaves it, in the space of the unit cube, and never scales that back.
+Vec3 direction_for_bevy(const ReflectionProbe& probe, const Vec3& lookup) {
+    const Vec3 in_cube{lookup.x, lookup.y, -lookup.z};
+    if (!probe.box) return in_cube;
+    const TurnedBox room = grown(room_of(probe), parallax_margin);
+    const Vec3 heading = per_axis(in_cube, grown(room_of(probe), bevy_padding).size, std::multiplies());
+    const Vec3 share = per_axis(heading, room.size * 0.5f, std::divides());
+    const float steps = std::max({std::abs(share.x), std::abs(share.y), std::abs(share.z)});
+    return room.center + rotated(room.rotation, heading * (1 / steps)) - probe.position;
+}
+
+/// A level of Bevy's cubemap, from one of ours. Its texels are the mean of `taps` x `taps` reads.
+std::vector<std::uint32_t> bevy_level(const ReflectionProbe& probe, const CubePrefilter& prefilter, int level,
+                                      const CubeGrid& grid, int taps) {
+    const auto fetch = [&](std::size_t index) { return prefilter.radiance(level, index); };
+    std::vector<std::uint32_t> words(grid.texels());
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        Rgb sum;
+        for (int y = 0; y < taps; ++y) {
+            for (int x = 0; x < taps; ++x) {
+                const Vec3 lookup = cube_direction(grid.point(grid.texel(i), (x + 0.5f) / taps, (y + 0.5f) / taps));
+                sum = sum + probe.grid(level).sample(cube_point(direction_for_bevy(probe, lookup)), fetch);
+            }
+        }
+        words[i] = encode_rgb9e5(sum * (1.0f / (taps * taps)));
     }
-    return texels;
+    return words;
+}
+
+/// How many rooms, up to `most`, lie one in another within this one. As in the runtime, they hide it.
+int nested_rooms(const ReflectionProbe& probe, const BakedLevel& level, int most) {
+    const TurnedBox room = room_of(probe);
+    const auto volume = [](const TurnedBox& box) { return box.size.x * box.size.y * box.size.z; };
+    int deepest = 0;
+    for (const auto& other : level.reflection_probes) {
+        if (deepest == most) break;
+        if (!other->box || !(2 * volume(room_of(*other)) < volume(room))) continue;
+        const Vec3 share = per_axis(in_box_frame(room, room_of(*other).center), room.size * 0.5f, std::divides());
+        if (std::max({std::abs(share.x), std::abs(share.y), std::abs(share.z)}) < 1)
+            deepest = std::max(deepest, 1 + nested_rooms(*other, level, most - 1));
+    }
+    return deepest;
 }
 
 }  // namespace
@@ -53,7 +101,8 @@ Manifest export_bevy_volume(const Volume& volume, const std::string& stem, Expor
 
 /// Bevy spaces its levels evenly in roughness, so they are filtered anew.
 Manifest export_bevy_reflection(const ReflectionProbe& probe, const std::string& stem, ExportFolder& folder) {
-    const std::vector<Rgb> mirror = mirrored_in_z(probe);
+    std::vector<Rgb> mirror(probe.grid(0).texels());
+    std::ranges::transform(probe.level_texels(0), mirror.begin(), decode_rgb9e5);
     std::vector<float> roughnesses;
     for (int level = 1; level < probe.levels(); ++level) roughnesses.push_back(level / (probe.levels() - 1.0f));
     CubePrefilter prefilter(probe.grid(0), mirror, roughnesses);
@@ -61,20 +110,53 @@ Manifest export_bevy_reflection(const ReflectionProbe& probe, const std::string&
     prefilter.stages().run(scheduler);
 
     std::vector<std::vector<std::uint32_t>> levels(probe.levels());
-    for (int level = 0; level < probe.levels(); ++level) {
-        for (std::size_t i = 0; i < probe.grid(level).texels(); ++i) {
-            levels[level].push_back(encode_rgb9e5(prefilter.radiance(level, i)));
-        }
-    }
+    // A box squeezes parts of the mirror level, where single reads would miss a small sun.
+    for (int level = 0; level < probe.levels(); ++level)
+        levels[level] = bevy_level(probe, prefilter, level, probe.grid(level), level == 0 && probe.box ? 2 : 1);
     const std::vector<std::span<const std::uint32_t>> chain(levels.begin(), levels.end());
     // At roughness 1 the lobe is a clamped cosine, so that level is also the diffuse map, E / pi.
     const auto diffuse = encode_ktx2_cubemap(probe.grid(probe.levels() - 1).size, std::span(chain).last(1));
-    Manifest entry{
-        {"diffuse_map", folder.write(stem + ".bevy-diffuse.ktx2", diffuse)},
-        {"specular_map", folder.write(stem + ".bevy-specular.ktx2", encode_ktx2_cubemap(probe.resolution, chain))},
-        {"intensity", probe.scale}};
-    if (probe.box) entry["transform"] = bevy_transform(centre_of(*probe.box), probe.box->max - probe.box->min);
-    return entry;
+    return {{"diffuse_map", folder.write(stem + ".bevy-diffuse.ktx2", diffuse)},
+            {"specular_map", folder.write(stem + ".bevy-specular.ktx2", encode_ktx2_cubemap(probe.resolution, chain))},
+            {"intensity", probe.scale}};
+}
+
+/// Along each axis, Bevy's weight is (1 - 2 |x|) / (2 falloff) in the unit cube, up to 1. It then divides by the sum of
+/// the weights. So a falloff past 1 makes a probe yield to the rooms within it, and changes nothing where it is alone.
+Manifest describe_bevy_region(const ReflectionProbe& probe, const BakedLevel& level) {
+    const TurnedBox cube = grown(room_of(probe), bevy_padding);
+    const auto in_cube = [&](const Vec3& metres) { return json_of(per_axis(metres, cube.size, std::divides())); };
+    const int nested = nested_rooms(probe, level, 2);
+    Manifest transform = bevy_transform(cube.center, cube.size);
+    transform["rotation"] = cube.rotation;
+    return {{"transform", transform},
+            {"falloff", nested > 0 ? json_of(Vec3{1, 1, 1} * std::pow(32.0f, static_cast<float>(nested)))
+                                   : in_cube(Vec3{1, 1, 1} * bevy_padding)},
+            {"parallax_correction", in_cube(grown(room_of(probe), parallax_margin).size * 0.5f)}};
+}
+
+/// Bevy reads only the largest level of a page, and scales it by a number of the material. So all pages share one.
+Manifest export_bevy_scene(const BakedScene& baked, const ExportOptions& options, ExportFolder& folder,
+                           std::vector<std::string>& warnings) {
+    const DrawnLight drawn = drawn_light(baked, options, warnings);
+    LitGltf lit = make_engine_gltf(baked, drawn, 1, warnings);
+    add_lamps(drawn.lights, lit);
+    Manifest manifest{{"scene", folder.write("lit.glb", lit.glb.finish(std::move(lit.root)))}};
+
+    float largest = 0;
+    for (const LightmapPage& page : baked.lightmaps.pages) {
+        for (const Rgb& texel : page_radiance(page)) largest = std::max({largest, texel.r, texel.g, texel.b});
+    }
+    const float exposure = storage_scale(largest);
+    manifest["lightmap_exposure"] = exposure;
+    for (const LightmapPage& page : baked.lightmaps.pages) {
+        std::array<std::vector<std::uint32_t>, 1> words;
+        for (const Rgb& texel : page_radiance(page)) words[0].push_back(encode_rgb9e5(texel * (1 / exposure)));
+        const std::string name = fmt::format("lightmap-{}.bevy.ktx2", manifest["lightmaps"].size());
+        folder.write(name, encode_ktx2_image(TexelFormat::rgb9e5, page.width, page.height, 0, words, options.use_zstd));
+        manifest["lightmaps"].push_back({{"image", name}});
+    }
+    return manifest;
 }
 
 }  // namespace libprobe::bake

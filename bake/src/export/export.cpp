@@ -83,18 +83,19 @@ Manifest export_exr_reflection(const ReflectionProbe& probe, const std::string& 
 /// Each function writes the files of one item, and returns the fields that name them. Null: the format has no files for
 /// such items.
 struct Exporter {
-    const char* manifest;
     Manifest (*volume)(const Volume&, const std::string& stem, ExportFolder&);
     Manifest (*reflection)(const ReflectionProbe&, const std::string& stem, ExportFolder&);
 };
 
-/// In the order of ExportFormat.
+// Both are in the order of ExportFormat.
+constexpr std::array manifest_names{"probes.json", "ktx2.json", "exr.json",  "three.json",
+                                    "bevy.json",   "gltf.json", "godot.json"};
 constexpr std::array<Exporter, 5> exporters{{
-    {"probes.json", nullptr, nullptr},
-    {"ktx2.json", export_ktx2_volume, export_ktx2_reflection},
-    {"exr.json", nullptr, export_exr_reflection},
-    {"three.json", export_three_volume, export_panorama},
-    {"bevy.json", export_bevy_volume, export_bevy_reflection},
+    {nullptr, nullptr},
+    {export_ktx2_volume, export_ktx2_reflection},
+    {nullptr, export_exr_reflection},
+    {export_three_volume, export_panorama},
+    {export_bevy_volume, export_bevy_reflection},
 }};
 
 Manifest joined(Manifest entry, Manifest more) {
@@ -134,16 +135,14 @@ std::vector<std::string> export_warnings(const BakedLevel& level, ExportFormat f
     return warnings;
 }
 
-}  // namespace
-
-ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder) {
+/// For the formats that have an Exporter.
+Manifest export_probes(const BakedLevel& level, ExportFormat format, ExportFolder& files) {
     const Exporter& exporter = exporters.at(static_cast<std::size_t>(format));
     if (format == ExportFormat::exr && level.reflection_probes.empty()) {
         fail(
             "exr holds only reflection probes, and this file has none. Bake with \"reflection_probes\": \"auto\", or "
             "export the light probes as json or ktx2.");
     }
-    ExportFolder files(folder);
     Manifest manifest{{"version", 1}, {"volumes", Manifest::array()}, {"reflection_probes", Manifest::array()}};
     for (std::size_t i = 0; i < level.volumes.size() && exporter.volume != nullptr; ++i) {
         const Volume& volume = *level.volumes[i];
@@ -155,27 +154,19 @@ ExportReport export_level(const BakedLevel& level, ExportFormat format, const st
         Manifest entry = describe_reflection(probe);
         if (exporter.reflection != nullptr)
             entry = joined(entry, exporter.reflection(probe, reflection_stem(i), files));
+        if (format == ExportFormat::bevy && probe.box) entry = joined(entry, describe_bevy_region(probe, level));
         manifest["reflection_probes"].push_back(entry);
     }
     if (format == ExportFormat::three) export_three_loader(files);
-
-    // Last, so that it never names a file that is not there.
-    const std::string text = (format == ExportFormat::json ? probes_text(level, manifest["reflection_probes"])
-                                                           : manifest_text(manifest, 2)) +
-                             '\n';
-    files.write(exporter.manifest, std::as_bytes(std::span(text)));
-    return {files.written(), export_warnings(level, format)};
+    return manifest;
 }
 
-ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesystem::path& scene, bool use_zstd,
-                              const std::filesystem::path& folder) {
-    constexpr const char* scene_name = "lit.glb";
-    if (std::error_code absent; std::filesystem::equivalent(scene, folder / scene_name, absent))
-        fail("{} would be replaced by its own export. Choose another folder with -o.", scene.string());
-    std::vector<std::string> warnings;
-    const std::vector<std::byte> glb = encode_lit_gltf(scene, lightmaps, warnings);
-    ExportFolder files(folder);
-    Manifest manifest{{"version", 1}, {"scene", files.write(scene_name, glb)}, {"lightmaps", Manifest::array()}};
+Manifest export_gltf(const BakedScene& baked, bool use_zstd, ExportFolder& files, std::vector<std::string>& warnings) {
+    const BakedLightmaps& lightmaps = baked.lightmaps;
+    LitGltf lit = make_lit_gltf(baked, LightmapSet::first_unread, warnings);
+    Manifest manifest{{"version", 1},
+                      {"scene", files.write("lit.glb", lit.glb.finish(std::move(lit.root)))},
+                      {"lightmaps", Manifest::array()}};
     for (std::size_t i = 0; i < lightmaps.pages.size(); ++i) {
         const auto& [width, height, format, scale, levels, slopes, occlusion] = lightmaps.pages[i];
         const TexelFormat texels = format == LightmapFormat::bc6h ? TexelFormat::bc6h : TexelFormat::rgb9e5;
@@ -194,9 +185,52 @@ ExportReport export_lit_level(const BakedLightmaps& lightmaps, const std::filesy
         }
         manifest["lightmaps"].push_back(entry);
     }
-    const std::string text = manifest_text(manifest, 2) + '\n';
-    files.write("gltf.json", std::as_bytes(std::span(text)));
-    return {files.written(), warnings};
+    return manifest;
+}
+
+Manifest export_scene(const BakedLevel& level, const BakedScene& baked, ExportFormat format,
+                      const ExportOptions& options, ExportFolder& files, std::vector<std::string>& warnings) try {
+    if (format == ExportFormat::gltf) return export_gltf(baked, options.use_zstd, files, warnings);
+    if (format == ExportFormat::godot) return export_godot(level, baked, options, files, warnings);
+    return export_bevy_scene(baked, options, files, warnings);
+} catch (const nlohmann::json::exception& error) {
+    fail("{}: a part that the bake did not need is malformed ({}). Export the level again.", baked.file.string(),
+         error.what());
+}
+
+bool takes_scene(ExportFormat format, const ExportOptions& options) {
+    return format == ExportFormat::gltf || format == ExportFormat::godot ||
+           (format == ExportFormat::bevy && !options.scene.empty());
+}
+
+}  // namespace
+
+FileParts parts_to_export(ExportFormat format, const ExportOptions& options) {
+    return {.lightmaps = takes_scene(format, options), .probes = format != ExportFormat::gltf};
+}
+
+ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder,
+                          const ExportOptions& options) {
+    const auto index = static_cast<std::size_t>(format);
+    ExportFolder files(folder);
+    std::vector<std::filesystem::path> inputs{options.probes_file};
+    std::vector<std::string> warnings;
+    Manifest manifest = Manifest::object();
+    if (index < exporters.size()) {
+        manifest = export_probes(level, format, files);
+        warnings = export_warnings(level, format);
+    }
+    if (takes_scene(format, options)) {
+        const BakedScene baked(level, options);
+        inputs.insert(inputs.end(), baked.inputs.begin(), baked.inputs.end());
+        manifest = joined(std::move(manifest), export_scene(level, baked, format, options, files, warnings));
+    }
+    // Last, so that it never names a file that is not there.
+    files.write_text(manifest_names.at(index),
+                     (format == ExportFormat::json ? probes_text(level, manifest["reflection_probes"])
+                                                   : manifest_text(manifest, 2)) +
+                         '\n');
+    return {files.save_all(inputs), warnings};
 }
 
 }  // namespace libprobe::bake

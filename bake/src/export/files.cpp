@@ -1,24 +1,13 @@
 #include "export/files.hpp"
 
+#include <fmt/core.h>
+
 #include <Eigen/Core>
 
 #include "core/rgb9e5.hpp"
-#include "io/fail.hpp"
 #include "io/images.hpp"
-#include "libprobe/bake/bake.hpp"
 
 namespace libprobe::bake {
-
-ExportFolder::ExportFolder(std::filesystem::path path) : path_(std::move(path)) {
-    std::error_code error;
-    std::filesystem::create_directories(path_, error);
-    if (error) fail("cannot make the folder {}: {}. Choose another with -o.", path_.string(), error.message());
-}
-
-std::string ExportFolder::write(const std::string& name, std::span<const std::byte> bytes) {
-    save(path_ / name, bytes);
-    return written_.emplace_back(name);
-}
 
 std::string volume_stem(const Volume& volume, std::size_t index) {
     constexpr std::size_t max_length = 48;

@@ -3,7 +3,6 @@
 // What the export formats share. Each writes its data files, and describes them in a JSON manifest.
 
 #include <cstdint>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
@@ -12,6 +11,8 @@
 #include "core/baked_level.hpp"
 #include "core/reflection_probe.hpp"
 #include "core/volume.hpp"
+#include "export/export.hpp"
+#include "export/folder.hpp"
 
 namespace libprobe::bake {
 
@@ -19,19 +20,7 @@ namespace libprobe::bake {
 using Manifest =
     nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
 
-class ExportFolder {
-public:
-    explicit ExportFolder(std::filesystem::path path);
-
-    /// Returns `name`, for the manifest.
-    std::string write(const std::string& name, std::span<const std::byte> bytes);
-
-    [[nodiscard]] const std::vector<std::string>& written() const { return written_; }
-
-private:
-    std::filesystem::path path_;
-    std::vector<std::string> written_;
-};
+struct BakedScene;  // export/baked_scene.hpp
 
 /// "volume-2-great_hall". A name is any text, so only its ASCII letters and digits are kept; the index keeps it unique.
 [[nodiscard]] std::string volume_stem(const Volume& volume, std::size_t index);
@@ -57,6 +46,12 @@ private:
 [[nodiscard]] Manifest export_bevy_volume(const Volume& volume, const std::string& stem, ExportFolder& folder);
 [[nodiscard]] Manifest export_bevy_reflection(const ReflectionProbe& probe, const std::string& stem,
                                               ExportFolder& folder);
+/// `transform`, `falloff` and `parallax_correction`, for a probe of `level` that has a box.
+[[nodiscard]] Manifest describe_bevy_region(const ReflectionProbe& probe, const BakedLevel& level);
+[[nodiscard]] Manifest export_bevy_scene(const BakedScene& baked, const ExportOptions& options, ExportFolder& folder,
+                                         std::vector<std::string>& warnings);
+[[nodiscard]] Manifest export_godot(const BakedLevel& level, const BakedScene& baked, const ExportOptions& options,
+                                    ExportFolder& folder, std::vector<std::string>& warnings);
 [[nodiscard]] Manifest export_three_volume(const Volume& volume, const std::string& stem, ExportFolder& folder);
 void export_three_loader(ExportFolder& folder);
 

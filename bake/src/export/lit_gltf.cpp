@@ -1,12 +1,11 @@
 #include "export/lit_gltf.hpp"
 
+#include <numeric>
 #include <set>
 
 #include "export/gltf_copier.hpp"
 #include "gltf/pose.hpp"
 #include "io/fail.hpp"
-#include "libprobe/bake/gltf.hpp"
-#include "schedule/fingerprint.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -37,10 +36,21 @@ void for_each_material(Json& primitive, const std::function<void(Json&)>& visit)
 
 class LitLevelWriter {
 public:
-    LitLevelWriter(const std::filesystem::path& scene, const BakedLightmaps& lightmaps)
-        : document_(scene), root_(document_.whole_json()), lightmaps_(lightmaps) {}
+    LitLevelWriter(const BakedScene& baked, LightmapSet set)
+        : document_(baked.file),
+          root_(document_.whole_json()),
+          lightmaps_(baked.lightmaps),
+          set_(set),
+          source_nodes_(model_.nodes.size()) {
+        std::iota(source_nodes_.begin(), source_nodes_.end(), 0);
+    }
 
-    std::vector<std::byte> write(std::vector<std::string>& warnings) && {
+    LitGltf write(std::vector<std::string>& warnings) && {
+        // A level that is itself an export has the rectangles of an older bake.
+        for_each_item("nodes", [](Json& node) {
+            const Json::json_pointer old("/extras/libprobe_lightmap");
+            if (node.contains(old) && node[old].is_object()) node["extras"].erase("libprobe_lightmap");
+        });
         std::map<std::uint32_t, std::map<std::uint32_t, Draws>> by_node_and_copy;
         for (const LightmapInstance& draw : lightmaps_.instances)
             by_node_and_copy[draw.node][draw.copy].push_back(&draw);
@@ -54,7 +64,7 @@ public:
             if (!rewritten_.contains(mesh)) (void)mesh_for(mesh, {}, {});
         }
         copy_other_data(warnings);
-        return glb_.finish(std::move(root_));
+        return {std::move(root_), std::move(glb_), std::move(source_nodes_)};
     }
 
 private:
@@ -94,10 +104,16 @@ private:
             lit.insert(draw->primitive);
         }
         if (draws.empty()) root_["nodes"][node]["mesh"] = mesh_for(mesh, {}, {});
+        const bool keeps_unlit = set_ == LightmapSet::first_unread;
+        if (!keeps_unlit && !draws.empty() && lit.size() < model_.meshes[mesh].primitives.size()) {
+            const std::size_t child = add_child(node, "probes"), rest = mesh_for(mesh, {}, lit);
+            root_["nodes"][child]["mesh"] = rest;
+        }
         for (bool is_first = true; const auto& [rectangle, some] : by_rectangle) {
             const auto& [page, scale, offset] = rectangle;
             const std::size_t index = is_first ? node : add_child(node, fmt::format("page {}", page));
-            const std::size_t new_mesh = mesh_for(mesh, some, is_first ? std::optional(lit) : std::nullopt);
+            const std::size_t new_mesh =
+                mesh_for(mesh, some, is_first && keeps_unlit ? std::optional(lit) : std::nullopt);
             Json& holder = root_["nodes"][index];
             holder["mesh"] = new_mesh;
             if (!holder["extras"].is_object()) holder["extras"] = Json::object();
@@ -111,12 +127,13 @@ private:
         Json& nodes = root_["nodes"];
         nodes[parent]["children"].push_back(nodes.size());
         nodes.push_back({{"name", fmt::format("{} ({})", nodes[parent].value("name", "node"), suffix)}});
+        source_nodes_.push_back(std::uint32_t{source_nodes_[parent]});
         return nodes.size() - 1;
     }
 
-    /// The first that no material of the mesh reads, and at least 1, where engines look for it.
     std::size_t uv_set_of(int mesh) {
         std::size_t set = 1;
+        if (set_ == LightmapSet::second) return set;
         for (Json primitive : original_mesh(mesh).at("primitives")) {
             for_each_material(primitive, [&](const Json& index) {
                 set = std::max(set, uv_sets_read(root_["materials"].at(index.get<std::size_t>())));
@@ -129,7 +146,7 @@ private:
 
     /// Of `draws`, and of the primitives that are not among `lit`, if that is given or there are no draws.
     std::size_t mesh_for(int mesh, const Draws& draws, std::optional<std::set<std::uint32_t>> lit) {
-        if (draws.empty()) lit.emplace();
+        if (draws.empty() && !lit) lit.emplace();
         std::map<std::uint32_t, std::uint32_t> new_meshes;
         for (const LightmapInstance* draw : draws) new_meshes[draw->primitive] = draw->mesh;
         const auto [known, is_new] = meshes_.try_emplace({mesh, new_meshes, lit});
@@ -210,6 +227,8 @@ private:
     const tinygltf::Model& model_ = document_.model();
     Json root_;
     const BakedLightmaps& lightmaps_;
+    LightmapSet set_;
+    std::vector<std::uint32_t> source_nodes_;
     GlbBuilder glb_;
     GltfCopier copier_{document_, glb_};
     std::map<std::tuple<int, std::map<std::uint32_t, std::uint32_t>, std::optional<std::set<std::uint32_t>>>,
@@ -221,22 +240,8 @@ private:
 
 }  // namespace
 
-std::vector<std::byte> encode_lit_gltf(const std::filesystem::path& scene, const BakedLightmaps& lightmaps,
-                                       std::vector<std::string>& warnings) {
-    const Settings settings{.exclude_nodes = lightmaps.excluded_nodes, .lightmaps = LightmapSettings{}};
-    if (geometry_hash(load_gltf(scene, settings).scene) != lightmaps.geometry_hash) {
-        fail(
-            "{} is not the scene that was baked: its meshes or their nodes differ. Give --scene that one, or bake this "
-            "one.",
-            scene.string());
-    }
-    return within(scene.string(), [&] {
-        try {
-            return LitLevelWriter(scene, lightmaps).write(warnings);
-        } catch (const Json::exception& error) {
-            fail("a part that the bake did not need is malformed ({}). Export the level again.", error.what());
-        }
-    });
+LitGltf make_lit_gltf(const BakedScene& baked, LightmapSet set, std::vector<std::string>& warnings) {
+    return within(baked.file.string(), [&] { return LitLevelWriter(baked, set).write(warnings); });
 }
 
 }  // namespace libprobe::bake

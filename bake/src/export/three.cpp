@@ -30,7 +30,7 @@ void export_three_loader(ExportFolder& folder) {
     constexpr std::string_view source =
 #include "three_loader.inc"
         ;
-    folder.write("libprobe-three.js", std::as_bytes(std::span(source)));
+    folder.write_text("libprobe-three.js", source);
 }
 
 }  // namespace libprobe::bake

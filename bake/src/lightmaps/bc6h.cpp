@@ -31,6 +31,13 @@ int widened(int code, int bits) {
     return bits == 16 || code == 0 ? code : code == (1 << bits) - 1 ? 0xffff : ((code << 16) + 0x8000) >> bits;
 }
 
+float at_place(int first_code, int second_code, int bits, int place) {
+    const int mixed = (widened(first_code, bits) * (64 - place_weights[place]) +
+                       widened(second_code, bits) * place_weights[place] + 32) >>
+                      6;
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(mixed * 31 >> 6)));
+}
+
 struct BlockCode {
     BlockMode mode{};
     std::array<Codes, 2> ends;
@@ -91,13 +98,8 @@ public:
             (made.ends[1] - made.ends[0]).abs().maxCoeff() >= 1 << (mode.step_bits - 1))
             return made;
         for (int place = 0; place < 16; ++place) {
-            for (int c = 0; c < 3; ++c) {
-                const int mixed = (widened(made.ends[0][c], mode.end_bits) * (64 - place_weights[place]) +
-                                   widened(made.ends[1][c], mode.end_bits) * place_weights[place] + 32) >>
-                                  6;
-                made.palette[place][c] = static_cast<float>(
-                    Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(mixed * 31 >> 6)));
-            }
+            for (int c = 0; c < 3; ++c)
+                made.palette[place][c] = at_place(made.ends[0][c], made.ends[1][c], mode.end_bits, place);
         }
         made.error = 0;
         for (int i = 0; i < 16; ++i) {
@@ -152,6 +154,31 @@ Bc6hBlock encode_bc6h(const std::array<Color, 16>& texels) {
     Bc6hBlock block{pack_block(best)};
     for (int i = 0; i < 16; ++i) block.decoded[i] = to_rgb(best.palette[best.places[i]]);
     return block;
+}
+
+std::array<Rgb, 16> decode_bc6h(std::span<const std::uint32_t, 4> words) {
+    auto take = [words, at = 0](int bits) mutable {
+        int value = 0;
+        for (int bit = 0; bit < bits; ++bit, ++at) value |= static_cast<int>(words[at / 32] >> at % 32 & 1) << bit;
+        return value;
+    };
+    const auto mode = std::ranges::find(block_modes, static_cast<std::uint32_t>(take(5)), &BlockMode::number);
+    std::array<Rgb, 16> texels{};
+    if (mode == block_modes.end()) return texels;
+    std::array<int, 3> first{take(10), take(10), take(10)}, second{};
+    for (int c = 0; c < 3; ++c) {
+        second[c] = take(mode->step_bits);
+        for (int bit = mode->end_bits - 1; bit >= 10; --bit) first[c] |= take(1) << bit;
+        if (mode->step_bits == mode->end_bits) continue;
+        const int sign = 1 << (mode->step_bits - 1);
+        second[c] = (first[c] + (second[c] ^ sign) - sign) & ((1 << mode->end_bits) - 1);
+    }
+    for (int i = 0; i < 16; ++i) {
+        const int place = take(i == 0 ? 3 : 4);
+        const auto channel = [&](int c) { return at_place(first[c], second[c], mode->end_bits, place); };
+        texels[i] = {channel(0), channel(1), channel(2)};
+    }
+    return texels;
 }
 
 }  // namespace libprobe::bake

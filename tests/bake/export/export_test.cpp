@@ -1,7 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/cubemap.hpp"
+#include "core/file_format.hpp"
 #include "core/rgb9e5.hpp"
+#include "core/turned_box.hpp"
 #include "io/images.hpp"
 #include "ktx2_reader.hpp"
 #include "libprobe/bake/bake.hpp"
@@ -39,8 +41,10 @@ const std::vector<std::byte>& baked_file() {
 }
 
 struct Exported {
-    Exported(const std::string& format, const std::string& manifest_name) {
-        bake::save(folder / "level.probes", baked_file());
+    Exported(const std::string& format, const std::string& manifest_name,
+             const std::vector<std::byte>& file = baked_file())
+        : probes(*runtime::ProbeSet::load(file, {.leak_guard = false})) {
+        bake::save(folder / "level.probes", file);
         const Outcome outcome =
             run_program("probe-export", {folder / "level.probes", "--to", format, "-o", folder / "new/out", "--json"});
         REQUIRE(outcome.status == 0);
@@ -52,7 +56,7 @@ struct Exported {
 
     TemporaryFolder folder;
     json report, manifest;
-    runtime::ProbeSet probes = *runtime::ProbeSet::load(baked_file(), {.leak_guard = false});
+    runtime::ProbeSet probes;
     runtime::ReflectionSet reflections{probes};
 };
 
@@ -87,6 +91,57 @@ Rgb bevy_light(const Ktx2& voxels, const json& volume, const Vec3& position, con
         }
     }
     return sum * volume["intensity"].get<float>();
+}
+
+/// A reflection probe, by the formulas of Bevy's light_probe_iterator_next() and compute_cubemap_sample_dir().
+class BevyRegion {
+public:
+    explicit BevyRegion(const json& probe)
+        : cube_{vec3_of(probe["transform"]["translation"]), vec3_of(probe["transform"]["scale"]),
+                probe["transform"]["rotation"]},
+          falloff_(vec3_of(probe["falloff"])),
+          half_room_(vec3_of(probe["parallax_correction"])) {}
+
+    [[nodiscard]] float weight(const Vec3& position) const {
+        const Vec3 p = in_cube(position - cube_.center);
+        float least = 1;
+        for (int k = 0; k < 3; ++k) least = std::min(least, (0.5f - std::abs(p[k])) / std::max(falloff_[k], 1e-4f));
+        return std::max(least, 0.0f);
+    }
+
+    [[nodiscard]] Vec3 lookup(const Vec3& position, const Vec3& direction) const {
+        const Vec3 origin = in_cube(position - cube_.center), heading = in_cube(direction);
+        float nearest = bake::infinity;
+        for (int face = 0; face < 6; ++face) {
+            const int k = face / 2;
+            const float t = ((face % 2 == 0 ? half_room_[k] : -half_room_[k]) - origin[k]) / heading[k];
+            if (t >= 0) nearest = std::min(nearest, t);
+        }
+        const Vec3 hit = origin + heading * nearest;
+        return {hit.x, hit.y, -hit.z};
+    }
+
+private:
+    [[nodiscard]] Vec3 in_cube(const Vec3& offset) const {
+        const Vec3 v = unrotated(cube_.rotation, offset);
+        return {v.x / cube_.size.x, v.y / cube_.size.y, v.z / cube_.size.z};
+    }
+
+    TurnedBox cube_;
+    Vec3 falloff_, half_room_;
+};
+
+/// Each texel is its own direction plus 1, so that the distance between two reflections is their angle.
+std::shared_ptr<const ReflectionProbe> showing_directions(ReflectionProbe probe) {
+    probe.resolution = 32;
+    probe.inverse_depths.resize(ReflectionProbe::depth_values);
+    for (int level = 0; level < probe.levels(); ++level) {
+        for (std::size_t i = 0; i < probe.grid(level).texels(); ++i) {
+            const Vec3 d = probe.grid(level).direction(probe.grid(level).texel(i));
+            probe.texels.push_back(encode_rgb9e5({d.x + 1, d.y + 1, d.z + 1}));
+        }
+    }
+    return std::make_shared<const ReflectionProbe>(std::move(probe));
 }
 
 Rgb sample_cubemap(const Ktx2& cubemap, std::uint32_t level, const Vec3& direction) {
@@ -211,14 +266,69 @@ TEST_CASE("bevy's formula reads back the runtime's light") {
     const Ktx2 specular(exported.path(probe["specular_map"])), diffuse(exported.path(probe["diffuse_map"]));
     const float intensity = probe["intensity"];
     for (const Vec3& d : test_directions()) {
-        const Vec3 looked_up{d.x, d.y, -d.z};
+        const Vec3 looked_up = BevyRegion(probe).lookup(capture_point, d);
         for (std::uint32_t level = 0; level < 4; ++level) {
             const Rgb expected = filtered_by_brute_force(exported.reflections, d, level / 3.0f);
-            // What is left is the bilinear filter's, on faces as small as 8 x 8.
-            CHECK(relative_error(sample_cubemap(specular, level, looked_up) * intensity, expected) < 0.02f);
+            // What is left is that of two bilinear reads, on faces as small as 8 x 8.
+            CHECK(relative_error(sample_cubemap(specular, level, looked_up) * intensity, expected) < 0.03f);
         }
         CHECK(sample_cubemap(diffuse, 0, looked_up) == sample_cubemap(specular, 3, looked_up));
     }
+}
+
+TEST_CASE("bevy's formula finds each reflection where the runtime does, from the floor too, and no sky in a room") {
+    const TurnedBox turned{{20, 1.5f, 3}, {10, 3, 4}, yaw_in_degrees(30)};
+    const Box outdoors{{-30, -1, -30}, {40, 20, 30}};
+    std::vector<ReflectionProbe> probes{{.position{-1, 0.5f, 1}, .box = room},
+                                        {.position{21, 1, 3}, .box = box_around(turned), .turned_box = turned},
+                                        {.position{0, 5, 9}, .box = outdoors}};
+    BakedLevel level = *read_probe_file(baked_file());
+    level.reflection_probes.clear();
+    for (ReflectionProbe& probe : probes) level.reflection_probes.push_back(showing_directions(probe));
+    const Exported exported("bevy", "bevy.json", write_probe_file(level));
+    const json& entries = exported.manifest["reflection_probes"];
+
+    for (std::size_t i = 0; i < 2; ++i) {
+        const BevyRegion region(entries[i]);
+        const Ktx2 specular(exported.path(entries[i]["specular_map"]));
+        const TurnedBox box = i == 0 ? TurnedBox{(room.min + room.max) * 0.5f, room.max - room.min} : turned;
+        for (const Vec3& share : {Vec3{0.2f, 0.1f, -0.2f}, Vec3{-0.3f, -0.5f, 0.1f}}) {
+            const Vec3 position =
+                box.center + rotated(box.rotation, {share.x * box.size.x, share.y * box.size.y, share.z * box.size.z});
+            CHECK_THAT(region.weight(position), WithinAbs(1, 1e-4));
+            CHECK(BevyRegion(entries[2]).weight(position) < 0.005f);
+            for (Vec3 d : {Vec3{1, 1, 1}, {-3, 1, 2}, {2, 1, -1}, {-1, 4, -1}, {-5, 1, -1}}) {
+                d = d * (1 / length(d));
+                const Rgb off = sample_cubemap(specular, 0, region.lookup(position, d)) -
+                                exported.reflections.reflection(position, d, 0);
+                CHECK(to_eigen(off).matrix().norm() * 180 / pi < 1);
+            }
+        }
+    }
+    CHECK(BevyRegion(entries[2]).weight({10, -1, 10}) > 0);
+}
+
+TEST_CASE("every format follows the mix of light groups") {
+    bake::Settings settings{.volumes{{"", {{0, 0, 0}, {1, 0, 0}}}},
+                            .reflection_probes{{{{}, 16}}},
+                            .samples = 16,
+                            .light_groups{{"sky", {.color{1, 1, 1}}}}};
+    const TemporaryFolder folder;
+    bake::save(folder / "white", bake::bake({}, settings, {.threads = 1}).file);
+    for (const char* format : {"json", "ktx2", "exr", "three", "bevy"}) {
+        for (const std::string weight : {"1", "4"})
+            run_program("probe-export",
+                        {folder / "white", "--to", format, "-o", folder / weight, "--groups", "sky=" + weight});
+    }
+    std::size_t changed = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "1")) {
+        const std::string name = entry.path().filename();
+        if (name != "probes.json" && (name.ends_with(".json") || name.ends_with(".js"))) continue;
+        changed += read_file(entry.path()) != read_file(folder / "4" / name) ? 1 : 0;
+    }
+    CHECK(changed == 11);
+    CHECK_THAT(json::parse(read_file(folder / "4/probes.json"))["volumes"][0]["probes"][0]["sh"][0][0].get<float>(),
+               WithinRel(4 * 3.5449f, 0.03f));
 }
 
 TEST_CASE("probe-export names what is wrong, and writes nothing") {
@@ -239,6 +349,7 @@ TEST_CASE("probe-export names what is wrong, and writes nothing") {
     refuses("absent", "json", "out", 1, "absent");
     refuses("cut", "json", "out", 1, "cut");
     refuses("good", "unity", "out", 2, "bevy");
+    refuses("good", "godot", "out", 2, "needs --scene");
     refuses("good", "json", "cut", 1, "cannot make the folder");
     refuses("diffuse", "exr", "out", 1, "has none");
 }

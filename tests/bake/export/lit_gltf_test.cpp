@@ -2,79 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/gltf/gltf_builder.hpp"
 #include "core/rgb9e5.hpp"
 #include "core/vector_math.hpp"
 #include "ktx2_reader.hpp"
-#include "libprobe/bake/bake.hpp"
-#include "libprobe/runtime/lightmaps.hpp"
+#include "lit_export.hpp"
 
 using namespace libprobe;
 using namespace libprobe::test;
 using nlohmann::json;
 
-namespace {
-
-/// A double-sided triangle that is placed in many ways.
-struct LitExport {
-    LitExport() {
-        level.set("/materials/0/doubleSided", "true").set("/materials/0/name", R"("paint")");
-        level.set("~/attributes/NORMAL", level.add_accessor<float>({0, 0, 1, 0, 0, 1, 0, 0, 1}, 3));
-        level.set("~/attributes/TEXCOORD_0", level.add_accessor<float>({0, 0, 1, 0, 0, 1}, 2));
-        level.set("/nodes", R"([{"name": "wall", "mesh": 0, "children": [1, 2, 3, 4], "extras": {"mine": 7}},
-            {"name": "door", "mesh": 0, "translation": [2, 0, 0]},
-            {"name": "shy", "mesh": 0, "translation": [4, 0, 0], "extras": {"libprobe_lightmap": false}},
-            {"name": "fine", "translation": [6, 0, 0], "children": [5], "extras": {"libprobe_texel_size": 0.01}},
-            {"name": "crowd", "mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {}}}},
-            {"name": "poster", "mesh": 0}])");
-        level.set("/nodes/4/extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION",
-                  level.add_accessor<float>({0, 2, 0, 0, 4, 0}, 3));
-        level.set(
-            "/animations",
-            R"([{"channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}], "samplers": [{}]}])");
-        level.set("/animations/0/samplers/0/input", level.add_accessor<float>({0, 1.5f}, 1));
-        level.set("/animations/0/samplers/0/output", level.add_accessor<float>({2, 0, 0, 2, 1, 0}, 3));
-    }
-
-    void bake() {
-        const bake::Baked baked = bake::bake(level.load(settings).scene, settings);
-        lightmaps = *runtime::load_lightmaps(baked.file);
-        bake::save(level.folder() / "level.probes", baked.file);
-    }
-
-    [[nodiscard]] Outcome export_with(const std::vector<std::string>& flags = {}) const {
-        std::vector<std::string> words{level.folder() / "level.probes", "--to", "gltf",  "--scene",
-                                       level.folder() / "level.gltf",   "-o",   path("")};
-        words.insert(words.end(), flags.begin(), flags.end());
-        return run_program("probe-export", words);
-    }
-
-    [[nodiscard]] std::filesystem::path path(const std::string& name) const { return level.folder() / "lit" / name; }
-
-    GltfBuilder level;
-    bake::Settings settings{.volumes{{"", {{0, 1, 1}, {0, 1, 1}}}},
-                            .reflection_probes = bake::no_reflection_probes,
-                            .sky{.color{1, 2, 3}},
-                            .samples = 2,
-                            .lightmaps = bake::LightmapSettings{.texel_size = 0.1f, .max_size = 96, .mips = 1}};
-    Lightmaps lightmaps;
-};
-
-template <class T>
-T value_at(const std::string& bytes, std::size_t offset) {
-    T value;
-    std::memcpy(&value, &bytes.at(offset), sizeof value);
-    return value;
-}
-
-}  // namespace
-
 TEST_CASE_METHOD(LitExport, "the lit level keeps its nodes, materials and animations, and names its pages") {
     bake();
     const Outcome outcome = export_with();
     REQUIRE(outcome.err.empty());
-    const std::string glb = read_file(path("lit.glb"));
-    const json lit = json::parse(glb.substr(20, value_at<std::uint32_t>(glb, 12))), &nodes = lit["nodes"];
+    const json lit = json::parse(lit_json()), &nodes = lit["nodes"];
 
     CHECK((nodes[0]["name"] == "wall" && nodes[0]["children"] == json{1, 2, 3, 4} && nodes[0]["extras"]["mine"] == 7));
     const json& rectangle = nodes[0]["extras"]["libprobe_lightmap"];
@@ -114,10 +55,11 @@ TEST_CASE_METHOD(LitExport, "BC6H pages come back from zstd as they were") {
     settings.lightmaps = {.texel_size = 0.1f, .directional = true, .format = LightmapFormat::bc6h};
     bake();
     REQUIRE(export_with({"--zstd"}).status == 0);
-    for (const auto& [name, format, words] : {std::tuple("lightmap-0.ktx2", 143, lightmaps.pages[0].levels[0]),
-                                              std::tuple("lightmap-0.slopes.ktx2", 38, lightmaps.pages[0].slopes[0])}) {
+    for (const auto& [name, vulkan_format, words] :
+         {std::tuple("lightmap-0.ktx2", 143, lightmaps.pages[0].levels[0]),
+          std::tuple("lightmap-0.slopes.ktx2", 38, lightmaps.pages[0].slopes[0])}) {
         const std::string file = read_file(path(name));
-        CHECK((value_at<int>(file, 12) == format && value_at<int>(file, 44) == 2));
+        CHECK((value_at<int>(file, 12) == vulkan_format && value_at<int>(file, 44) == 2));
         const auto [offset, size, whole_size] = value_at<std::array<std::uint64_t, 3>>(file, 80);
         std::vector<std::uint32_t> unpacked(whole_size / 4);
         CHECK((offset + size == file.size() && size < whole_size));
@@ -177,4 +119,73 @@ TEST_CASE_METHOD(LitExport, "an export holds the mix that is asked for, and the 
     CHECK_THAT(lux.b, WithinRel(4 * decode_rgb9e5(texels[lit]).b * lightmaps.pages[0].scale, 0.01f));
     const Ktx2 occlusion(path(entry["occlusion"]));
     CHECK((occlusion.format == 37 && occlusion.texel<std::uint32_t>(lit, 0) == lightmaps.pages[0].occlusion[0][lit]));
+}
+
+TEST_CASE_METHOD(LitExport, "no export replaces the bake, the scene, a file that it names, or the settings") {
+    level.set("/images", R"([{"uri": "paint.png"}])");
+    level.folder().write("paint.png", "not read by any material");
+    use_settings(R"("samples": 2, "lightmaps": {"texel_size": 0.1})");
+    bake();
+    for (const auto& [to, input, output] : {std::array{"gltf", "level.probes", "gltf.json"},
+                                            {"gltf", "level.gltf", "lit.glb"},
+                                            {"bevy", "level.bin", "lightmap-0.bevy.ktx2"},
+                                            {"godot", "paint.png", "lit.tscn"},
+                                            {"godot", "level.json", "godot.json"}}) {
+        // The input lies where the output would, and the scene reaches it through a link.
+        format = to;
+        std::filesystem::create_directory(path(""));
+        std::filesystem::rename(level.folder() / input, path(output));
+        std::filesystem::create_symlink(path(output), level.folder() / input);
+        const std::string before = read_file(path(output));
+        CHECK_THAT(export_with().err, ContainsSubstring(std::string(output) + " is an input"));
+        CHECK((read_file(path(output)) == before));
+        std::filesystem::rename(path(output), level.folder() / input);
+        CHECK(std::filesystem::is_empty(path("")));
+    }
+    std::filesystem::rename(level.folder() / "level.probes", path("probes.json"));
+    CHECK_THAT(run_program("probe-export", {path("probes.json"), "--to", "json", "-o", path("new/..")}).err,
+               ContainsSubstring("probes.json is an input"));
+}
+
+TEST_CASE_METHOD(LitExport,
+                 "bevy gets pages of E / pi on TEXCOORD_1, in metres, with the lamps and emitters of the mix") {
+    format = "bevy";
+    level.set("/materials/0/emissiveFactor", "[1, 1, 1]");
+    level.set("/materials/0/occlusionTexture", R"({"index": 0, "texCoord": 1})");
+    level.set("/textures", "[{}]").set("/extensionsUsed", R"(["KHR_lights_punctual"])");
+    level.set("/extensions/KHR_lights_punctual/lights", R"([{"type": "point"}])");
+    level.set("/nodes/3/extensions/KHR_lights_punctual/light", 0);
+    use_settings(
+        R"("samples": 2, "lightmaps": {"texel_size": 0.1, "max_size": 96}, "unit_scale": 0.5, "sky": {"color": [1e6, 2e6, 3e6]},
+        "scene_lights": {"mode": "baked"}, "light_groups": [{"name": "sign", "nodes": ["shy"],
+        "lights": [{"type": "spot", "position": [1, 2, 3], "direction": [0.6, 0, -0.8], "intensity": 7}]}])");
+    bake();
+    const Outcome outcome = export_with({"--groups", "sign=0:3:0"});
+    CHECK_THAT(outcome.err, ContainsSubstring("\"paint\" loses its textures on UV sets past the first"));
+
+    const json manifest = json::parse(read_file(path("bevy.json")));
+    const std::vector<std::uint32_t>& texels = lightmaps.pages[0].levels[0];
+    const auto lit = static_cast<std::size_t>(std::ranges::max_element(texels) - texels.begin());
+    const Rgb texel = decode_rgb9e5(Ktx2(path(manifest["lightmaps"][0]["image"])).texel<std::uint32_t>(lit));
+    CHECK_THAT(texel.b * manifest["lightmap_exposure"].get<float>(),
+               WithinRel(decode_rgb9e5(texels[lit]).b * lightmaps.pages[0].scale / pi, 0.01f));
+    // Bevy packs the rectangle into 16 bits from 0 to 1.
+    const json nodes = json::parse(lit_json())["nodes"];
+    for (const json& node : nodes) {
+        const json rectangle = node.value("/extras/libprobe_lightmap"_json_pointer, json());
+        if (!rectangle.is_object()) continue;
+        const std::array<float, 2> low = rectangle["offset"], size = rectangle["scale"];
+        CHECK((rectangle["texCoord"] == 1 && std::min(low[0], low[1]) >= 0 &&
+               std::max(low[0] + size[0], low[1] + size[1]) <= 1));
+    }
+
+    const bake::Scene again = bake::load_gltf(path("lit.glb")).scene;
+    REQUIRE(again.lights.size() == 1);
+    const bake::Light& lamp = again.lights[0];
+    CHECK((lamp.color * lamp.intensity == Rgb{0, 21, 0} &&
+           all_near({lamp.position, lamp.direction}, {{1, 2, 3}, {0.6f, 0, -0.8f}})));
+    for (const bake::Instance& instance : again.instances) {
+        const Rgb emission = again.materials[again.meshes[instance.mesh].material].emission;
+        CHECK((emission == (instance.name == "shy" ? Rgb{0, 3, 0} : Rgb{1, 1, 1}) && instance.transform.x.x == 0.5f));
+    }
 }
