@@ -61,6 +61,7 @@ RTCRay embree_ray(const Ray& ray, Surfaces surfaces) {
 // The bits of Surfaces.
 constexpr auto solid_bit = static_cast<unsigned>(Surfaces::solid), glass_bit = static_cast<unsigned>(Surfaces::glass);
 constexpr unsigned alpha_bit = static_cast<unsigned>(Surfaces::all_but_glass) - solid_bit;
+constexpr unsigned shadowless_bit = static_cast<unsigned>(Surfaces::shown) - static_cast<unsigned>(Surfaces::all);
 
 unsigned surface_bit(const Material& material) {
     if (greatest_transmission(material) > 0) return glass_bit;
@@ -87,11 +88,15 @@ struct EmbreeShape {
 struct EmbreeInstance {
     const Triangle* triangles = nullptr;
     const EmbreeShape* shape = nullptr;
-    bool instanced = false, mirrored = false;
+    bool instanced = false, mirrored = false, casts_shadow = true;
     unsigned kind = 0;    ///< Its shape's.
     float tolerance = 0;  ///< Of an instanced shape, whose rays are rounded in both spaces.
     Affine to_world;
     Eigen::Matrix3f normal_to_world;
+
+    [[nodiscard]] unsigned mask(std::uint32_t triangle) const {
+        return casts_shadow ? shape->mask(triangle) : shadowless_bit;
+    }
 };
 
 /// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance. A ray that only solid
@@ -175,7 +180,7 @@ struct Geometry::Embree {
         return handle;
     }
 
-    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform) {
+    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform, bool casts_shadow) {
         const Material& material = scene.materials[mesh.material];
         EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(
             EmbreeShape{&scene, &mesh, surface_bit(material), transform.linear().cast<double>().determinant() < 0}));
@@ -207,7 +212,7 @@ struct Geometry::Embree {
             rtcSetGeometryIntersectFilterFunction(geometry, alpha_filter);
             rtcSetGeometryOccludedFilterFunction(geometry, alpha_filter);
         }
-        attach(parent, id, geometry, shape.mask());
+        attach(parent, id, geometry, casts_shadow ? shape.mask() : shadowless_bit);
         return shape;
     }
 
@@ -220,7 +225,7 @@ struct Geometry::Embree {
 
     const EmbreeShape& add_instanced_shape(const Mesh& mesh) {
         const SceneHandle own = new_scene();
-        EmbreeShape& shape = add_shape(own.get(), 0, mesh, Affine::Identity());
+        EmbreeShape& shape = add_shape(own.get(), 0, mesh, Affine::Identity(), true);
         rtcJoinCommitScene(own.get());
         shape.own_scene = own;
         return shape;
@@ -234,7 +239,9 @@ struct Geometry::Embree {
         placement.to_world = to_eigen(instance.transform);
         const Eigen::Matrix3f linear = placement.to_world.linear();
         placement.mirrored = linear.cast<double>().determinant() < 0;
-        if (!placement.instanced) placement.shape = &add_shape(parent, index, mesh, placement.to_world);
+        placement.casts_shadow = instance.casts_shadow;
+        if (!placement.instanced)
+            placement.shape = &add_shape(parent, index, mesh, placement.to_world, instance.casts_shadow);
         placement.triangles = placement.shape->triangles.data();
         placement.kind = placement.shape->kind;
         if (!placement.instanced) return placement.shape->bounds;
@@ -245,7 +252,7 @@ struct Geometry::Embree {
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(geometry, placement.shape->own_scene.get());
         rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement.to_world.data());
-        attach(parent, index, geometry, placement.shape->mask());
+        attach(parent, index, geometry, instance.casts_shadow ? placement.shape->mask() : shadowless_bit);
         return placement.shape->bounds.transformed(placement.to_world);
     }
 
@@ -357,7 +364,7 @@ void Geometry::for_each_triangle(const Bounds& region, Surfaces surfaces,
                                  const std::function<void(TriangleId)>& visit) const {
     std::vector<std::uint64_t> found;
     const auto collect = [&](TriangleId id) {
-        const unsigned mask = embree_->placements[id.instance].shape->mask(id.triangle);
+        const unsigned mask = embree_->placements[id.instance].mask(id.triangle);
         const bool wanted = (mask & static_cast<unsigned>(surfaces)) != 0;
         if (wanted && region.intersects(bounds_of(corners(id))))
             found.push_back(std::uint64_t{id.instance} << 32 | id.triangle);
@@ -407,7 +414,7 @@ bool Geometry::is_mirrored(std::uint32_t instance) const {
     return embree_->placements[instance].mirrored;
 }
 bool Geometry::is_solid(TriangleId id) const {
-    return (embree_->placements[id.instance].shape->mask(id.triangle) & solid_bit) != 0;
+    return (embree_->placements[id.instance].mask(id.triangle) & solid_bit) != 0;
 }
 bool Geometry::is_glass(std::uint32_t instance) const {
     return embree_->placements[instance].kind == glass_bit;

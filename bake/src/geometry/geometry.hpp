@@ -17,7 +17,8 @@ enum class Surfaces : unsigned {
     solid = 1,  ///< Opaque ones, and the closed parts of the triangles that find_solid_triangles() names.
     all_but_glass = 3,
     glass = 4,
-    all = 7,
+    all = 7,     ///< That light meets.
+    shown = 15,  ///< And those of instances that cast no shadow, which only an eye meets.
 };
 
 /// A triangle with what most hits need of it, in one cache line.

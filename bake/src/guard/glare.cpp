@@ -15,7 +15,7 @@ void add_small_emitters(const GuardScope& scope, const Vector3& point, float dis
     };
     std::map<std::uint32_t, Emitter> emitters;
     const Vector3 half = Vector3::Constant(distance);
-    scope.geometry.for_each_triangle({point - half, point + half}, Surfaces::all, [&](TriangleId id) {
+    scope.geometry.for_each_triangle({point - half, point + half}, Surfaces::shown, [&](TriangleId id) {
         if (scope.geometry.material(id.instance).emission == Rgb{}) return;
         const auto corners = scope.geometry.corners(id);
         const float area = area_vector(scope.geometry, id.instance, corners).norm();

@@ -133,7 +133,7 @@ void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart&
             const Vector3 out = along.cross(up).normalized() * std::copysign(gap, along.cross(point.normal).dot(away));
             const Vector3 above = point.position + up * step;
             if (!out.allFinite() || space.blocked(above - out, above + out)) continue;
-            const auto hit = space.geometry.intersect({above + out, -up, 2 * step}, Surfaces::all);
+            const auto hit = space.geometry.intersect({above + out, -up, 2 * step}, Surfaces::shown);
             if (!hit) continue;
             const bool is_back = hit->normal.dot(up) < 0;
             const auto [other, other_polygon] = finder.find(*hit, is_back);

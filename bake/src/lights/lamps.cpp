@@ -155,8 +155,10 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
     if (scene.materials[point.mesh.material].double_sided) cosine = std::abs(cosine);
     if (!(cosine > 1e-6f)) return {};
     const float density = distance * distance / (cosine * emitter.area);
+    const bool can_be_hit = scene.instances[emitter.id.instance].casts_shadow;
     return {direction, distance * (1 - 1e-5f) - 2 * triangle.tolerance / cosine,
-            emission(scene, point) * tint(emitter.id.instance) * (coverage(scene, point) / density), density};
+            emission(scene, point) * tint(emitter.id.instance) * (coverage(scene, point) / density),
+            can_be_hit ? density : infinity};
 }
 
 LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector3& normal, float choice,

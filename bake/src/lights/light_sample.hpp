@@ -10,7 +10,7 @@ struct LightSample {
     float distance = infinity;  ///< As far as a shadow ray must be clear.
     /// Radiance over the density of the sample: an estimate of the lux on a surface that faces the light.
     Color light = Color::Zero();
-    /// Per steradian. Infinite for a punctual light, which no ray can hit by chance.
+    /// Per steradian. Infinite for a light that no ray can hit by chance: one that is punctual, or casts no shadow.
     float density = infinity;
 };
 

@@ -10,7 +10,7 @@ void gather_with(const SurfaceLight& surfaces, Ray ray, std::uint64_t sequence, 
     const Vector3 eye = ray.origin;
     Color tint = Color::Ones();
     Sampler panes(~sequence, first);
-    while (const auto hit = geometry.intersect(ray, Surfaces::all)) {
+    while (const auto hit = geometry.intersect(ray, Surfaces::shown)) {
         const Surface surface = read_surface(geometry, ray, *hit);
         if (surface.transmission > 0 && panes.next_1d() < surface.transmission) {
             tint *= surface.base_color;

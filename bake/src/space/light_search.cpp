@@ -10,8 +10,9 @@ constexpr int steps_per_walk = 8;
 
 /// Takes `ray` to the next surface and off it again. Returns whether it met light on the way.
 bool step_meets_light(const Space& space, Ray& ray, Sampler& sampler) {
-    const auto hit = space.geometry.intersect(ray, Surfaces::all);
-    if (!hit) return true;
+    const auto hit = space.geometry.intersect(ray, Surfaces::shown);
+    // Like glass, what casts no shadow may have light behind it.
+    if (!hit || !space.geometry.scene().instances[hit->id.instance].casts_shadow) return true;
     const bool behind = hit->normal.dot(ray.direction) > 0;
     const Material& material = space.geometry.material(hit->id.instance);
     // Stopping short along the ray cannot cross a second surface, as stepping off this one could. A ray that grazes

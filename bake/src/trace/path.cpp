@@ -29,7 +29,7 @@ public:
 
     CameraSample trace(const Ray& ray, const Departure& from, const PathState& state, Sampler& sampler,
                        Bounces bounces) {
-        return walk(ray, cast(ray), from, state, sampler, bounces);
+        return walk(ray, cast(ray, from), from, state, sampler, bounces);
     }
 
     /// Extra rays for the reflected light of the bright patches. One counts only if it lands in the very patch that it
@@ -56,9 +56,10 @@ public:
     }
 
 private:
-    std::optional<Hit> cast(const Ray& ray) {
+    std::optional<Hit> cast(const Ray& ray, const Departure& from) {
         ++context_.rays;
-        return geometry_.intersect(ray, Surfaces::all);
+        const bool is_from_camera = from.density == infinity;
+        return geometry_.intersect(ray, is_from_camera ? Surfaces::shown : Surfaces::all);
     }
 
     [[nodiscard]] std::optional<std::uint32_t> patch_at(const Ray& ray, const Hit& hit) const {
@@ -70,7 +71,7 @@ private:
 
     [[gnu::noinline]] Color reflected_by_patch(std::uint32_t patch, const Ray& ray, std::uint32_t depth,
                                                Sampler& sampler) {
-        const auto hit = cast(ray);
+        const auto hit = cast(ray, {});
         if (!hit || patch_at(ray, *hit) != patch) return Color::Zero();
         return total_light(
             walk(ray, hit, {}, {.importance = importance_at_patch, .depth = depth}, sampler, Bounces::all));
@@ -94,9 +95,8 @@ private:
     /// - N is sample_lights(). A light can be both sampled and hit, so each way gets the power heuristic's weight, of
     ///   which w_hit is the second (Veach and Guibas, "Optimally Combining Sampling Techniques", 1995).
     /// - P is sample_patches(): extra rays to bright patches, at a rate a per steradian that grows with `aiming`.
-    /// Bounce
-    ///   rays go the same way at the rate b = survival density. The balance heuristic gives an extra ray a / (a + b)
-    ///   of what the patch reflects, and leaves the bounce ray `share` = b / (a + b). Outside a patch a = 0.
+    ///   Bounce rays go the same way at the rate b = survival density. The balance heuristic gives an extra ray a / (a
+    ///   + b) of what the patch reflects, and leaves the bounce ray `share` = b / (a + b). Outside a patch a = 0.
     /// - `survival` is the chance in Russian roulette (Arvo and Kirk, "Particle Transport and Image Synthesis", 1990).
     ///   It follows `importance`, the share of a typical first ray's worth that the vertex can still reflect, so that
     ///   survivors weigh alike. A path that `share` has thinned is about to bring much light, and `promise` makes up
@@ -107,7 +107,7 @@ private:
     LIBPROBE_FLATTEN CameraSample walk(Ray ray, std::optional<Hit> hit, Departure from, PathState path,
                                        Sampler& sampler, Bounces bounces) {
         CameraSample result;
-        for (bool is_first = true;; hit = cast(ray), ++path.depth) {
+        for (bool is_first = true;; hit = cast(ray, from), ++path.depth) {
             Color& seen = is_first ? result.emitted : result.indirect;
             if (!hit) {
                 seen += path.throughput * light_of_sky(ray, from);

@@ -91,6 +91,17 @@ TEST_CASE("a pale furnace keeps every bounce: emission / (1 - albedo)") {
     CHECK(std::abs(outcome.bias) < asked_error / 3);  // All share the solve's noise, which is at most half the error.
 }
 
+TEST_CASE("a glowing dome that casts no shadow adds its light to the sky's") {
+    Scene scene;
+    add_box(scene, cube(20), grey(0.9f, white * 2), Facing::inward);
+    scene.instances[0].casts_shadow = false;
+    add_quads(scene, {face(cube(2), 1, 0, Facing::inward)}, grey(1));  // Under even light, white is not seen.
+    const Measured outcome = bake_against(scene, solved_in(cube(1.6f), {5, 5, 5}, {.sky{.color = white}}),
+                                          [&](const Vec3&) { return uniform_light(white * 3); });
+    CHECK(outcome.rms < allowed_error);
+    CHECK(std::abs(outcome.bias) < asked_error / 3);
+}
+
 TEST_CASE("no light crosses a wall of 1 cm, with 10,000 times as much outside") {
     const Transform turn{{0.8f, 0, -0.6f}, {0, 1, 0}, {0.6f, 0, 0.8f}};
     Settings settings = solved_in({{-4, 0.3f, -4}, {4, 2.7f, 4}}, {9, 3, 9}, {.sky{.color = white * 40}});

@@ -213,3 +213,21 @@ TEST_CASE("paths end in a sealed room of albedo 1") {
     CHECK(probe.sh == RadianceSh{});
     CHECK(probe.rays < 500'000);
 }
+
+TEST_CASE("what casts no shadow hides neither sky nor lamp, and is still seen") {
+    const int copies = GENERATE(1, 400);  // So many are instanced.
+    Scene scene;
+    add_wide_floor(scene, grey(0.5f), -1);
+    add_box(scene, cube(0.5f), grey(0.9f), Facing::inward);
+    scene.instances[1].casts_shadow = false;
+    for (int i = 1; i < copies; ++i)
+        scene.instances.push_back({.mesh = 1, .transform{.translation{static_cast<float>(i), -5, 0}}});
+    Settings settings = white_sky;
+    settings.lights = {{.type = LightType::directional, .mode = LightMode::baked, .intensity = pi}};
+    expect_light(scene, settings, {}, sum_of(uniform_light(white), light_from({0, 1, 0}, white * pi)));
+
+    const World world(scene, settings);
+    Sampler sampler(0, 0);
+    CHECK_THAT(world.tracer().trace_camera_ray({Vector3::Zero(), Vector3::UnitX()}, sampler).surface.distance,
+               WithinAbs(0.5, 1e-3));
+}

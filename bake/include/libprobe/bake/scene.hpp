@@ -96,7 +96,7 @@ struct Instance {
     LightmapUse lightmap = LightmapUse::automatic;
     std::optional<float> texel_size;  ///< Metres, in place of that of the settings.
     std::string light_group;          ///< That of its emission. Empty: it is always on.
-    /// false: direct light passes through it, and it is no wall to the leak guard. It still reflects and emits.
+    /// false: all light passes through it. It still emits, has its lightmap, and shows in reflection probes.
     bool casts_shadow = true;
 };
 
