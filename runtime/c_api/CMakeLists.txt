@@ -1,4 +1,4 @@
-# libprobe::c, the shared library libprobe.so. It holds the whole runtime, and exports only the functions of probe.h.
+# libprobe::c, the shared library libprobe.so. It holds the whole runtime, and exports only the C functions.
 add_library(libprobe_c SHARED light_groups.cpp lightmaps.cpp probe.cpp stream.cpp)
 add_library(libprobe::c ALIAS libprobe_c)
 libprobe_configure(libprobe_c)

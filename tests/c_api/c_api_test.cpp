@@ -171,7 +171,7 @@ TEST_CASE_METHOD(BothApis, "null pointers, unknown flags and indices out of rang
              libprobe_load_file(nullptr, 0, &set, nullptr, 0),
              libprobe_load_memory(nullptr, 8, 0, &set, nullptr, 0),
              libprobe_load_memory(file.data(), file.size(), 0, nullptr, nullptr, 0),
-             libprobe_load_memory(file.data(), file.size(), 4, &set, nullptr, 0),
+             libprobe_load_memory(file.data(), file.size(), 0x100, &set, nullptr, 0),
              libprobe_sample(nullptr, &c_place, 1, &light),
              libprobe_sample(set, nullptr, 1, &light),
              libprobe_irradiance(&light, nullptr, &color),

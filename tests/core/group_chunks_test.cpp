@@ -15,7 +15,8 @@ TEST_CASE("the frozen file with light groups opens whole, and is written back as
     const LightGroups& groups = *level->groups;
     CHECK(groups.names == std::vector<std::string>{"moon", "lamp", "sun_0", "sun_1", "day_sky"});
     CHECK((groups.sun_path.value_or(SunPath{}).steps == 2 && groups.cubemaps.at(0).size() == 5));
-    CHECK((groups.pages.at(0).at(0).size() == 5 && level->lightmaps->pages[0].occlusion.size() == 1));
+    CHECK(groups.pages.at(0).at(0).size() == 3);  // A flat floor gets no bounced sunlight.
+    CHECK(level->lightmaps->pages[0].occlusion.size() == 1);
     const Volume& volume = *level->volumes.at(0);
     REQUIRE((volume.light.occlusion && volume.bricks && volume.bricks->regions.at(0)->light.layers));
     std::array<Rgb, 6> moon_alone{{{1, 1, 1}}};
@@ -25,7 +26,12 @@ TEST_CASE("the frozen file with light groups opens whole, and is written back as
 
     std::vector<std::byte> bytes(file_size(frozen));
     std::ifstream(frozen, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-    CHECK((write_probe_file(*level) == bytes));
+    const std::vector<std::byte> again = write_probe_file(*level);
+    auto chunks = *split_chunks(bytes);
+    chunks.pop_back();  // The stamp of probe-bake.
+    CHECK(std::ranges::equal(chunks, *split_chunks(again), [](const Chunk& a, const Chunk& b) {
+        return a.type == b.type && std::ranges::equal(a.payload, b.payload);
+    }));
 }
 
 TEST_CASE("a layer that names what the file lacks is refused") {

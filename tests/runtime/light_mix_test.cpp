@@ -91,7 +91,8 @@ TEST_CASE_METHOD(GroupedStreet, "each of a row of mixes is right, and leaves the
         mix = its_mix;
         CHECK(holds_mix(probes));
     }
-    CHECK(runtime::mixed(*runtime::ProbeSet::load(file, {.leak_guard = false}), mix).sample({39, 1, 1}).c[0].b > 0);
+    const runtime::ProbeSet unguarded = runtime::mixed(*runtime::ProbeSet::load(file, {.leak_guard = false}), mix);
+    CHECK(unguarded.probe(0, 81 * 5 * 5 - 1).sh.c[0].b == 2 * mix.weight(1).b);
 }
 
 TEST_CASE_METHOD(GroupedStreet, "a switch takes as many steps as it reaches far, and shows only when it is whole") {
@@ -143,8 +144,13 @@ TEST_CASE_METHOD(GroupedStreet, "threads query while another mixes", "[threads]"
     runtime::LightMixer mixer(baked);
     mix.set(0, 0), mix.set(1, 1);
     mixer.update(mix);
-    const Vec3 here{30, 1, 1.9f}, there{38, 1.5f, 2};
+    const auto lit_point = [&](float x) {
+        while (x < 40 && !(mixer.probes().sample({x, 1, 2}).c[0].r > 0)) x += 0.25f;
+        return Vec3{x, 1, 2};
+    };
+    const Vec3 here = lit_point(0), there = lit_point(here.x + 10);
     const float ratio = mixer.probes().sample(here).c[0].r / mixer.probes().sample(there).c[0].r;
+    REQUIRE(std::isnormal(ratio));
     std::atomic<bool> is_over = false, is_torn = false;
     std::thread reader([&] {
         while (!is_over) {

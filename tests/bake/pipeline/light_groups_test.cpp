@@ -47,8 +47,7 @@ TEST_CASE("a mix equals a fresh bake of that light, in probes, reflections and l
     bake::Settings fresh{.volumes{{"", {{-1.5f, 0.7f, -1.5f}, {1.5f, 1.4f, 1.5f}}}},
                          .reflection_probes = std::vector{bake::ReflectionPlacement{{0, 1, 0}, 16}},
                          .lights{sun},
-                         .error = 0.1f,
-                         .max_samples = 4096,
+                         .error = 0.05f,
                          .lightmaps = bake::LightmapSettings{.texel_size = 0.4f, .directional = true, .mips = 1}};
     bake::Settings grouped = fresh;
     grouped.light_groups = {{"sky", {.color{1000, 1000, 1000}}}, {"lamp", {}, {lamp}, {}, {}}};
@@ -76,7 +75,7 @@ TEST_CASE("a mix equals a fresh bake of that light, in probes, reflections and l
                           &other = *wanted.snapshot()->reflection_probes[0];
     for (std::size_t i = 0; i < own.texels.size(); ++i)
         reflections.add(decode_rgb9e5(own.texels[i]) * own.scale, decode_rgb9e5(other.texels.at(i)) * other.scale);
-    CHECK(reflections.value() < fresh.error);
+    CHECK(reflections.value() < std::hypot(fresh.error, fresh.error));
 
     auto mixer = runtime::LightmapMixer::load(baked.file);
     REQUIRE(mixer);
@@ -100,7 +99,8 @@ TEST_CASE("a mix equals a fresh bake of that light, in probes, reflections and l
     for (std::size_t i = 0; i < weights.size(); ++i) mix.set(i, weights[i]);
     while (!mixer->update(mix, 100)) REQUIRE(mixer->changes().empty());
     CHECK(mixer->changes().size() == 2);
-    CHECK(compare(*runtime::load_lightmaps(truth.file), texels) < fresh.error);
+    // A slope weighs each ray by its tangent, which about doubles the spread.
+    CHECK(compare(*runtime::load_lightmaps(truth.file), texels) < 2 * fresh.error);
     CHECK(texels.value() <
           std::hypot(baked.report.lightmaps.value().rms_error, truth.report.lightmaps.value().rms_error));
 }
