@@ -1,23 +1,18 @@
 #!/usr/bin/env python3
-"""Makes the README's pictures of the example level, beside this script. Needs the viewer, and Pillow."""
+"""Makes the manual's pictures of the example level, beside this script. Needs the viewer, and Pillow."""
 
 import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
 
 FOLDER = Path(__file__).resolve().parent
-
-PICTURES: dict[str, list[str]] = {
-    "flat-ambient": ["--flat-ambient"],
-    "probes": ["--show-lightmaps", "off"],
-    "lightmaps": [],
-    "probe-view": ["--show-lightmaps", "off", "--probes", "irradiance", "--slice", "y=0.75", "--weights"],
-    "reference": ["--reference", "--paths", "256"],
-}
+CHARACTER = ["--character", "-2.55,1,2.95"]
+DAYLIGHT = ["--exposure", "-1.2"]
 
 # The automatic probes do not set the gallery apart from the courtyard that it opens on.
 REFLECTION_PROBES = [
@@ -27,25 +22,83 @@ REFLECTION_PROBES = [
 ]
 
 
+class Bake:
+    """The example level, baked with one of its settings files and some changes to it."""
+
+    def __init__(self, build: Path, scratch: Path, settings: str, changes: dict[str, object], *flags: str) -> None:
+        self.programs, self.folder = build / "bin", Path(tempfile.mkdtemp(dir=scratch))
+        changed, baked = self.folder / "level.json", self.folder / "level.probes"
+        changed.write_text(json.dumps(json.loads((build / "example" / settings).read_text()) | changes))
+        scene = build / "example/level.glb"
+        subprocess.run([self.programs / "probe-bake", scene, "-c", changed, "-o", baked, *flags], check=True)
+        self.files: list[str | Path] = [scene, baked, "-c", changed]
+
+    def picture(self, *flags: str, size: str = "720x405") -> Image.Image:
+        shot = self.folder / "shot.png"
+        command = [self.programs / "probe-view", *self.files, "--size", size, "--screenshot", shot, *flags]
+        subprocess.run(command, check=True)
+        with Image.open(shot) as picture:
+            return picture.convert("RGB")
+
+
+def save(name: str, *pictures: Image.Image) -> None:
+    """Side by side."""
+    gap, (width, height) = 4, pictures[0].size
+    strip = Image.new("RGB", (len(pictures) * (width + gap) - gap, height), "white")
+    for index, picture in enumerate(pictures):
+        strip.paste(picture, (index * (width + gap), 0))
+    strip.save(FOLDER / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
+
+
+def lightmaps(build: Path, scratch: Path) -> None:
+    changes: dict[str, object] = {"reflection_probes": REFLECTION_PROBES, "lightmaps": {"texel_size": 0.12}}
+    # Finer than the example's own spacing, since here the probes light the walls too.
+    final = Bake(build, scratch, "level.json", changes, "--spacing", "0.5")
+    preview = Bake(build, scratch, "level.json", changes, "--preview")
+    view, probes_alone = [*CHARACTER, *DAYLIGHT], ["--show-lightmaps", "off"]
+    save("lightmaps", final.picture(*view))
+    save("reference", final.picture(*view, "--reference", "--paths", "256"))
+    save("flat-ambient", final.picture(*view, "--flat-ambient"))
+    save("probes", final.picture(*view, *probes_alone))
+    save("probe-view", final.picture(*view, *probes_alone, "--probes", "irradiance", "--slice", "y=0.75", "--weights"))
+    save("charts", *(final.picture(*view, "--show-lightmaps", shown, size="480x270") for shown in ("charts", "light")))
+    save("preview-and-final", *(bake.picture(*view, size="480x270") for bake in (preview, final)))
+
+
+def day_and_night(build: Path, scratch: Path) -> None:
+    changes: dict[str, object] = {"reflection_probes": REFLECTION_PROBES[:2], "lightmaps": {"texel_size": 0.25}}
+    bake = Bake(build, scratch, "day-and-night.json", changes, "--error", "0.06")
+    mixes = [
+        ["--hour", "7", *DAYLIGHT],
+        ["--hour", "10", *DAYLIGHT],
+        ["--hour", "17.5", "--exposure", "0"],
+        ["--hour", "23", "--groups", "lanterns=1", "--exposure", "2"],
+        ["--hour", "23", "--groups", "desk=0,study=0", "--exposure", "4"],
+    ]
+    save("day-and-night", *(bake.picture(*CHARACTER, *mix, size="280x280") for mix in mixes))
+
+
+def probes(build: Path, scratch: Path) -> None:
+    volume = {"min": [-10, 0, -8], "max": [10, 4, 8], "spacing": 4, "adaptive": {"min_spacing": 0.25}}
+    bricks = Bake(build, scratch, "level.json", {"volumes": [volume]}, "--no-reflections", "--error", "0.06")
+    above = ["--camera", "0,19,9", "--look-at", "0,0,0.5", "--slice", "y=1.5", "--cut", "--no-character"]
+    save("bricks", bricks.picture(*above, "--bricks", *DAYLIGHT))
+    grid = Bake(build, scratch, "level.json", {}, "--no-reflections")
+    store = ["--camera", "-5.6,1.6,3.1", "--look-at", "-9.5,1.1,6.5", "--exposure", "1", "--no-character"]
+    save("leak", *(grid.picture(*store, *guard, size="480x270") for guard in (["--no-leak-guard"], [])))
+
+
+SETS: dict[str, Callable[[Path, Path], None]] = {each.__name__: each for each in (lightmaps, day_and_night, probes)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", nargs="?", type=Path, default=FOLDER.parent.parent / "build", help="the build folder")
-    build: Path = parser.parse_args().build
-    scene = str(build / "example/level.glb")
-    example = json.loads((build / "example/level.json").read_text())
-
+    parser.add_argument("--only", choices=SETS, help="one set of pictures")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        baked, shot = f"{scratch}/level.probes", f"{scratch}/shot.png"
-        changes = {"reflection_probes": REFLECTION_PROBES, "lightmaps": {"texel_size": 0.12}}
-        Path(f"{scratch}/level.json").write_text(json.dumps({**example, **changes}))
-        settings = ["-c", f"{scratch}/level.json"]
-        # Finer than the example's own spacing, since here the probes light the walls too.
-        subprocess.run([str(build / "bin/probe-bake"), scene, *settings, "--spacing", "0.5", "-o", baked], check=True)
-        view = [str(build / "bin/probe-view"), scene, baked, *settings, "--size", "720x405", "--exposure", "-1.2"]
-        for name, flags in PICTURES.items():
-            subprocess.run([*view, "--character", "-2.55,1,2.95", "--screenshot", shot, *flags], check=True)
-            with Image.open(shot) as picture:
-                picture.convert("RGB").save(FOLDER / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
+        for name in [arguments.only] if arguments.only else SETS:
+            SETS[name](arguments.build, Path(scratch))
 
 
 if __name__ == "__main__":
