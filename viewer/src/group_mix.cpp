@@ -2,6 +2,7 @@
 
 #include "core/baked_level.hpp"
 #include "core/light_groups.hpp"
+#include "core/lightmap_chunks.hpp"
 
 namespace libprobe::viewer {
 
@@ -9,7 +10,8 @@ GroupMix::GroupMix(std::shared_ptr<const Level> level, std::shared_ptr<const Bak
     : level_(std::move(level)),
       baked_(std::move(baked)),
       table_(baked_->probes().snapshot()->groups ? baked_->probes().snapshot() : level_->world.groups()),
-      mix_(runtime::ProbeSet(table_)) {
+      mix_(runtime::ProbeSet(table_)),
+      mixer_(baked_->probes()) {
     if (table_->groups->sun_path) hour_ = level_->settings.time_of_day.value_or(bake::TimeOfDay{}).hour;
 }
 
@@ -47,10 +49,23 @@ bake::GroupChoice GroupMix::choice() const {
     return chosen;
 }
 
-FrameLight GroupMix::light() const {
-    const bool is_mixed = !is_default_ && baked_->probes().snapshot()->groups;
+runtime::ProbeSet GroupMix::mixed() {
+    mixer_.update(mix_);
+    const auto level = std::make_shared<BakedLevel>(*mixer_.probes().snapshot());
+    if (level->lightmaps) {
+        const auto pages = std::make_shared<BakedLightmaps>();
+        pages->pages = level->lightmaps->pages;
+        const runtime::ProbeSet alone(
+            std::make_shared<BakedLevel>(BakedLevel{.lightmaps = pages, .groups = level->groups}));
+        level->lightmaps = mixed_level(alone, mix_).snapshot()->lightmaps;
+    }
+    return runtime::ProbeSet(level);
+}
+
+FrameLight GroupMix::light() {
+    const BakedLevel& level = *baked_->probes().snapshot();
     return {level_->world.lighting(choice()),
-            is_mixed ? std::make_shared<BakedLight>(mixed_level(baked_->probes(), mix_)) : baked_};
+            !is_default_ && level.groups ? std::make_shared<BakedLight>(mixed()) : baked_, level.lightmaps};
 }
 
 }  // namespace libprobe::viewer

@@ -25,13 +25,16 @@ public:
     [[nodiscard]] bool follows_hour(std::size_t group) const;
 
     [[nodiscard]] bake::GroupChoice choice() const;
-    [[nodiscard]] FrameLight light() const;
+    [[nodiscard]] FrameLight light();
 
 private:
+    [[nodiscard]] runtime::ProbeSet mixed();
+
     std::shared_ptr<const Level> level_;
     std::shared_ptr<const BakedLight> baked_;
     Snapshot table_;
     runtime::LightMix mix_;
+    runtime::LightMixer mixer_;
     std::optional<float> hour_;
     bool is_default_ = true;
 };

@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "core/baked_level.hpp"
+#include "core/lightmap_chunks.hpp"
 #include "light_sources.hpp"
 
 namespace libprobe::viewer {
@@ -98,6 +100,7 @@ void Session::poll(const Vector3& focus) {
     if (news.light && groups_->mix().size() > 0) {
         show(news.light);
     } else if (news.light) {
+        light_.lightmap_layout = news.light->probes().snapshot()->lightmaps;
         light_.baked = std::move(news.light);
         ++revision_;
     }

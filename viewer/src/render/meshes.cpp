@@ -125,23 +125,27 @@ LevelMeshes::LevelMeshes(const bake::Scene& scene) : scene_(scene), instances_by
     }
 }
 
-void LevelMeshes::set_lightmaps(const std::shared_ptr<const Lightmaps>& lightmaps, LightmapView view) {
+void LevelMeshes::set_lightmaps(const std::shared_ptr<const Lightmaps>& layout,
+                                const std::shared_ptr<const Lightmaps>& light, LightmapView view) {
     lightmap_view_ = LightmapView::off;
-    if (!lightmaps) return;
-    if (lightmaps != lightmaps_) {
+    if (!layout || !light) return;
+    if (light != uploaded_pages_) {
+        pages_ = std::vector<gl::LightmapTextures>(light->pages.begin(), light->pages.end());
+        uploaded_pages_ = light;
+    }
+    if (layout != lightmaps_) {
         lightmaps_ = nullptr;
-        pages_ = std::vector<gl::LightmapTextures>(lightmaps->pages.begin(), lightmaps->pages.end());
         lit_meshes_.clear();
         lit_draws_.assign(scene_.instances.size(), {});
-        for (const LightmapInstance& draw : lightmaps->instances) {
+        for (const LightmapInstance& draw : layout->instances) {
             if (draw.instance >= lit_draws_.size())
                 throw bake::Error("the lightmaps name an instance that the scene lacks. Bake again.");
             lit_draws_[draw.instance].push_back(&draw);
             if (lit_meshes_.contains(draw.mesh)) continue;
-            const LitMesh lit(scene_.meshes[scene_.instances[draw.instance].mesh], lightmaps->meshes[draw.mesh]);
+            const LitMesh lit(scene_.meshes[scene_.instances[draw.instance].mesh], layout->meshes[draw.mesh]);
             lit_meshes_.try_emplace(draw.mesh, lit.mesh, lit.islands);
         }
-        lightmaps_ = lightmaps;
+        lightmaps_ = layout;
     }
     lightmap_view_ = view;
 }

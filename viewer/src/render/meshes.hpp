@@ -47,8 +47,9 @@ public:
     /// Keeps a reference to `scene`.
     explicit LevelMeshes(const bake::Scene& scene);
 
-    /// From now on, the G-buffer shows these, which may be null.
-    void set_lightmaps(const std::shared_ptr<const Lightmaps>& lightmaps, LightmapView view);
+    /// From now on, the G-buffer shows the pages of `light` on the meshes of `layout`. Both may be null.
+    void set_lightmaps(const std::shared_ptr<const Lightmaps>& layout, const std::shared_ptr<const Lightmaps>& light,
+                       LightmapView view);
     /// Empty, or what multiplies the emission of each instance.
     void set_emitter_tints(std::vector<Rgb> tints) { emitter_tints_ = std::move(tints); }
 
@@ -74,7 +75,7 @@ private:
     bool has_see_through_ = false;
     std::vector<Rgb> emitter_tints_;
 
-    std::shared_ptr<const Lightmaps> lightmaps_;
+    std::shared_ptr<const Lightmaps> lightmaps_, uploaded_pages_;
     LightmapView lightmap_view_ = LightmapView::off;
     std::vector<gl::LightmapTextures> pages_;
     std::map<std::uint32_t, GpuMesh> lit_meshes_;

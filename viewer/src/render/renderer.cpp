@@ -68,7 +68,7 @@ void Renderer::resize(Size size) {
 void Renderer::render(const View& view, const FrameLight& light, Size size) {
     resize(size);
     light_textures_.update(light.baked->probes(view.switches.leak_guard));
-    meshes_.set_lightmaps(light.baked->probes().snapshot()->lightmaps,
+    meshes_.set_lightmaps(light.lightmap_layout, light.baked->probes().snapshot()->lightmaps,
                           view.switches.flat_ambient ? LightmapView::off : view.switches.lightmaps);
     meshes_.set_emitter_tints(light.emitter_tints);
     glEnable(GL_DEPTH_TEST);
