@@ -161,12 +161,12 @@ std::string lit_scene(const BakedLevel& level, const DrawnLight& drawn, std::spa
 )",
                                    environment(drawn.sky, light_scale, exposure));
     for (const MeshNode& node : nodes) {
-        if (!node.lightmap || node.is_under_skeleton) continue;
+        if (node.is_under_skeleton) continue;
         const std::string path = "Level/" + node.path;
         const std::size_t slash = path.rfind('/');
-        constexpr int static_gi = 1;
+        constexpr int static_gi = 1, dynamic_gi = 2;  // Only a dynamic mesh is lit by the probes.
         text += fmt::format("\n[node name={} parent={}]\ngi_mode = {}\n", string(path.substr(slash + 1)),
-                            string(path.substr(0, slash)), static_gi);
+                            string(path.substr(0, slash)), node.lightmap ? static_gi : dynamic_gi);
     }
     text += R"(
 [node name="LightmapGI" type="LightmapGI" parent="."]
@@ -185,8 +185,8 @@ environment = SubResource("environment")
     return text + "\n[editable path=\"Level\"]\n";
 }
 
-/// Meshes are dynamic, and so lit by the probes, unless the scene gives them a lightmap. Godot must neither rename
-/// nodes for their suffixes, nor round the lightmap coordinates, nor merge vertices across charts.
+/// Meshes are dynamic, for the skinned ones, which the scene cannot name. Godot must neither rename nodes for their
+/// suffixes, nor round the lightmap coordinates, nor simplify meshes across charts.
 constexpr std::string_view import_settings = R"([remap]
 
 importer="scene"

@@ -54,6 +54,11 @@ public:
         std::map<std::uint32_t, std::map<std::uint32_t, Draws>> by_node_and_copy;
         for (const LightmapInstance& draw : lightmaps_.instances)
             by_node_and_copy[draw.node][draw.copy].push_back(&draw);
+        for (std::uint32_t node = 0; node < model_.nodes.size() && set_ == LightmapSet::second; ++node) {
+            if (model_.nodes[node].mesh >= 0 &&
+                gltf::find_extension(document_.json("nodes", node), "EXT_mesh_gpu_instancing"))
+                by_node_and_copy.try_emplace(node);
+        }
         // A mesh keeps its number: as it is if any node still shows it so, and otherwise in its first new form.
         for (std::uint32_t node = 0; node < model_.nodes.size(); ++node) {
             if (model_.nodes[node].mesh >= 0 && !by_node_and_copy.contains(node))
@@ -215,7 +220,8 @@ private:
             Json kept = Json::array();
             for_each_item(list, [&](const Json& name) {
                 if (name != "KHR_draco_mesh_compression" && name != "EXT_meshopt_compression" &&
-                    name != "KHR_meshopt_compression" && name != "KHR_mesh_quantization")
+                    name != "KHR_meshopt_compression" && name != "KHR_mesh_quantization" &&
+                    (name != "EXT_mesh_gpu_instancing" || set_ != LightmapSet::second))
                     kept.push_back(name);
             });
             root_.erase(list);

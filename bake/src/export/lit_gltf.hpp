@@ -17,6 +17,7 @@ struct LitGltf {
 enum class LightmapSet {
     first_unread,  ///< The first that no material of the mesh reads, and at least 1.
     /// As Godot and Bevy need it: TEXCOORD_1, on every primitive of a lightmapped node. The others go to a child.
+    /// Neither engine reads GPU instances, so those with no lightmap become nodes too.
     second,
 };
 

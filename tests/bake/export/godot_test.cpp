@@ -88,6 +88,9 @@ TEST_CASE_METHOD(GodotExport,
     bake();
     REQUIRE(export_with().err.empty());
     CHECK(light_scale() < 1e-4f);
+    CHECK(lit_json().find("EXT_mesh_gpu_instancing") == std::string::npos);
+    CHECK_THAT(read_file(path("lit.tscn")),
+               ContainsSubstring("\"crowd (copy 1)\" parent=\"Level/wall/crowd\"]\ngi_mode = 2"));
     CHECK(read_file(path("lit.tscn")).find("Light3D") == std::string::npos);
 
     const LightmapMesh& mesh = lightmaps.meshes[lightmaps.instances[0].mesh];
