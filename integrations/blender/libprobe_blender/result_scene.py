@@ -1,0 +1,271 @@
+"""A scene that shows a bake as an engine would: the exported level, lit by its files and by the lamps' direct light."""
+import json
+import math
+import struct
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from .baking import Result
+from .borrowing import Borrowed
+from .glb import Y_UP
+from .problems import Failure
+from .shader_nodes import add_node, principled_input, surface_of
+
+Array = NDArray[Any]
+
+SOURCE = "libprobe_source"
+"""The property of a result scene, and of each data-block that was made for it, that names the scene that was baked."""
+_LIGHTMAP_UVS, _PROBE_LIGHT = "libprobe lightmap", "libprobe probes"
+_KINDS = ("scenes", "collections", "objects", "meshes", "materials", "images", "lights", "cameras", "worlds",
+          "node_groups")
+_MOST_VERTICES = 2_000_000
+_MOST_SPHERES = 4000
+_LONGEST_EDGE = 0.5
+"""Metres, on a mesh that the probes light at its vertices. It is cut until then, or until it has so many edges:"""
+_MOST_EDGES = 20_000
+
+
+def _blocks() -> set[Any]:
+    return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
+
+
+def remove(source_name: str) -> None:
+    bpy.data.batch_remove([block for block in _blocks() if block.get(SOURCE) == source_name])
+
+
+def show(context: Any, baked_scene: Any, result: Result) -> None:
+    """Replaces the earlier result of that scene, and makes the new one the window's scene."""
+    window = context.window
+    earlier_name = window.scene.get(SOURCE, baked_scene.name)
+    window.scene = baked_scene
+    remove(earlier_name)
+    before = _blocks()
+    try:
+        window.scene = scene = bpy.data.scenes.new(f"{baked_scene.name} (baked)")
+        with tempfile.TemporaryDirectory() as scratch:
+            _fill(scene, baked_scene, result, Path(scratch))
+    except BaseException:
+        window.scene = baked_scene
+        bpy.data.batch_remove(_blocks() - before)
+        raise
+    for block in _blocks() - before:
+        block[SOURCE] = baked_scene.name
+    scene.libprobe_bake.source = baked_scene
+
+
+def _fill(scene: Any, baked_scene: Any, result: Result, folder: Path) -> None:
+    result.export("gltf" if result.has_lightmaps else "libprobe", folder)
+    _import(folder / ("lit.glb" if result.has_lightmaps else "level.glb"))
+    pages = json.loads((folder / "gltf.json").read_text())["lightmaps"] if result.has_lightmaps else []
+    images = [_read_page(folder / page["irradiance"], page["scale"]) for page in pages]
+
+    meshes = []
+    for obj in list(scene.objects):
+        obj.select_set(False)
+        if obj.type == "LIGHT":
+            for name, value in obj["blender_lamp"].items():
+                setattr(obj.data, name, value)
+            obj.data.energy *= result.weights.get(obj.get("libprobe_light_group"), 1)
+        elif obj.type == "CAMERA":
+            scene.camera = obj
+        elif obj.type == "MESH" and not any("libprobe_area_lamp" in (each or ()) for each in obj.data.materials):
+            meshes.append(obj)
+        else:
+            bpy.data.objects.remove(obj)
+    if (vertices := sum(len(obj.data.vertices) for obj in meshes)) > _MOST_VERTICES:
+        raise Failure(f"The level has {vertices:,} vertices, and at most {_MOST_VERTICES:,} can be shown here. "
+                      "Open its files in probe-view.")
+
+    materials: dict[Any, Any] = {}
+    queries = []
+    for obj in meshes:
+        obj.data = obj.data.copy()  # Each placement has light of its own.
+        obj.visible_diffuse = False  # In Cycles its baked light would bounce once more.
+        rectangle = obj.get("libprobe_lightmap")
+        page = images[rectangle["page"]] if hasattr(rectangle, "keys") else None
+        if page is None:
+            _cut_long_edges(obj)
+        by_probes = _map_onto_page(obj.data, rectangle) if page else np.ones(len(obj.data.vertices), bool)
+        queries.append((obj.data, by_probes, _places(obj)[by_probes]))
+        for index, material in enumerate(obj.data.materials):
+            if (material, page) not in materials:
+                materials[material, page] = _lit_material(material, page)
+            obj.data.materials[index] = materials[material, page]
+    if baked_scene.libprobe_bake.show_probes:
+        queries.append(_add_spheres(scene, result))
+    _light_from_probes(queries, result, folder)
+    _set_up_rendering(scene, baked_scene, result)
+
+
+def _import(file: Path) -> None:
+    options = bpy.ops.import_scene.gltf.get_rna_type().properties.keys()
+    with Borrowed() as borrowed:
+        if "bool" not in vars(np):  # Blender 3.4's importer needs this name, which NumPy 1.24 lacks.
+            vars(np)["bool"] = bool
+            borrowed.callback(vars(np).pop, "bool")
+        bpy.ops.import_scene.gltf(filepath=str(file), **{name: "COMPAT" for name in options if "lighting_mode" in name})
+
+
+def _read_page(file: Path, scale: float) -> Any:
+    """An image of lux, from an uncompressed RGB9E5 texture in KTX2."""
+    data = file.read_bytes()
+    width, height = struct.unpack_from("<2I", data, 20)
+    start, = struct.unpack_from("<Q", data, 80)
+    words = np.frombuffer(data, "<u4", width * height, start).reshape(height, width)[::-1, :, None]
+    pixels = np.ones((height, width, 4), np.float32)
+    pixels[..., :3] = (words >> np.array([0, 9, 18], np.uint32) & 511) * (scale * 2.0 ** ((words >> 27) - 24.0))
+    image = bpy.data.images.new(file.stem, width, height, float_buffer=True)
+    image.pixels.foreach_set(pixels.ravel())
+    image.pack()
+    return image
+
+
+def _values(items: Any, name: str, width: int, kind: type = np.float32) -> Array:
+    values: Array = np.empty((len(items), width), kind)
+    items.foreach_get(name, values.ravel())
+    return values
+
+
+def _map_onto_page(mesh: Any, rectangle: Any) -> Array:
+    """Returns which vertices are of primitives without a lightmap, whose coordinates the importer has made 0."""
+    uvs = _values(mesh.uv_layers[rectangle["texCoord"]].data, "uv", 2)
+    on_page = (uvs * [1, -1] + [0, 1]) * list(rectangle["scale"]) + list(rectangle["offset"])
+    mesh.uv_layers.new(name=_LIGHTMAP_UVS).data.foreach_set("uv", (on_page * [1, -1] + [0, 1]).ravel())
+    corners = _values(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3)
+    is_blank = np.isin(uvs, (0, 1)).all(axis=1).reshape(-1, 3).all(axis=1) & (
+        np.ptp(uvs.reshape(-1, 3, 2), axis=1) == 0).all(axis=1)
+    by_probes = np.zeros(len(mesh.vertices), bool)
+    by_probes[corners[is_blank]] = True
+    return by_probes
+
+
+def _cut_long_edges(obj: Any) -> None:
+    longest = _LONGEST_EDGE / max(np.abs(obj.scale).max(), 1e-9)
+    editable = bmesh.new()
+    editable.from_mesh(obj.data)
+    while len(editable.edges) < _MOST_EDGES and (
+            edges := [edge for edge in editable.edges if edge.calc_length() > longest]):
+        bmesh.ops.subdivide_edges(editable, edges=edges, cuts=1, use_grid_fill=True)
+        bmesh.ops.triangulate(editable, faces=editable.faces)
+    if len(editable.verts) > len(obj.data.vertices):
+        editable.to_mesh(obj.data)
+    editable.free()
+
+
+def _places(obj: Any) -> Array:
+    """A row of position and normal for each vertex, in glTF's axes."""
+    world = np.array(Y_UP @ obj.matrix_world)
+    normals: Array = _values(obj.data.vertices, "normal", 3) @ np.linalg.pinv(world[:3, :3])
+    normals[~normals.any(axis=1)] = (0, 1, 0)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    # On a wall, or in the corner of two, a point could count as being on either side.
+    corners = _values(obj.data.vertices, "co", 3) @ world[:3, :3].T + world[:3, 3]
+    inward = corners.mean(axis=0) - corners
+    inward -= normals * (inward * normals).sum(axis=1, keepdims=True)
+    inward /= np.maximum(np.linalg.norm(inward, axis=1, keepdims=True), 1)
+    return np.hstack([corners + 0.02 * (normals + inward), normals])
+
+
+def _add_spheres(scene: Any, result: Result) -> tuple[Any, Array, Array]:
+    """White ones, at the lattice points of the volumes."""
+    volumes = result.query()["volumes"]
+    stride = math.ceil((sum(math.prod(volume["counts"]) for volume in volumes) / _MOST_SPHERES) ** (1 / 3))
+    axes = [[np.linspace(low, high, count)[::stride] if count > 1 else [(low + high) / 2]
+             for low, high, count in zip(volume["min"], volume["max"], volume["counts"])] for volume in volumes]
+    centres = np.concatenate([np.stack(np.meshgrid(*lattice), axis=-1).reshape(-1, 3) for lattice in axes])
+    steps = [axis[1] - axis[0] for lattice in axes for axis in lattice if len(axis) > 1]
+
+    ball = bmesh.new()
+    bmesh.ops.create_icosphere(ball, subdivisions=2, radius=1)
+    normals = np.array([vertex.co for vertex in ball.verts])
+    faces = np.array([[vertex.index for vertex in face.verts] for face in ball.faces])
+    ball.free()
+    points = (centres[:, None] + min(steps, default=1) / 12 * normals).reshape(-1, 3)
+    mesh = bpy.data.meshes.new("Probes")
+    mesh.from_pydata((points @ np.array(Y_UP.to_3x3())).tolist(), [],
+                     (faces + len(normals) * np.arange(len(centres))[:, None, None]).reshape(-1, 3).tolist())
+    material = bpy.data.materials.new("Probes")
+    material.use_nodes = True
+    tree = material.node_tree
+    lux = add_node(tree, "Attribute", attribute_name=_PROBE_LIGHT).outputs["Color"]
+    tree.links.new(add_node(tree, "Emission", lux, 1 / math.pi).outputs[0], surface_of(tree))
+    _sample_as_no_lamp(material)
+    if hasattr(material, "shadow_method"):
+        material.shadow_method = "NONE"
+    mesh.materials.append(material)
+    spheres = bpy.data.objects.new("Probes", mesh)
+    spheres.visible_shadow = spheres.visible_diffuse = False
+    scene.collection.objects.link(spheres)
+    places = np.hstack([np.repeat(centres, len(normals), axis=0), np.tile(normals, (len(centres), 1))])
+    return mesh, np.ones(len(points), bool), places
+
+
+def _light_from_probes(queries: list[tuple[Any, Array, Array]], result: Result, folder: Path) -> None:
+    """Gives each mesh an attribute of lux, whose alpha is 1 at the vertices that it is for."""
+    np.savetxt(folder / "points.txt", np.concatenate([np.empty((0, 6))] + [each[2] for each in queries]), "%.7g")
+    lux = np.array([(*point["irradiance"], 1) for point in result.query("--points", folder / "points.txt")])
+    for mesh, by_probes, places in queries:
+        colors = np.zeros((len(by_probes), 4), np.float32)
+        colors[by_probes], lux = lux[:len(places)].reshape(-1, 4), lux[len(places):]
+        mesh.attributes.new(_PROBE_LIGHT, "FLOAT_COLOR", "POINT").data.foreach_set("color", colors.ravel())
+
+
+def _sample_as_no_lamp(material: Any) -> None:
+    """Or Cycles would spend its light samples on the baked light."""
+    if bpy.app.version >= (3, 5):
+        material.cycles.emission_sampling = "NONE"
+    else:
+        material.cycles.sample_as_light = False
+
+
+def _lit_material(imported: Any, page: Any) -> Any:
+    """A matte surface under the lamps, which also gives off albedo / pi of the baked irradiance. Glass stays."""
+    material = imported.copy()
+    tree = material.node_tree
+    principled = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    color, alpha, emission, strength, transmission = (
+        socket.links[0].from_socket if socket.is_linked else socket.default_value
+        for socket in (principled_input(principled, name) for name in
+                       ("Base Color", "Alpha", "Emission", "Emission Strength", "Transmission")))
+    if transmission:
+        return material
+    probes = add_node(tree, "Attribute", attribute_name=_PROBE_LIGHT)
+    lux = probes.outputs["Color"]
+    if page:
+        uvs = add_node(tree, "UVMap", uv_map=_LIGHTMAP_UVS).outputs[0]
+        texel = add_node(tree, "TexImage", uvs, image=page, extension="EXTEND").outputs["Color"]
+        lux = add_node(tree, "MixRGB", probes.outputs["Alpha"], texel, lux).outputs[0]
+    reflected = add_node(tree, "MixRGB", 1, lux, color, blend_type="MULTIPLY").outputs[0]
+    shader = add_node(tree, "BsdfDiffuse", color).outputs[0]
+    for glow in (add_node(tree, "Emission", reflected, 1 / math.pi), add_node(tree, "Emission", emission, strength)):
+        shader = add_node(tree, "AddShader", shader, glow.outputs[0]).outputs[0]
+    if alpha != 1:
+        shader = add_node(tree, "MixShader", alpha, add_node(tree, "BsdfTransparent").outputs[0], shader).outputs[0]
+    tree.links.new(shader, surface_of(tree))
+    _sample_as_no_lamp(material)
+    return material
+
+
+def _set_up_rendering(scene: Any, baked_scene: Any, result: Result) -> None:
+    """Nothing but the lamps may add light, so the world is there only for the camera."""
+    for name in ("view_transform", "look", "exposure", "gamma"):
+        setattr(scene.view_settings, name, getattr(baked_scene.view_settings, name))
+    for name in ("resolution_x", "resolution_y"):
+        setattr(scene.render, name, getattr(baked_scene.render, name))
+    world = baked_scene.world
+    if world and world.use_nodes and (surface := surface_of(world.node_tree)) and surface.is_linked:
+        scene.world = world.copy()
+        tree = scene.world.node_tree
+        surface, is_seen = surface_of(tree), add_node(tree, "LightPath").outputs["Is Camera Ray"]
+        weight = result.weights.get(world.lightgroup, 1)
+        share = add_node(tree, "Math", is_seen, weight, operation="MULTIPLY").outputs[0]
+        tree.links.new(add_node(tree, "MixShader", share, None, surface.links[0].from_socket).outputs[0], surface)
+    else:
+        scene.world = bpy.data.worlds.new("Black")
+        scene.world.color = (0, 0, 0)
