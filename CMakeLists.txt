@@ -44,4 +44,8 @@ if(LIBPROBE_TESTS)
   add_subdirectory(tests)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL OR LIBPROBE_INSTALL)
+  add_subdirectory(integrations/shaders)
+endif()
+
 include(cmake/Install.cmake)
