@@ -13,7 +13,7 @@ build_packages=(
 opengl_packages=(libgl1 libegl1 libgl1-mesa-dri)
 test_packages=(xvfb xauth xdotool python3 glslang-tools)
 wasm_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc libsimde-dev)
-shader_packages=(glslang-tools spirv-cross libgles2)
+shader_packages=(glslang-tools spirv-cross)
 csharp_packages=(mono-mcs mono-runtime)
 portability_packages=(dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 

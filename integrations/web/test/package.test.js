@@ -20,6 +20,8 @@ const GUIDE_CONTEXT = `
   const scene = new THREE.Scene(), character = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshStandardMaterial());
 `;
 
+const slow = { skip: !process.env.LIBPROBE_SLOW_TESTS && 'integrations/web/check all runs it' };
+
 let browser, loadBakedLight;
 
 const inPage = (name, ...args) =>
@@ -82,7 +84,7 @@ test('the package has the version of the library', () => {
   assert.equal(JSON.parse(read('node_modules/libprobe/package.json')).version, run('probe-query', '--version').trim());
 });
 
-test('its types accept the guide, and refuse a wrong call', () => {
+test('its types accept the guide, and refuse a wrong call', slow, () => {
   write('game.ts', `${GUIDE_CONTEXT} const sunlight = new THREE.DirectionalLight();\n${guide.join('')}
     // @ts-expect-error
     lighting.setWeight('lamp', 'off');`);
@@ -153,7 +155,7 @@ for (const [shape, finish, state] of [
   });
 }
 
-test('a physical material gets the same light through the BRDF of three.js', async (context) => {
+test('a physical material gets the same light through the BRDF of three.js', slow, async (context) => {
   await inPage('setState', {});
   const finish = { ...PLASTIC, clearcoat: 0.05 };
   const pixels = await inPage('drawObject', { shape: 'plain', kind: 'MeshPhysicalMaterial', finish, centre: HALL });
@@ -189,14 +191,14 @@ test('lightmaps match the glTF export, in the default mix and in another', async
   assertClose(context, await inPage('drawLightmaps', { weight: TINT }), await inPage('drawExport', '/tinted'));
 });
 
-test('a normal map turns a directional lightmap, by as much either way', async (context) => {
+test('a normal map turns a directional lightmap, by as much either way', slow, async (context) => {
   const [flat, left, right] = [await inPage('drawLightmaps', {}), await inPage('drawLightmaps', { tilt: -0.05 }),
     await inPage('drawLightmaps', { tilt: 0.05 })];
   assert.ok(errorsOf(left, flat)[flat.length / 2] > 0.01);
   assertClose(context, left.map((color, i) => color.map((lux, k) => (lux + right[i][k]) / 2)), flat, 0.01, 0.9);
 });
 
-test('BC6H pages with mips show the same light', async (context) => {
+test('BC6H pages with mips show the same light', slow, async (context) => {
   const { lights } = SETTINGS.light_groups[0];
   write('bc6h.json', JSON.stringify({ lights: [...SETTINGS.lights, ...lights], error: 0.2, spacing: 4,
     reflection_probes: [], lightmaps: { texel_size: 0.125, format: 'bc6h', mips: 1 } }));
