@@ -24,7 +24,11 @@ const MIX_BUDGET = 60_000;
 
 const loadText = async (/** @type {string} */ url) => String(await new THREE.FileLoader().loadAsync(url));
 
-const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector('canvas') ?? undefined, antialias: true });
+/** Denser pixels than these cost more than they show, and these need no antialiasing. */
+const DENSE_PIXELS = 1.5;
+
+const canvas = document.querySelector('canvas') ?? undefined;
+const renderer = new THREE.WebGLRenderer({ canvas, antialias: devicePixelRatio < DENSE_PIXELS });
 renderer.shadowMap.enabled = true;
 renderer.toneMapping = THREE.NeutralToneMapping;
 
@@ -105,7 +109,7 @@ function exposure() {
 }
 
 function resize() {
-  renderer.setPixelRatio(Math.min(devicePixelRatio, 1.5));
+  renderer.setPixelRatio(Math.min(devicePixelRatio, DENSE_PIXELS));
   renderer.setSize(innerWidth, innerHeight, false);
   camera.aspect = innerWidth / innerHeight;
   camera.updateProjectionMatrix();
@@ -132,7 +136,7 @@ export function drawFrame(elapsed) {
 const timer = new THREE.Timer();
 timer.connect(document);
 renderer.setAnimationLoop(() => drawFrame(timer.update().getDelta()));
-Object.assign(element('panel'), { hidden: false, open: innerWidth > 600 });
+Object.assign(element('panel'), { hidden: false, open: innerWidth > 600 && innerHeight > 460 });
 document.body.dataset.state = 'ready';
 
 export { lighting, renderer };
