@@ -16,26 +16,41 @@ libprobe_configure(viewer_gl)
 target_include_directories(viewer_gl PUBLIC src)
 target_link_libraries(viewer_gl PUBLIC libprobe_bake_toolkit libprobe::runtime PkgConfig::libprobe_epoxy)
 
-# What is shown, with no OpenGL in it.
+# The one part that reaches into the baker and its programs.
+add_library(viewer_baker STATIC src/baker/baking.cpp src/baker/exporting.cpp src/baker/files.cpp)
+libprobe_configure(viewer_baker)
+target_include_directories(viewer_baker PRIVATE src ${PROJECT_SOURCE_DIR}/bake)
+target_link_libraries(viewer_baker PRIVATE bake_command libprobe_export libprobe_mix_request libprobe::runtime)
+
+# What is shown and edited, with no OpenGL in it.
 add_library(viewer_model STATIC
   src/baked_light.cpp
   src/camera.cpp
   src/character.cpp
+  src/faults.cpp
   src/group_mix.cpp
+  src/job.cpp
   src/level.cpp
   src/light_sources.cpp
-  src/light_worker.cpp
   src/lit_mesh.cpp
   src/picture.cpp
   src/reference.cpp
-  src/session.cpp
+  src/relighter.cpp
   src/staging.cpp
+  src/edit/gizmo.cpp
+  src/edit/items.cpp
+  src/edit/json_text.cpp
+  src/edit/placing.cpp
+  src/edit/settings_file.cpp
+  src/session.cpp
+  src/session_jobs.cpp
+  src/session_light.cpp
 )
 libprobe_configure(viewer_model)
 target_include_directories(viewer_model PUBLIC src)
 target_link_libraries(viewer_model
   PUBLIC libprobe_bake_toolkit libprobe::runtime libprobe_mix_request Threads::Threads
-  PRIVATE libprobe_points_file)
+  PRIVATE libprobe_points_file viewer_baker)
 
 libprobe_program(probe-view
   SOURCES
@@ -47,17 +62,29 @@ libprobe_program(probe-view
     src/render/shader_sources.cpp
     src/screenshot.cpp
     src/ui/application.cpp
+    src/ui/bake_tab.cpp
     src/ui/controls.cpp
+    src/ui/dialogs.cpp
+    src/ui/faults_tab.cpp
     src/ui/gui.cpp
+    src/ui/input_queue.cpp
+    src/ui/interaction.cpp
+    src/ui/light_tab.cpp
+    src/ui/markers.cpp
     src/ui/panel.cpp
+    src/ui/place_tab.cpp
+    src/ui/view_tab.cpp
     src/ui/viewport.cpp
+    src/ui/widgets.cpp
     src/ui/window.cpp
   LIBRARIES viewer_gl viewer_model libprobe_points_file CLI11::CLI11 PkgConfig::libprobe_gui)
 target_compile_definitions(probe-view PRIVATE GLFW_INCLUDE_NONE)
+# Parsing Eigen is much of the cost of a unit, so there are few. The command line's is slow in its own way.
+set_target_properties(viewer_model probe-view PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 
 set(shaders
-  basis.glsl display.frag lighting.frag lighting.glsl line.frag line.vert mirror_ball.frag probe_sphere.frag
-  screen.vert shadows.glsl sky.frag sphere.glsl sphere.vert surface.frag surface.vert)
+  basis.glsl display.frag lighting.frag lighting.glsl line.frag line.vert mirror_ball.frag moments.frag
+  probe_sphere.frag screen.vert shadows.glsl sky.frag sphere.glsl sphere.vert surface.frag surface.vert)
 foreach(shader IN LISTS shaders)
   libprobe_embed(probe-view shaders/${shader})
   string(APPEND shader_table "{\"${shader}\",\n#include \"${shader}.inc\"\n},\n")

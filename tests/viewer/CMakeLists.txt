@@ -3,6 +3,6 @@ libprobe_test(shaders
   LIBRARIES libprobe_bake_internals test_support viewer_gl)
 
 libprobe_test(viewer
-  SOURCES room.cpp screenshot_test.cpp session_test.cpp virtual_display.cpp window_test.cpp
+  SOURCES editing_test.cpp room.cpp screenshot_test.cpp session_test.cpp virtual_display.cpp window_test.cpp
   LIBRARIES libprobe_bake_internals test_support viewer_model)
-add_dependencies(test-viewer probe-bake probe-view)
+add_dependencies(test-viewer probe-bake probe-export probe-view)

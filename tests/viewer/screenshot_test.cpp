@@ -52,6 +52,55 @@ TEST_CASE("sun, shadow and sky light a floor by their closed forms", "[screensho
     CHECK(reference.at(shadow).g < 1.5f * skylit);
 }
 
+TEST_CASE("soft shadows have the reference's penumbra, and a mesh can cast none", "[screenshot]") {
+    // A sun 8 degrees wide, and an edge 4 m up and out of view: the penumbra is 1.1 m, or 17 pixels, wide.
+    Room room;
+    room.add_box({{4, 4.05f, -20}, {20, 4.06f, 20}}, Room::matte({0, 0, 0}));
+    const std::string sun = R"("reflection_probes": [],
+        "lights": [{"type": "directional", "direction": [-1, -1, 0], "intensity": 2, "angular_diameter": 8}])";
+    room.bake(sun);
+    const auto profile = [&](std::initializer_list<std::string> flags) {
+        const Picture picture = screenshot(room, flags);
+        std::vector<float> shares(40);
+        for (int i = 0; i < 40 * 20; ++i) shares[i / 20] += picture.color({60 + i / 20, 50 + i % 20}).g / (20 * sunlit);
+        return shares;
+    };
+    const std::vector<float> truth = profile({"--no-specular", "--no-character", "--reference", "--paths", "16"});
+    REQUIRE((truth.front() > 0.95f && truth.back() < 0.05f));
+    const auto worst_error = [&](const char* filter) {
+        const std::vector<float> shares = profile({"--no-specular", "--no-character", "--shadows", filter});
+        float worst = 0;
+        for (std::size_t i = 0; i < truth.size(); ++i) worst = std::max(worst, std::abs(shares[i] - truth[i]));
+        return worst;
+    };
+    // Each point of the reference is a mean of 320 paths, with a standard deviation of at most 0.028.
+    CHECK(worst_error("vssm") < 0.1f);
+    CHECK(worst_error("pcf") > 0.25f);
+
+    room.write(sun + R"(, "no_shadow_nodes": ["*"])");
+    CHECK(profile({"--no-specular", "--no-character"}).back() > 0.95f);
+}
+
+TEST_CASE("a comparison shows where the bake is wrong, and false colours which group shines", "[screenshot]") {
+    Room room;
+    const std::string group = R"("reflection_probes": [], "light_groups": [{"name": "day", "sky": {"color": )";
+    room.bake(group + "[0.2, 0.2, 0.2]}}]");
+    const Vec3 left{-2, 0, 2}, right{2, 0, 2};
+    const auto compared = [&](const char* view) {
+        return screenshot(room, {"--no-specular", "--compare", view, "--paths", "8"});
+    };
+    const Rgb grey = compared("error").at(right);
+    CHECK_THAT(grey.b, near(grey.r, 0.3f));
+    const Rgb colored = screenshot(room, {"--no-character", "--show-groups"}).at(left);
+    CHECK(colored.r > 10 * colored.g);
+
+    room.write(group + "[0.4, 0.4, 0.4]}}]");
+    const Picture split = compared("split"), error = compared("error");
+    CHECK_THAT(split.at(left).g, near(0.2f * Room::albedo));
+    CHECK_THAT(split.at(right).g, near(0.4f * Room::albedo, 0.1f));
+    CHECK(error.at(right).b > 10 * error.at(right).r);
+}
+
 TEST_CASE("lamps fall off, keep to their cones and cast shadows, and a baked one is not drawn twice", "[screenshot]") {
     Room room;
     room.add_box({{-2.55f, 0, -1}, {-2.5f, 0.8f, 1}}, Room::matte({0, 0, 0}));
@@ -165,6 +214,7 @@ TEST_CASE("bad input is refused with its cause, and writes nothing", "[screensho
     refused({scene, "--screenshot", shot, "--size", "0x10"}, 2, "--size");
     refused({scene, "--screenshot", shot, "--exposure", "nan"}, 2, "--exposure");
     refused({scene, "--screenshot", shot, "--slice", "w=1"}, 2, "--slice");
+    refused({scene, "--screenshot", shot, "--select", "lights/3"}, 1, "lights/3");
     const std::string texture = room.folder.write("wall.png", "a texture");
     refused({room.folder.write("textured.gltf", R"({"images": [{"uri": "wall.png"}],)" + read_file(scene).substr(1)),
              "--screenshot", texture},

@@ -2,6 +2,7 @@
 
 #include "session.hpp"
 
+#include "edit/placing.hpp"
 #include "picture.hpp"
 #include "staging.hpp"
 #include "support/catch.hpp"
@@ -29,25 +30,25 @@ TEST_CASE("dropped files replace the scene, the settings or the bake", "[session
 
     drop({second.folder / "room.probes"});
     CHECK(ambient() > 1);
-    CHECK(session.toward_sun());
+    CHECK(toward_sun(session));
     drop({second.folder / "room.json"});
-    CHECK_FALSE(session.toward_sun());
+    CHECK_FALSE(toward_sun(session));
 
     drop({second.folder.write("notes.txt", "not a bake")});
     CHECK_THAT(session.error(), ContainsSubstring("notes.txt"));
     CHECK(session.sources().baked == second.folder / "room.probes");
     CHECK(ambient() > 1);
 
-    // A scene with no bake is baked, and then its quantization error is known.
+    // A scene with no bake is baked.
     drop({first.folder / "room.json", second.folder / "room.gltf"});
     CHECK(session.error().empty());
     CHECK(session.level()->world.bounds().max().y() == 5);
     REQUIRE(eventually([&] {
         session.poll({0, 0, 0});
-        return session.activity().empty();
+        return session.activity().name.empty();
     }));
     CHECK(session.light().baked->probes().volume(0).packed);
-    CHECK(session.light().baked->quantization_error({0, 0}).value_or(1) < 0.05f);
+    CHECK(session.has_unsaved_bake());
 }
 
 TEST_CASE("moving the sun relights the probes to the closed form", "[session]") {
@@ -58,14 +59,43 @@ TEST_CASE("moving the sun relights the probes to the closed form", "[session]") 
     const auto lux_from_floor = [&] { return session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0}).g; };
     CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux * 0.7071f), 0.03f));
 
-    session.move_sun({0, 1, 0});
+    move_sun(session, {0, 1, 0});
     const auto before = session.light().baked;
     REQUIRE(eventually([&] {
         session.poll({0, 0, 0});
-        return session.light().baked != before && session.activity().empty();
+        return session.light().baked != before && session.activity().name.empty();
     }));
     CHECK(session.error().empty());
     CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux), 0.03f));
+    session.undo();
+    CHECK(session.light().baked == before);
+}
+
+TEST_CASE("moving the sun leaves a bake running, and cancelling ends it", "[session]") {
+    Room room;
+    room.write();
+    viewer::Session session({room.folder / "room.gltf", room.folder / "room.json"}, discard);
+    session.get_started();
+    move_sun(session, {0, 1, 0});
+    session.finish_job();
+    CHECK((session.has_unsaved_bake() && session.is_outdated() && !session.baked()->probes().is_preview()));
+
+    // It would take hours, and the session waits for its threads when it ends.
+    session.edit([](viewer::JsonText& json) { json.set("spacing", "0.05"), json.set("samples", "262144"); });
+    session.bake(viewer::BakeKind::full);
+    session.cancel();
+    CHECK((!session.has_job() && session.has_unsaved_bake()));
+}
+
+TEST_CASE("the quantization error of a packed file is measured", "[session]") {
+    Room room;
+    room.bake();
+    viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
+                            discard);
+    session.measure_quantization();
+    session.finish_job();
+    const float error = session.light().baked->quantization_error({0, 0}).value_or(0);
+    CHECK((error > 0 && error < 0.05f && !session.has_unsaved_work()));
 }
 
 TEST_CASE("with no camera in the scene, the view starts inside its room with the character ahead", "[session]") {
@@ -79,8 +109,17 @@ TEST_CASE("with no camera in the scene, the view starts inside its room with the
             room.add_box(wall, Room::matte({0.5f, 0.5f, 0.5f}));
         }
     }
+    if (GENERATE(false, true)) {
+        // A vast ground, under a sky box whose faces look inward.
+        room.add_box({{-900, -2, -900}, {900, -0.01f, 900}}, Room::matte({0.5f, 0.5f, 0.5f}));
+        for (const float at : {-900.0f, 900.0f}) {
+            room.add_box({{at, 0, -900}, {at + 1, 500, 900}}, Room::matte({0.5f, 0.5f, 0.5f}));
+            room.add_box({{-900, 0, at}, {900, 500, at + 1}}, Room::matte({0.5f, 0.5f, 0.5f}));
+        }
+        room.add_box({{-900, 500, -900}, {900, 501, 900}}, Room::matte({0.5f, 0.5f, 0.5f}));
+    }
     room.write(R"("lights": [{"type": "point", "position": [10, 2.5, 4], "intensity": 10}])");
-    const viewer::Level level({room.folder / "room.gltf", room.folder / "room.json"}, discard);
+    const viewer::Level level(room.folder / "room.gltf", bake::load_settings(room.folder / "room.json"));
     const viewer::Staging staging = viewer::stage(level, {});
 
     const viewer::Camera& camera = staging.view.camera;
@@ -103,16 +142,19 @@ TEST_CASE("the exposure follows the light over any range, and ignores a small la
 TEST_CASE("a slider moves the probes, the sky and the direct light together, and outlasts a reload", "[session]") {
     Room room;
     room.bake(R"("reflection_probes": [], "time_of_day": {"steps": 3, "sky": {}},
-        "light_groups": [{"name": "moon", "sky": {"color": [1, 1, 1]}, "weight": 0}])");
+        "light_groups": [{"name": "moon", "sky": {"color": [1, 1, 1]}, "weight": 0}], "lightmaps": {"texel_size": 4})");
     viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
                             discard, {.hour = 15.0f});
     REQUIRE(session.light().lights.size() == 1);
     CHECK_THAT(session.light().lights[0].direction.y, WithinAbs(-0.5, 1e-3));  // cos 45 degrees, twice.
-    CHECK_FALSE(session.toward_sun());
+    CHECK_FALSE(toward_sun(session));
     session.set_hour(0);
     session.set_group(0, {0, 2, 0});
     session.open(std::array{room.folder / "room.probes"});
     CHECK((session.light().lights.empty() && session.light().sky.color == Rgb{0, 2, 0}));
+    const auto layout = session.light().lightmap_layout;
+    session.set_hour(1);
+    CHECK((layout && layout == session.light().lightmap_layout));  // The lit meshes need not be built again.
     const Rgb lux = session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0});
     CHECK((lux.r == 0 && std::abs(lux.g / (2 * pi * Room::albedo) - 1) < 0.05f));
 }

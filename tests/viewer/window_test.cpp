@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/vector_math.hpp"
+#include "libprobe/bake/settings.hpp"
 #include "support/catch.hpp"
 #include "virtual_display.hpp"
 
@@ -49,8 +50,14 @@ public:
         return fmt::format(" mousemove {} {} ", x, y);
     }
 
-    void quit() {
-        display.input("key ctrl+q");
+    [[nodiscard]] bool says(const std::string& words) const {
+        const bool said = eventually([&] { return process->err_so_far().find(words) != std::string::npos; });
+        if (!said) UNSCOPED_INFO(process->err_so_far());
+        return said;
+    }
+
+    void quit(const std::string& answer = "") {
+        display.input("key ctrl+q" + answer);
         const Outcome outcome = process->wait();
         INFO(outcome.err);
         CHECK(outcome.status == 0);
@@ -70,7 +77,7 @@ TEST_CASE("keys and the mouse move the camera, throw switches, pick a probe and 
     const auto is_at_start = [](const Picture& p) { return is_red(p.at(wall_top)); };
 
     // The panel's second checkbox, and then its key.
-    display.input("mousemove 26 89 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
+    display.input("mousemove 26 112 click 1");
     REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, sky_alone); }));
     display.input(viewer.to(far_floor) + "key i key u");
     REQUIRE(viewer.shows([&](const Picture& p) { return is_sunlit(p) && is_at_start(p); }));
@@ -114,7 +121,7 @@ TEST_CASE("the window reloads a changed bake, and outlives a broken one", "[wind
     REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, sky_alone); }));
 
     viewer.room.folder.write("room.probes", "not a bake");
-    REQUIRE(eventually([&] { return viewer.process->err_so_far().find("error") != std::string::npos; }));
+    REQUIRE(viewer.says("error"));
     CHECK(about(viewer.display.screen().at({3, 0, 0}).g, sky_alone));  // Clear of the message.
 
     viewer.room.bake(R"("sky": {"color": [0.1, 0.6, 0.1]}, "reflection_probes": [])");
@@ -132,5 +139,38 @@ TEST_CASE("with no file it bakes, and dragging the sun relights the level", "[wi
     const std::string sweep = " mousemove 100 180 keydown shift mousedown 1 mousemove 383 180 mouseup 1 keyup shift ";
     viewer.display.input(sweep + sweep);
     REQUIRE(viewer.shows([&](const Picture& p) { return redness(p) < 1.7f; }));
+    viewer.quit(" d");
+    CHECK(read_file(viewer.room.folder / "room.json").find("[-1, -1, 0]") != std::string::npos);
+}
+
+TEST_CASE("a level is edited, baked, saved and exported, with the bytes of the command line", "[window]") {
+    Viewer viewer(true);
+    const VirtualDisplay& display = viewer.display;
+    const TemporaryFolder& folder = viewer.room.folder;
+    const std::string comment = "/* Keep me */";
+    folder.write("room.json", comment + R"({"lightmaps": {"texel_size": 4}, "error": 0.3, "reflection_probes": [],
+        "volumes": [{"min": [-3, 0.2, -3], "max": [3, 1.2, 3], "spacing": 3}], "sky": {"color": [0.1, 0.1, 0.1]}})");
+    REQUIRE(viewer.says("Loaded"));
+
+    // A lamp appears 1 m above the floor, and is dragged by the tip of its arrow. The volume after it is undone.
+    display.input("key u 3" + viewer.to({0.9f, 1, 0}) + "mousedown 1" + viewer.to({2.9f, 1, 0}) + "mouseup 1");
+    REQUIRE(viewer.shows([](const Picture& p) { return p.at({2, 0, -0.4f}).g > 3 * p.at({0, 0, -0.4f}).g; }));
+    display.input("key 1 ctrl+z F6");
+    REQUIRE(viewer.says("Baked in"));
+
+    // Closing asks first, and the answer is no. Exporting saves.
+    display.input("key ctrl+q Escape ctrl+e type " + (folder / "lit").string());
+    display.input("key Return");
+    REQUIRE(viewer.says("Exported"));
     viewer.quit();
+
+    const bake::Settings saved = bake::load_settings(folder / "room.json");
+    CHECK((read_file(folder / "room.json").starts_with(comment) && saved.volumes.size() == 1));
+    CHECK(length(saved.lights.at(0).position - Vec3{2, 1, 0}) < 0.05f);
+    const std::string scene = folder / "room.gltf", settings = folder / "room.json", again = folder / "again.probes";
+    run_program("probe-bake", {scene, "-c", settings, "-o", again});
+    CHECK((read_file(again) == read_file(folder / "room.probes")));
+    run_program("probe-export", {again, "--to", "gltf", "--scene", scene, "-c", settings, "-o", folder / "again"});
+    for (const char* name : {"lit.glb", "lightmap-0.ktx2", "gltf.json"})
+        CHECK((read_file(folder / "again" / name) == read_file(folder / "lit" / name)));
 }

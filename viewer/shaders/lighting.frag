@@ -1,6 +1,7 @@
 // Lights the G-buffer.
 
 uniform sampler2D emission_diffuse, offset_tag, normal_roughness, facet_metallic, color_alpha, lightmap;
+uniform bool is_clay;  // Every surface is a matte grey.
 
 out vec4 color;
 
@@ -15,5 +16,6 @@ void main() {
     Surface surface = Surface(place.xyz, normalize(normal.xyz), normalize(facet.xyz),
                               base.rgb * base.rgb * mix(emission.a, 1.0, facet.w), facet.w, normal.w,
                               int(abs(place.w)) - 1, place.w < 0.0, gl_FragCoord.xy, texelFetch(lightmap, pixel, 0));
+    if (is_clay) surface.base_color = vec3(0.6 * emission.a), surface.model = lambert;
     color = vec4(emission.rgb + base.a * reflected_light(surface), 1.0);
 }

@@ -29,7 +29,8 @@ vec3 reflectance(Surface s, vec3 to_eye, vec3 to_light) {
     float n_l = max(dot(s.normal, to_light), 0.0), n_v = max(dot(s.normal, to_eye), 1e-3);
     if (s.model == lambert) return s.base_color / pi * n_l;
 
-    vec3 halfway = normalize(to_eye + to_light), f0 = mix(vec3(0.04), s.base_color, s.metallic);
+    vec3 halfway = (to_eye + to_light) / max(length(to_eye + to_light), 1e-9);
+    vec3 f0 = mix(vec3(0.04), s.base_color, s.metallic);
     float n_h = max(dot(s.normal, halfway), 0.0), alpha = max(s.roughness * s.roughness, 0.01), alpha2 = alpha * alpha;
     vec3 diffuse = s.base_color * ((1.0 - s.metallic) * 0.96 / pi);
     if (s.model == blinn_phong) {

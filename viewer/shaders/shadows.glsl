@@ -8,6 +8,11 @@ uniform float sun_depth_range;         // Metres from a depth of 0 to a depth of
 uniform float sun_radius;              // Radians.
 uniform sampler2DArray sun_depths;
 uniform sampler2DArrayShadow sun_shadows;  // The same texture, compared and filtered.
+const int pcf = 0, pcss = 1, vssm = 2;
+uniform int sun_filter;
+// For VSSM: the mean of z and of its square, with mip levels. z is in metres past each cascade's `moment_origins`.
+uniform sampler2DArray sun_moments;
+uniform vec4 moment_origins;
 
 uniform sampler2DArrayShadow lamp_shadows;  // Six layers for each lamp.
 uniform float lamp_near;                    // Metres.
@@ -22,41 +27,89 @@ vec2 disc_point(int i, int count, vec2 pixel) {
     return sqrt((float(i) + 0.5) / float(count)) * vec2(cos(angle), sin(angle));
 }
 
-// Percentage-closer soft shadows (Fernando, 2005): the mean distance to what blocks the sun sets the filter's width.
-// Every tap is compared with the depth of the receiver's plane at that tap, so a wide filter needs no wide bias.
-float sun_visibility(vec3 point, vec3 facet, vec2 pixel) {
-    const int search_taps = 8, filter_taps = 16;
-    const float widest = 10.0;  // Texels.
-    float size = float(textureSize(sun_depths, 0).x);
-    vec3 p = sun_from_world * point, n = sun_from_world * facet;
+// A point in one of the sun's maps. Every tap is compared with the depth of the receiver's plane at that tap, so a wide
+// filter needs no wide bias.
+struct SunPoint {
+    vec2 uv;
+    float layer, depth;
+    vec2 slope;  // Of the depth along u and v.
+    float width;  // Of the map, in metres.
+};
 
+// In the finest cascade that has `margin` to spare, as a share of its width.
+SunPoint sun_point(vec3 point, vec3 facet, float margin) {
+    vec3 p = sun_from_world * point, n = sun_from_world * facet;
     int cascade = cascade_count - 1;
     for (int i = cascade_count - 2; i >= 0; --i) {
         vec2 from_center = abs(p.xy - cascades[i].xy) / cascades[i].w;
-        if (max(from_center.x, from_center.y) < 1.0 - 2.0 * (widest + 2.0) / size) cascade = i;
+        if (max(from_center.x, from_center.y) < 1.0 - 2.0 * margin) cascade = i;
     }
-    float width = 2.0 * cascades[cascade].w, texel = width / size, layer = float(cascade);
-    p += n * (1.5 * texel) - cascades[cascade].xyz;
-    vec2 uv = 0.5 + p.xy / width;
-    float depth = min(-p.z / sun_depth_range, 1.0);
-    vec2 slope = n.xy / max(n.z, 0.1) * width / sun_depth_range;
+    float width = 2.0 * cascades[cascade].w;
+    p += n * (1.5 * width / float(textureSize(sun_depths, 0).x)) - cascades[cascade].xyz;
+    return SunPoint(0.5 + p.xy / width, float(cascade), min(-p.z / sun_depth_range, 1.0),
+                    n.xy / max(n.z, 0.1) * width / sun_depth_range, width);
+}
 
-    float search = clamp(sun_radius * -p.z / texel, 1.0, widest) / size;
-    float gap = 0.0, blockers = 0.0;
+float sun_tap(SunPoint p, vec2 tap) {
+    return textureGrad(sun_shadows, vec4(p.uv + tap, p.layer, p.depth + dot(p.slope, tap)), vec2(0.0), vec2(0.0));
+}
+
+// How far from a point, in its map, a blocker with a depth `ahead` of it can still hide a part of the sun.
+float penumbra_of(SunPoint p, float ahead) {
+    return sun_radius * sun_depth_range * ahead / p.width;
+}
+
+// Percentage-closer filtering. With a search for blockers it is percentage-closer soft shadows (Fernando, 2005): the
+// mean distance to what blocks the sun sets the filter's width.
+float percentage_closer(SunPoint p, float texel, float widest, vec2 pixel) {
+    const int filter_taps = 16;
+    int search_taps = sun_filter == pcss ? 8 : 0;
+    float search = clamp(penumbra_of(p, p.depth), texel, widest), gap = 0.0, blockers = 0.0;
     for (int i = 0; i < search_taps; ++i) {
         vec2 tap = search * disc_point(i, search_taps, pixel);
-        float ahead = depth + dot(slope, tap) - textureLod(sun_depths, vec3(uv + tap, layer), 0.0).r;
+        float ahead = p.depth + dot(p.slope, tap) - textureLod(sun_depths, vec3(p.uv + tap, p.layer), 0.0).r;
         gap += max(ahead, 0.0);
         blockers += step(0.0, ahead);
     }
-    float penumbra = clamp(sun_radius * sun_depth_range * gap / max(blockers, 1.0) / texel, 1.3, widest) / size;
-
-    float lit = 0.0;
-    for (int i = 0; i < filter_taps; ++i) {
-        vec2 tap = penumbra * disc_point(i, filter_taps, pixel);
-        lit += textureGrad(sun_shadows, vec4(uv + tap, layer, depth + dot(slope, tap)), vec2(0.0), vec2(0.0));
-    }
+    float penumbra = clamp(penumbra_of(p, gap / max(blockers, 1.0)), 1.3 * texel, widest), lit = 0.0;
+    for (int i = 0; i < filter_taps; ++i) lit += sun_tap(p, penumbra * disc_point(i, filter_taps, pixel));
     return lit / float(filter_taps);
+}
+
+// The share of a disc of `radius` that is blocked, and that share times the mean depth by which the blockers are ahead.
+//
+// If a share f of a square is blockers at one depth, g ahead of the receiver, and the rest is the receiver, then the
+// mean is m = f g ahead and the variance is v = f (1 - f) g^2. So f = m^2 / (m^2 + v), which is Chebyshev's bound met
+// with equality. That fails where other depths are in the square too, so the disc is cut into 4 x 4 squares, and one
+// whose mean lies behind the receiver is left to a plain comparison.
+vec2 blocked_by_moments(SunPoint p, float radius, float texel) {
+    float level = log2(max(radius / (2.0 * texel), 1.0));
+    vec2 sum = vec2(0.0);
+    for (int i = 0; i < 16; ++i) {
+        vec2 cell = vec2(i & 3, i >> 2) - 1.5, tap = radius / 2.0 * cell;
+        float far_out = dot(cell, cell), in_disc = far_out < 1.0 ? 1.0 : far_out < 3.0 ? 0.9132 : 0.3152;
+        vec2 moments = textureLod(sun_moments, vec3(p.uv + tap, p.layer), level).rg;
+        float ahead = (p.depth + dot(p.slope, tap)) * sun_depth_range - moment_origins[int(p.layer)] - moments.x;
+        // The least variance is that of rounding the square.
+        float variance = max(moments.y - moments.x * moments.x, 2e-7 * moments.y + 1e-12);
+        float share = ahead > 0.0 ? ahead * ahead / (ahead * ahead + variance) : 1.0 - sun_tap(p, tap);
+        sum += in_disc * vec2(share, max(ahead, 0.0) / sun_depth_range);
+    }
+    return sum / (4.0 * pi);
+}
+
+// Variance soft shadow maps (Yang and others, 2010). They cost the same at any width, and have no noise.
+float variance_soft(SunPoint p, float texel, float widest) {
+    vec2 found = blocked_by_moments(p, clamp(penumbra_of(p, p.depth), texel, widest), texel);
+    float penumbra = clamp(penumbra_of(p, found.y / max(found.x, 1e-4)), 1.3 * texel, widest);
+    return clamp(1.0 - blocked_by_moments(p, penumbra, texel).x, 0.0, 1.0);
+}
+
+float sun_visibility(vec3 point, vec3 facet, vec2 pixel) {
+    float texel = 1.0 / float(textureSize(sun_depths, 0).x), widest = sun_filter == vssm ? 1.0 / 16.0 : 10.0 * texel;
+    SunPoint p = sun_point(point, facet, 1.25 * widest);
+    if (sun_filter == vssm) return variance_soft(p, texel, widest);
+    return percentage_closer(p, texel, widest, pixel);
 }
 
 // Face 2 a + s looks along axis a, toward its minus (s = 0) or plus end, with the next two axes as its x and y.

@@ -60,7 +60,7 @@ vec3 hue(float turns) {
 vec3 texel_color() {
     vec2 texel = lightmap_uv * vec2(textureSize(lightmap_page, 0)), x = dFdx(texel), y = dFdy(texel);
     float width = sqrt(length(cross(dFdx(offset), dFdy(offset))) / max(abs(x.x * y.y - x.y * y.x), 1e-30));
-    return hue((2.0 - log2(width / 0.1)) / 6.0) * (1.0 - 0.5 * mod(floor(texel.x) + floor(texel.y), 2.0));
+    return hue((2.0 - log2(max(width, 1e-9) / 0.1)) / 6.0) * (1.0 - 0.5 * mod(floor(texel.x) + floor(texel.y), 2.0));
 }
 
 void main() {
@@ -72,9 +72,7 @@ void main() {
     if (lightmap_view == lightmap_charts) color.rgb = hue(island);
     if (lightmap_view == lightmap_texels) color.rgb = texel_color();
 #endif
-#ifdef ALPHA_TEST
-    if (color.a < alpha_cutoff) discard;
-#endif
+    bool is_cut_out = color.a < alpha_cutoff;
 #ifndef ALPHA_BLEND
     color.a = 1.0;
 #endif
@@ -96,7 +94,8 @@ void main() {
     out_color_alpha = out_lightmap = vec4(0.0);
 #elif defined(GBUFFER)
     // Both sides of every surface reflect, as in the bake, so the normals are turned toward the eye.
-    vec3 facet = normalize(cross(normalize(dFdx(offset)), normalize(dFdy(offset))));
+    vec3 across = cross(normalize(dFdx(offset)), normalize(dFdy(offset)));
+    vec3 facet = normalize(dot(across, across) > 0.0 ? across : -offset);  // It may be edge on.
     vec3 normal = facet;
     if (facets == 0 && dot(vertex_normal, vertex_normal) > 0.0) {
         normal = faceforward(normalize(vertex_normal), -facet, vertex_normal);
@@ -121,5 +120,10 @@ void main() {
     out_normal_roughness = vec4(normal, finish.y);
     out_facet_metallic = vec4(facet, finish.x);
     out_color_alpha = vec4(sqrt(color.rgb), color.a);  // The root spends the 8 bits where the eye sees steps.
+#endif
+
+#ifdef ALPHA_TEST
+    // Last of all: once a neighbour has been discarded, derivatives are undefined, and so is the level of a texture.
+    if (is_cut_out) discard;
 #endif
 }

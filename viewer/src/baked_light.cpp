@@ -35,12 +35,20 @@ BakedLight::BakedLight(const Color& ambient)
 BakedLight::BakedLight(const runtime::ProbeSet& probes)
     : guarded_(probes), unguarded_(bake::without_leak_data(*probes.snapshot())), ambient_(typical_radiance(probes)) {}
 
-BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, bool show_packed, unsigned threads) {
-    if (probes.volume(0).packed || probes.snapshot()->groups) return BakedLight(probes);
-    const runtime::ProbeSet packed(bake::packed(*probes.snapshot(), threads));
-    BakedLight light(show_packed ? packed : probes);
-    light.encodings_ = {probes, packed};
+BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, unsigned threads) {
+    BakedLight light(probes);
+    if (!probes.volume(0).packed) light.learn_errors(probes, threads);
     return light;
+}
+
+bool BakedLight::learn_errors(const runtime::ProbeSet& floats, unsigned threads) {
+    for (std::size_t i = 0; i < std::max(floats.volume_count(), guarded_.volume_count()); ++i) {
+        const runtime::VolumeInfo own = guarded_.volume(i), other = floats.volume(i);
+        if (own.grid != other.grid || own.probe_count != other.probe_count) return false;
+    }
+    // Packing these floats, and not comparing with its own probes, leaves out any noise by which two bakes differ.
+    encodings_ = {floats, runtime::ProbeSet(bake::packed(*floats.snapshot(), threads))};
+    return true;
 }
 
 std::optional<Vector3> BakedLight::lattice_point(ProbeId id) const {

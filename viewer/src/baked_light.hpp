@@ -8,16 +8,17 @@
 
 namespace libprobe::viewer {
 
-/// A bake, with what the viewer shows about it besides its light. Immutable.
+/// A bake, with what the viewer shows about it besides its light.
 class BakedLight {
 public:
     /// No probes at all, and this ambient light.
     explicit BakedLight(const Color& ambient);
     explicit BakedLight(const runtime::ProbeSet& probes);
 
-    /// Also packs a bake that holds floats, to know its quantization error, and lights with the packed probes if
-    /// `show_packed`. A bake that is packed already stays as it is.
-    [[nodiscard]] static BakedLight with_errors(const runtime::ProbeSet& probes, bool show_packed, unsigned threads);
+    /// Also packs a bake that holds floats, to know what that would cost.
+    [[nodiscard]] static BakedLight with_errors(const runtime::ProbeSet& probes, unsigned threads);
+    /// Takes its quantization error from the same bake in floats. False if those are other probes.
+    bool learn_errors(const runtime::ProbeSet& floats, unsigned threads);
 
     [[nodiscard]] bool empty() const { return guarded_.volume_count() == 0; }
     [[nodiscard]] const runtime::ProbeSet& probes(bool leak_guard = true) const {

@@ -3,16 +3,17 @@
 #include "core/baked_level.hpp"
 #include "core/light_groups.hpp"
 #include "core/lightmap_chunks.hpp"
+#include "core/vector_math.hpp"
 
 namespace libprobe::viewer {
 
-GroupMix::GroupMix(std::shared_ptr<const Level> level, std::shared_ptr<const BakedLight> baked)
-    : level_(std::move(level)),
+GroupMix::GroupMix(std::shared_ptr<const bake::LevelLighting> lighting, std::shared_ptr<const BakedLight> baked)
+    : lighting_(std::move(lighting)),
       baked_(std::move(baked)),
-      table_(baked_->probes().snapshot()->groups ? baked_->probes().snapshot() : level_->world.groups()),
+      table_(baked_->probes().snapshot()->groups ? baked_->probes().snapshot() : lighting_->groups()),
       mix_(runtime::ProbeSet(table_)),
       mixer_(baked_->probes()) {
-    if (table_->groups->sun_path) hour_ = level_->settings.time_of_day.value_or(bake::TimeOfDay{}).hour;
+    if (table_->groups->sun_path) hour_ = lighting_->hour();
 }
 
 void GroupMix::apply(const MixRequest& request, std::string_view file) {
@@ -43,29 +44,44 @@ bool GroupMix::follows_hour(std::size_t group) const {
     return path && group >= path->first_group && group <= path->first_group + path->steps;
 }
 
-bake::GroupChoice GroupMix::choice() const {
+Rgb GroupMix::false_color(std::size_t group) const {
+    constexpr std::array<Rgb, 7> colors{{{1, 0.04f, 0.04f},
+                                         {0.04f, 1, 0.04f},
+                                         {0.06f, 0.15f, 1},
+                                         {1, 0.04f, 1},
+                                         {0.04f, 1, 1},
+                                         {1, 0.3f, 0.02f},
+                                         {0.35f, 0.04f, 1}}};
+    return follows_hour(group) ? Rgb{1, 0.9f, 0.04f} : colors[group % colors.size()];
+}
+
+bake::GroupChoice GroupMix::choice(const runtime::LightMix& mix) const {
     bake::GroupChoice chosen{.hour = hour_};
-    for (std::size_t i = 0; i < mix_.size(); ++i) chosen.weights.emplace(mix_.name(i), mix_.weight(i));
+    for (std::size_t i = 0; i < mix.size(); ++i) chosen.weights.emplace(mix.name(i), mix.weight(i));
     return chosen;
 }
 
-runtime::ProbeSet GroupMix::mixed() {
-    mixer_.update(mix_);
+runtime::ProbeSet GroupMix::mixed(const runtime::LightMix& mix) {
+    mixer_.update(mix);
     const auto level = std::make_shared<BakedLevel>(*mixer_.probes().snapshot());
     if (level->lightmaps) {
         const auto pages = std::make_shared<BakedLightmaps>();
         pages->pages = level->lightmaps->pages;
         const runtime::ProbeSet alone(
             std::make_shared<BakedLevel>(BakedLevel{.lightmaps = pages, .groups = level->groups}));
-        level->lightmaps = mixed_level(alone, mix_).snapshot()->lightmaps;
+        level->lightmaps = mixed_level(alone, mix).snapshot()->lightmaps;
     }
     return runtime::ProbeSet(level);
 }
 
-FrameLight GroupMix::light() {
+FrameLight GroupMix::light(bool in_false_colors) {
+    runtime::LightMix mix = mix_;
+    for (std::size_t i = 0; in_false_colors && i < mix.size(); ++i)
+        mix.set(i, false_color(i) * luminance(mix.weight(i)));
     const BakedLevel& level = *baked_->probes().snapshot();
-    return {level_->world.lighting(choice()),
-            !is_default_ && level.groups ? std::make_shared<BakedLight>(mixed()) : baked_, level.lightmaps};
+    const bool is_mixed = level.groups && (!is_default_ || in_false_colors);
+    return {lighting_->lighting(choice(mix)), is_mixed ? std::make_shared<BakedLight>(mixed(mix)) : baked_,
+            level.lightmaps};
 }
 
 }  // namespace libprobe::viewer

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "frame_light.hpp"
-#include "level.hpp"
 #include "mix_request.hpp"
 
 namespace libprobe::viewer {
@@ -9,7 +8,7 @@ namespace libprobe::viewer {
 /// The weights of the light groups that are shown: those of the bake or, if it has none, those of the settings.
 class GroupMix {
 public:
-    GroupMix(std::shared_ptr<const Level> level, std::shared_ptr<const BakedLight> baked);
+    GroupMix(std::shared_ptr<const bake::LevelLighting> lighting, std::shared_ptr<const BakedLight> baked);
 
     /// Throws std::runtime_error, which names `file`.
     void apply(const MixRequest& request, std::string_view file);
@@ -24,13 +23,18 @@ public:
     /// Whether set_hour() sets it.
     [[nodiscard]] bool follows_hour(std::size_t group) const;
 
-    [[nodiscard]] bake::GroupChoice choice() const;
-    [[nodiscard]] FrameLight light();
+    [[nodiscard]] bool is_default() const { return is_default_; }
+    /// What tells a group from the others. The groups of the time of day share one.
+    [[nodiscard]] Rgb false_color(std::size_t group) const;
+
+    [[nodiscard]] bake::GroupChoice choice() const { return choice(mix_); }
+    [[nodiscard]] FrameLight light(bool in_false_colors);
 
 private:
-    [[nodiscard]] runtime::ProbeSet mixed();
+    [[nodiscard]] bake::GroupChoice choice(const runtime::LightMix& mix) const;
+    [[nodiscard]] runtime::ProbeSet mixed(const runtime::LightMix& mix);
 
-    std::shared_ptr<const Level> level_;
+    std::shared_ptr<const bake::LevelLighting> lighting_;
     std::shared_ptr<const BakedLight> baked_;
     Snapshot table_;
     runtime::LightMix mix_;

@@ -1,40 +1,32 @@
 #include "level.hpp"
 
+#include <algorithm>
+
 #include "libprobe/bake/error.hpp"
 
 namespace libprobe::viewer {
-namespace {
 
-bake::Settings read_settings(const Sources& sources) {
-    bake::Settings settings = sources.settings.empty() ? bake::Settings{} : bake::load_settings(sources.settings);
-    if (sources.spacing) settings.spacing = sources.spacing;
-    if (sources.samples) settings.samples = sources.samples;
-    if (sources.lightmaps && !settings.lightmaps) settings.lightmaps.emplace();
-    return settings;
+bake::LoadedScene load_scene(const std::filesystem::path& file, bake::Settings settings) {
+    settings.materials = bake::MaterialModel::pbr;
+    settings.lightmaps.emplace();
+    return bake::load_gltf(file, settings);
 }
 
-bake::Scene read_scene(const Sources& sources, bake::Settings settings, const Log& log,
-                       std::vector<std::filesystem::path>& files) {
-    settings.materials = bake::MaterialModel::pbr;  // The viewer shades with every map, whatever the bake used.
-    settings.lightmaps.emplace();                   // And any file that it opens later may have lightmaps.
-    bake::LoadedScene loaded = bake::load_gltf(sources.scene, settings);
-    for (const std::string& warning : loaded.warnings) log("warning: " + warning);
-    files.insert(files.end(), loaded.files.begin(), loaded.files.end());
-    return std::move(loaded.scene);
+bool load_alike(const bake::Settings& a, const bake::Settings& b) {
+    const auto same_group = [](const bake::LightGroup& x, const bake::LightGroup& y) {
+        return x.name == y.name && x.nodes == y.nodes;
+    };
+    const auto same_rule = [](const bake::LampRule& x, const bake::LampRule& y) {
+        return x.nodes == y.nodes && x.mode == y.mode && x.occlusion_channel == y.occlusion_channel;
+    };
+    return a.exclude_nodes == b.exclude_nodes && a.no_shadow_nodes == b.no_shadow_nodes &&
+           a.unit_scale == b.unit_scale && std::ranges::equal(a.light_groups, b.light_groups, same_group) &&
+           std::ranges::equal(a.scene_lights.lamps, b.scene_lights.lamps, same_rule);
 }
 
-}  // namespace
-
-Level::Level(const Sources& sources, const Log& log)
-    : settings(read_settings(sources)),
-      files(settings.files),
-      scene(read_scene(sources, settings, log, files)),
-      world(scene, settings) {
-    if (world.bounds().isEmpty()) throw bake::Error(sources.scene.string() + ": the scene has no triangles to show.");
-    if (world.has_default_daylight()) {
-        log("warning: nothing in the scene emits light, so a plain daylight is used. Give the bake's settings with "
-            "-c.");
-    }
+Level::Level(const std::filesystem::path& file, const bake::Settings& settings)
+    : bake::LoadedScene(load_scene(file, settings)), world(scene, settings) {
+    if (world.bounds().isEmpty()) throw bake::Error(file.string() + ": the scene has no triangles to show.");
 }
 
 }  // namespace libprobe::viewer

@@ -12,15 +12,18 @@ namespace libprobe::viewer {
 /// Takes a line for the user.
 using Log = std::function<void(const std::string&)>;
 
-/// A glTF level with its settings, ready for rays. Immutable, so that a bake on another thread can share it.
-struct Level {
-    /// Throws bake::Error.
-    Level(const Sources& sources, const Log& log);
+/// With every map and with lightmap coordinates, whatever a bake with these settings reads. Throws bake::Error.
+[[nodiscard]] bake::LoadedScene load_scene(const std::filesystem::path& file, bake::Settings settings);
 
-    bake::Settings settings;
-    std::vector<std::filesystem::path> files;  ///< That the scene and the settings come from.
-    bake::Scene scene;
-    bake::LevelInspector world;
+/// Whether a glTF file gives the same scene with both.
+[[nodiscard]] bool load_alike(const bake::Settings& a, const bake::Settings& b);
+
+/// A glTF level, ready for rays. Immutable, so that other threads can share it.
+struct Level : bake::LoadedScene {
+    /// Throws bake::Error.
+    Level(const std::filesystem::path& file, const bake::Settings& settings);
+
+    bake::LevelInspector world;  ///< In the light of the settings that it was loaded with.
 };
 
 }  // namespace libprobe::viewer

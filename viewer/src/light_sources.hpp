@@ -3,22 +3,22 @@
 // Where a BakedLight comes from.
 
 #include <memory>
+#include <span>
 
 #include "baked_light.hpp"
 #include "level.hpp"
-#include "libprobe/bake/bake.hpp"
 
 namespace libprobe::viewer {
 
-/// Throws bake::Error.
-[[nodiscard]] std::shared_ptr<const BakedLight> load_light(const Sources& sources, const bake::Scene& scene,
-                                                           const Log& log);
+/// All parts of a baked file. Throws bake::Error.
+[[nodiscard]] runtime::ProbeSet read_bake(const std::filesystem::path& file);
+[[nodiscard]] runtime::ProbeSet read_bake(std::span<const std::byte> bytes);
 
-/// Throws bake::Error, or bake::Cancelled.
-[[nodiscard]] std::shared_ptr<const BakedLight> bake_light(const bake::Scene& scene, bake::Settings settings,
-                                                           const bake::Execution& execution, const Log& log);
+/// `light` itself, or a copy with no lightmaps if they are for other geometry.
+[[nodiscard]] std::shared_ptr<const BakedLight> fitted_to(const bake::Scene& scene,
+                                                          const std::shared_ptr<const BakedLight>& light);
 
 /// No probes, and enough ambient light to see by until there are some.
-[[nodiscard]] std::shared_ptr<const BakedLight> guess_light(const bake::LevelInspector& world);
+[[nodiscard]] std::shared_ptr<const BakedLight> guess_light(const bake::ChosenLighting& lighting);
 
 }  // namespace libprobe::viewer

@@ -15,15 +15,15 @@ constexpr int largest_picture_side = 8192;
 
 /// An option that takes one of a few words.
 template <class T>
-void add_choice(CLI::App& app, const std::string& name, T& target,
-                const std::vector<std::pair<std::string, T>>& choices, const std::string& description) {
+CLI::Option* add_choice(CLI::App& app, const std::string& name, T& target,
+                        const std::vector<std::pair<std::string, T>>& choices, const std::string& description) {
     std::vector<std::string> words;
     words.reserve(choices.size());
     for (const auto& choice : choices) words.push_back(choice.first);
     const auto choose = [&target, choices](const std::string& word) {
         target = std::ranges::find(choices, word, &std::pair<std::string, T>::first)->second;
     };
-    app.add_option_function<std::string>(name, choose, description)->check(CLI::IsMember(words));
+    return app.add_option_function<std::string>(name, choose, description)->check(CLI::IsMember(words));
 }
 
 /// An option that takes one number from `low` to `high`. Unlike CLI::Range, it refuses NaN.
@@ -97,9 +97,13 @@ void declare_picture(CLI::App& app, Options& options) {
         app.add_option("--screenshot", options.screenshot, "Save a PNG, with no window or display");
     CLI::Option* reference =
         app.add_flag("--reference", options.reference, "Path-trace that picture")->needs(screenshot);
-    app.add_option("--paths", options.reference_paths, "Paths a pixel for --reference. Default: 256")
-        ->check(CLI::PositiveNumber)
-        ->needs(reference);
+    add_choice(app, "--compare", options.view.comparison, {{"split", Comparison::split}, {"error", Comparison::error}},
+               "Put a path-traced reference, or the error against it, on the right")
+        ->excludes(reference);
+    const auto set_split = [&](float share) { options.view.split = 2 * share - 1; };
+    add_number(app, "--split", 0, 1, set_split, "Where that starts, from the left. Default: 0.5");
+    app.add_option("--paths", options.reference_paths, "Paths a pixel for a reference. Default: 256")
+        ->check(CLI::PositiveNumber);
     app.add_option("--supersample", options.supersampling, "Samples along a screenshot's pixel. Default: 2")
         ->check(CLI::Range(1, 2))
         ->needs(screenshot);
@@ -130,6 +134,10 @@ void declare_switches(CLI::App& app, Switches& switches) {
                 {"charts", LightmapView::charts},
                 {"texels", LightmapView::texels}},
                "Their light, their charts or their texels. off lights the level from the probes");
+    app.add_flag("--show-groups", switches.group_colors, "Grey surfaces, and a colour for each light group");
+    add_choice(app, "--shadows", switches.sun_filter,
+               {{"pcf", SunFilter::pcf}, {"pcss", SunFilter::pcss}, {"vssm", SunFilter::vssm}},
+               "The sun's shadow. Default: pcss");
     add_choice(app, "--basis", switches.basis,
                {{"linear", Basis::linear}, {"zh3", Basis::zh3}, {"ambient-cube", Basis::ambient_cube}},
                "How a sample becomes irradiance");
@@ -156,6 +164,25 @@ void declare_overlays(CLI::App& app, Overlays& overlays) {
     app.add_flag("--weights", overlays.character_probes, "Show the probes that light the character");
 }
 
+void declare_panel(CLI::App& app, Options& options) {
+    app.option_defaults()->group("Panel");
+    add_choice(app, "--panel", options.panel,
+               {{"view", Tab::view},
+                {"light", Tab::light},
+                {"place", Tab::place},
+                {"bake", Tab::bake},
+                {"faults", Tab::faults}},
+               "Open this tab. A screenshot has the panel only with this");
+    app.add_option("--select", options.selection, "Show the gizmo of an item of the settings, such as lights/0");
+    CLI::Option* screenshot = app.get_option("--screenshot");
+    app.add_flag("--verify", options.verify, "Verify the bake first, so that its worst places are listed")
+        ->needs(screenshot)
+        ->excludes("--reference");
+    app.add_option("--verify-points", options.verify_points, "As in probe-bake. Default: 500")
+        ->check(CLI::Range(1, 1'000'000));
+    app.add_option("--fault", options.fault, "Look at this fault of the list, counted from 1")->needs(screenshot);
+}
+
 void declare_character(CLI::App& app, Options& options) {
     app.option_defaults()->group("Character");
     Character& character = options.view.character;
@@ -180,7 +207,7 @@ void declare_character(CLI::App& app, Options& options) {
 
 int main(int argc, char** argv) try {
     using namespace libprobe::viewer;
-    CLI::App app("Shows a level, its probes, and a character that they light.", "probe-view");
+    CLI::App app("Shows a level in its baked light, and lets you edit, bake, save and export that.", "probe-view");
     app.set_version_flag("--version", LIBPROBE_VERSION);
     Options options;
     declare_sources(app, options.sources);
@@ -188,6 +215,7 @@ int main(int argc, char** argv) try {
     declare_switches(app, options.view.switches);
     options.mix.declare(app);
     declare_overlays(app, options.view.overlays);
+    declare_panel(app, options);
     declare_character(app, options);
     try {
         app.parse(argc, argv);

@@ -20,6 +20,8 @@ struct Sources {
     bool lightmaps = false;
 };
 
+enum class Tab { view, light, place, bake, faults };
+
 /// The command line.
 struct Options {
     Sources sources;
@@ -31,6 +33,12 @@ struct Options {
     std::optional<Vector3> eye, target, character_at;
     std::optional<float> vertical_fov;  ///< Radians.
     bool frame_level = false;
+
+    std::optional<Tab> panel;
+    std::string selection;  ///< The path of an item in the settings.
+    bool verify = false;
+    std::uint32_t verify_points = 500;
+    std::size_t fault = 0;  ///< To look at, counted from 1.
 
     std::filesystem::path screenshot;
     int supersampling = 2;

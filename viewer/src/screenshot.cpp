@@ -5,13 +5,12 @@
 #include <bit>
 
 #include "gl/headless_context.hpp"
-#include "group_mix.hpp"
 #include "inspect/encodings.hpp"
-#include "light_sources.hpp"
 #include "reference.hpp"
 #include "render/renderer.hpp"
-#include "staging.hpp"
 #include "ui/gui.hpp"
+#include "ui/markers.hpp"
+#include "ui/panel.hpp"
 
 namespace libprobe::viewer {
 namespace {
@@ -26,11 +25,41 @@ void check_destination(const std::filesystem::path& file) {
     }
 }
 
-std::shared_ptr<const BakedLight> screenshot_light(const Level& level, const Options& options, const Log& log) {
-    if (!options.sources.baked.empty()) return load_light(options.sources, level.scene, log);
-    if (options.reference) return guess_light(level.world);
-    log("No baked file was given, so the level is baked first.");
-    return bake_light(level.scene, level.settings, {.threads = options.sources.threads}, log);
+/// Does what a user would have done in the window before the picture.
+void prepare(Session& session, Interaction& state, const Options& options, const Log& log) {
+    if (!session.baked() && !options.reference) {
+        log("No baked file was given, so the level is baked first.");
+        session.bake(BakeKind::full);
+    } else if (session.baked() && (options.fault > 0 || options.panel)) {
+        session.get_started();
+    }
+    session.finish_job();
+    show_probes(state.view, session, state.view.overlays.probes);
+    session.finish_job();
+    if (options.verify) session.verify(options.verify_points);
+    session.finish_job();
+    session.dismiss_messages();
+
+    if (options.fault > session.faults().size()) {
+        throw bake::Error(fmt::format("--fault {}: the list has only {}. --verify adds the worst places.",
+                                      options.fault, session.faults().size()));
+    }
+    if (options.fault == 0) return;
+    fly_to(state, session, session.faults()[options.fault - 1]);
+    state.view.camera = state.destination.value_or(state.view.camera);
+    log(state.fault->text);
+}
+
+void draw_gui(Interaction& state, Session& session, const Options& options) {
+    Gui gui(nullptr, options.size);
+    // A panel finds its size in its first frames.
+    for (int frames_left = options.panel ? 3 : 0; frames_left >= 0; --frames_left) {
+        gui.begin_frame();
+        if (options.panel) draw_panels(state, session);
+        draw_weight_labels(state.view, *session.light().baked);
+        draw_markers(state, session, options.reference_paths);
+        gui.end_frame(frames_left == 0);
+    }
 }
 
 /// Of the view with no switch thrown, so that pictures of one view in different modes can be compared.
@@ -64,40 +93,35 @@ void spare_inputs(const Options& options, std::vector<std::filesystem::path> inp
 void take_screenshot(const Options& options, const Log& log) {
     check_destination(options.screenshot);
     const gl::HeadlessContext context;
-    const auto level = std::make_shared<const Level>(options.sources, log);
-    spare_inputs(options, level->files);
-    View view = stage(*level, options).view;
-    GroupMix groups(level, screenshot_light(*level, options, log));
-    const Sources& sources = options.sources;
-    groups.apply(options.mix, (sources.baked.empty() ? sources.scene : sources.baked).string());
-    const FrameLight light = groups.light();
-    if (view.overlays.probes == ProbeColors::quantization_error && !light.baked->knows_quantization_error()) {
-        log("warning: a packed file does not hold its quantization error. Give a float bake, or no file.");
-    }
+    Session session(options.sources, log, options.mix);
+    spare_inputs(options, session.level()->files);
+    spare_inputs(options, session.settings().files);
+    Interaction state(stage(*session.level(), options), options);
+    if (!options.selection.empty()) select_item(state, session, options.selection);
+    prepare(session, state, options, log);
+    View& view = state.view;
+    const FrameLight& light = session.light();
 
     const Size size = options.size, drawn = size.scaled(options.supersampling);
-    Renderer renderer(level, std::clamp<int>(2 * std::bit_ceil<unsigned>(drawn.height), 512, 2048));
+    Renderer renderer(session.level(), std::clamp<int>(2 * std::bit_ceil<unsigned>(drawn.height), 512, 2048));
     const bool meter_reference = options.reference && light.baked->empty();
     if (view.auto_exposure && !meter_reference) view.exposure = shared_exposure(renderer, view, light, size);
-    if (options.reference) {
-        const RadianceImage image =
-            trace_reference(*level, groups.choice(), view, size, options.reference_paths, options.sources.threads);
+    session.show_group_colors(view.switches.group_colors);
+    if (options.reference || view.comparison != Comparison::none) {
+        const RadianceImage image = trace_reference(session, view, size, options.reference_paths);
         if (view.auto_exposure && meter_reference) view.exposure = metered_exposure(image.pixels).value_or(0);
-        renderer.load(image);
-    } else {
-        renderer.render(view, light, drawn);
+        options.reference ? renderer.load(image) : renderer.set_reference(&image);
     }
+    if (!options.reference) renderer.render(view, light, drawn);
 
     const gl::Texture picture = gl::make_target(size, GL_RGBA8);
     const gl::Object framebuffer = gl::make_framebuffer({&picture});
-    renderer.present(view.exposure, framebuffer.id(), size);
-    if (view.overlays.character_probes && !options.reference) {
-        const Gui gui(nullptr, size);
-        gui.begin_frame();
-        draw_weight_labels(view, *light.baked);
-        gui.end_frame();
-    }
-    const bake::Image pixels = read_pixels(size);
+    renderer.present(view, framebuffer.id(), size);
+    const bool has_gui = view.overlays.character_probes || view.comparison != Comparison::none || options.panel ||
+                         state.selected || state.fault;
+    if (has_gui && !options.reference) draw_gui(state, session, options);
+    bake::Image pixels = read_pixels(size);
+    for (auto& texel : pixels.texels) texel[3] = 255;
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
         throw bake::Error(
             fmt::format("OpenGL reported error {:#x}. If it is out of memory, use a smaller --size.", error));

@@ -1,9 +1,11 @@
+// The files of a session, and the edits of its settings.
+
 #include "session.hpp"
+
+#include <fmt/core.h>
 
 #include <cctype>
 
-#include "core/baked_level.hpp"
-#include "core/lightmap_chunks.hpp"
 #include "light_sources.hpp"
 
 namespace libprobe::viewer {
@@ -15,14 +17,15 @@ std::string lower_case_extension(const std::filesystem::path& file) {
     return extension;
 }
 
+}  // namespace
+
 bool is_scene_file(const std::filesystem::path& file) {
     return lower_case_extension(file) == ".glb" || lower_case_extension(file) == ".gltf";
 }
 
-}  // namespace
-
-Session::Session(Sources sources, Log log, const MixRequest& mix) : sources_(std::move(sources)), log_(std::move(log)) {
-    load(sources_, true);
+Session::Session(Sources sources, Log log, const MixRequest& mix)
+    : sources_(std::move(sources)), log_(std::move(log)), file_(sources_) {
+    load(sources_, false);
     if (mix.empty()) return;
     groups_->apply(mix, (sources_.baked.empty() ? sources_.scene : sources_.baked).string());
     remix();
@@ -34,76 +37,188 @@ Session::Stamps Session::stamps_of(const Sources& sources) {
             last_write_time(sources.baked, missing)};
 }
 
-void Session::load(const Sources& sources, bool level_too) {
-    const Stamps stamps = stamps_of(sources);
-    const auto level = level_too ? std::make_shared<const Level>(sources, log_) : level_;
-    const auto baked = sources.baked.empty() ? guess_light(level->world) : load_light(sources, level->scene, log_);
-
-    level_ = level;
-    show(baked);
-    sources_ = sources;
-    loaded_stamps_ = stamps;
-    worker_.reset();
-    worker_ =
-        std::make_unique<LightWorker>(level, baked->empty() ? nullptr : baked->probes().snapshot(), sources.threads);
-    error_.clear();
+Session::Inputs Session::inputs_of(const SettingsFile& file) const {
+    JsonText json = file.json();
+    json.remove("silence");
+    return {json.bare(), loaded_stamps_[0]};
 }
 
-void Session::show(const std::shared_ptr<const BakedLight>& baked) {
-    const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(level_, baked));
-    if (earlier) groups_->carry_on(*earlier);
-    remix();
+std::filesystem::path Session::baked_path() const {
+    return sources_.baked.empty() ? std::filesystem::path(sources_.scene).replace_extension(".probes") : sources_.baked;
 }
 
-void Session::remix() {
-    light_ = groups_->light();
-    ++revision_;
-}
-
-void Session::set_group(std::size_t group, const Rgb& weight) {
-    groups_->set(group, weight);
-    remix();
-}
-
-void Session::set_hour(float hour) {
-    groups_->set_hour(hour);
-    remix();
-}
-
-void Session::try_to_load(const Sources& sources, bool level_too) {
+bool Session::attempt(const std::function<void()>& action) {
     try {
-        load(sources, level_too);
-        log_("Loaded " + (level_too ? sources.scene : sources.baked).string() + ".");
+        action();
+        return true;
     } catch (const std::exception& error) {
-        tell(std::string("error: ") + error.what());
+        // A drag past a limit fails alike in every frame.
+        const std::string message = fmt::format("error: {}", error.what());
+        if (std::exchange(error_, message) != message) log_(message);
+        return false;
     }
 }
 
+void Session::tell(const std::string& message) {
+    error_.clear();
+    notice_ = message;
+    log_(message);
+}
+
+void Session::warn(const std::string& message) {
+    if (logged_warnings_.insert(message).second) log_("warning: " + message);
+}
+
+void Session::load(const Sources& sources, bool with_settings) {
+    const Stamps stamps = stamps_of(sources);
+    SettingsFile file = with_settings ? SettingsFile(sources) : file_;
+    const auto level =
+        with_settings || !level_ ? std::make_shared<const Level>(sources.scene, file.settings()) : level_;
+    std::optional<runtime::ProbeSet> baked;
+    if (!sources.baked.empty()) baked = read_bake(sources.baked);
+
+    job_.cancel();
+    bake_.reset();
+    unsaved_.reset();
+    warnings_.clear();
+    accuracy_.clear();
+    sources_ = sources;
+    loaded_stamps_[2] = stamps[2];
+    if (level != level_) loaded_stamps_ = stamps;
+    adopt(std::move(file), level);
+    for (const std::string& warning : level->warnings) warn(warning);
+    if (lighting_->is_default_daylight())
+        warn("nothing in the scene emits light, so a plain daylight is used. Give the bake's settings with -c.");
+    if (baked) load_bake(*baked);
+}
+
+/// A file is taken to be from the settings as they are on the disk.
+void Session::load_bake(const runtime::ProbeSet& probes) {
+    const SettingsFile file = file_.unedited();
+    take_bake({std::make_shared<BakedLight>(BakedLight::with_errors(probes, sources_.threads)), inputs_of(file),
+               file.settings(), bake::LevelLighting(level_->scene, file.settings()).lighting()});
+}
+
+void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
+    if (!level && file.json().text() == file_.json().text()) {
+        file_ = std::move(file);
+        return;
+    }
+    if (!level) {
+        level =
+            load_alike(file.settings(), settings()) ? level_ : std::make_shared<Level>(sources_.scene, file.settings());
+    }
+    lighting_ = std::make_shared<bake::LevelLighting>(level->scene, file.settings());
+    const bool silences_others = file.settings().silence != settings().silence;
+    file_ = std::move(file);
+    inputs_ = inputs_of(file_);
+    const bool is_new_level = std::exchange(level_, level) != level;
+    if (is_new_level || !bake_) fit_bake();
+    if (is_new_level || silences_others || warnings_.empty()) list_faults_again();
+    follow_lighting();
+    ++lighting_revision_;
+}
+
 void Session::open(std::span<const std::filesystem::path> files) {
-    const bool new_scene = std::ranges::any_of(files, is_scene_file);
-    Sources sources = new_scene ? Sources{.threads = sources_.threads} : sources_;
+    const bool is_new_scene = std::ranges::any_of(files, is_scene_file);
+    Sources sources = is_new_scene ? Sources{.threads = sources_.threads} : sources_;
+    bool has_settings = false;
     for (const std::filesystem::path& file : files) {
         const std::string extension = lower_case_extension(file);
         const bool is_settings = extension == ".json" || extension == ".jsonc";
         (is_scene_file(file) ? sources.scene : is_settings ? sources.settings : sources.baked) = file;
+        has_settings |= is_settings;
     }
-    try_to_load(sources, new_scene || sources.settings != sources_.settings);
+    attempt([&] {
+        load(sources, is_new_scene || has_settings);
+        tell(fmt::format("Loaded {}.", (is_new_scene || has_settings ? sources.scene : sources.baked).string()));
+        is_newly_opened_ = true;
+    });
+}
+
+bool Session::edit(const Edit& change) {
+    return attempt([&] {
+        SettingsFile next = file_;
+        next.edit(change);
+        adopt(std::move(next));
+        dismiss_messages();
+    });
+}
+
+void Session::undo() {
+    attempt([&] {
+        SettingsFile next = file_;
+        next.undo();
+        adopt(std::move(next));
+    });
+}
+
+void Session::redo() {
+    attempt([&] {
+        SettingsFile next = file_;
+        next.redo();
+        adopt(std::move(next));
+    });
+}
+
+bool Session::save(const std::filesystem::path& settings_path, const std::filesystem::path& baked) {
+    return attempt([&] {
+        if (settings_path == file_.path()) follow_settings_file();
+        std::vector<std::filesystem::path> inputs = level_->files;
+        inputs.insert(inputs.end(), settings().files.begin() + 1, settings().files.end());
+        inputs.push_back(sources_.baked);
+        check_output(settings_path, inputs);
+        inputs.back() = sources_.settings;
+        if (unsaved_) check_output(baked, inputs);
+        if (unsaved_ && weakly_canonical(absolute(baked)) == weakly_canonical(absolute(settings_path)))
+            throw bake::Error(fmt::format("{} cannot hold both the settings and the bake.", baked.string()));
+
+        const Inputs before = inputs_;
+        file_.save(settings_path);
+        sources_ = {sources_.scene, settings_path, sources_.baked, {}, {}, sources_.threads};
+        loaded_stamps_[1] = stamps_of(sources_)[1];
+        // In another folder the same images have other paths.
+        inputs_ = inputs_of(file_);
+        if (bake_ && bake_->inputs == before) bake_->inputs = inputs_;
+        if (!unsaved_) {
+            return tell(fmt::format("Saved {}.{}", settings_path.string(),
+                                    bake_ && !is_outdated() && !bake_->light->probes().is_preview()
+                                        ? ""
+                                        : " There is no full bake of these settings yet."));
+        }
+        bake::save(baked, unsaved_->file);
+        sources_.baked = baked;
+        loaded_stamps_[2] = stamps_of(sources_)[2];
+        const bool is_older = std::exchange(unsaved_, std::nullopt)->inputs != before;
+        tell(fmt::format("Saved {} and {}.{}", settings_path.string(), baked.string(),
+                         is_older ? " The bake is older than the last changes: bake again." : ""));
+    });
 }
 
 void Session::poll(const Vector3& focus) {
+    focus_ = focus;
+    if (std::exchange(is_newly_opened_, false)) get_started();
     watch_files();
-    worker_->set_focus(focus);
-    LightWorker::News news = worker_->take_news();
-    for (const std::string& message : news.messages) tell(message);
-    activity_ = std::move(news.activity);
-    progress_ = news.progress;
-    if (news.light && groups_->mix().size() > 0) {
-        show(news.light);
-    } else if (news.light) {
-        light_.lightmap_layout = news.light->probes().snapshot()->lightmaps;
-        light_.baked = std::move(news.light);
-        ++revision_;
-    }
+    attempt([&] { job_.poll(); });
+    if (!relighter_) return;
+    relighter_->set_focus(focus);
+    const Relighter::News news = relighter_->take_news();
+    relighting_ = news.activity;
+    if (news.light) show(news.light);
+    if (news.error.empty()) return;
+    relighter_.reset();
+    log_(error_ = "error: " + news.error);
+}
+
+void Session::follow_settings_file() {
+    SettingsFile next = file_;
+    const std::vector<std::string> conflicts = next.follow_disk();
+    adopt(std::move(next));
+    if (conflicts.empty()) return;
+    std::string keys;
+    for (const std::string& key : conflicts) keys += (keys.empty() ? "" : ", ") + key;
+    throw bake::Error(fmt::format("{} was changed elsewhere too. Its values have replaced your edits of {}.",
+                                  file_.path().string(), keys));
 }
 
 void Session::watch_files() {
@@ -113,29 +228,17 @@ void Session::watch_files() {
     // A file that changed since the last look may still be being written.
     const Stamps stamps = stamps_of(sources_);
     if (std::exchange(seen_stamps_, stamps) != stamps || stamps == loaded_stamps_) return;
-    // After a failure, what is shown may be older than any of the files.
-    const bool level_too = stamps[0] != loaded_stamps_[0] || stamps[1] != loaded_stamps_[1] || !error_.empty();
-    loaded_stamps_ = stamps;
-    try_to_load(sources_, level_too);
-}
-
-void Session::tell(const std::string& message) {
-    if (message.starts_with("error")) error_ = message;
-    log_(message);
-}
-
-std::optional<Vector3> Session::toward_sun() const {
-    const auto sun = std::ranges::find(light_.lights, bake::LightType::directional, &bake::Light::type);
-    if (sun == light_.lights.end() || groups_->mix().size() > 0) return std::nullopt;
-    return -to_eigen(sun->direction);
-}
-
-void Session::move_sun(const Vector3& toward) {
-    const auto sun = std::ranges::find(light_.lights, bake::LightType::directional, &bake::Light::type);
-    if (!toward_sun() || sun->direction == to_vec3(-toward)) return;
-    sun->direction = to_vec3(-toward);
-    worker_->relight(light_.lights);
-    ++revision_;
+    const Stamps before = std::exchange(loaded_stamps_, stamps);
+    const Inputs earlier_inputs = inputs_;
+    const auto reload = [&](int file, const std::filesystem::path& path, const std::function<void()>& action) {
+        if (stamps[file] != before[file] && attempt(action)) log_("Loaded " + path.string() + '.');
+    };
+    dismiss_messages();
+    reload(1, sources_.settings, [&] { follow_settings_file(); });
+    reload(0, sources_.scene, [&] { adopt(file_, std::make_shared<Level>(sources_.scene, settings())); });
+    if (!unsaved_) reload(2, sources_.baked, [&] { load_bake(read_bake(sources_.baked)); });
+    const bool has_news = sources_.baked.empty() ? inputs_ != earlier_inputs : !job_.is_running();
+    if (has_news && error_.empty() && !is_baking()) get_started();
 }
 
 }  // namespace libprobe::viewer

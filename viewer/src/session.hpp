@@ -1,69 +1,188 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 #include <span>
 
+#include "baker/exporting.hpp"
+#include "edit/settings_file.hpp"
+#include "faults.hpp"
 #include "group_mix.hpp"
-#include "light_worker.hpp"
+#include "relighter.hpp"
 
 namespace libprobe::viewer {
 
-/// The files that the window shows, kept up to date: reloaded when they change, and baked if there is no bake.
+enum class BakeKind {
+    first,    ///< A preview with no lightmaps, and then the bake.
+    preview,  ///< As `probe-bake --preview`. It is never saved.
+    full,
+};
+
+[[nodiscard]] bool is_scene_file(const std::filesystem::path& file);
+
+/// A level, its settings and its bake, while a user works on them. Files that change are reloaded, and all that takes
+/// long runs in the background.
+///
+/// Only the constructor and finish_job() throw. Other failures go to the log and to error(), and leave all as it was.
 class Session {
 public:
-    /// Throws bake::Error. Later failures go to the log and to error(), and leave what is shown as it was.
     Session(Sources sources, Log log, const MixRequest& mix = {});
 
-    /// Call often. Picks up changed files and the results of baking. Relighting starts around `focus`.
+    /// Call often. Picks up changed files and the results of jobs. Baking and relighting start around `focus`.
     void poll(const Vector3& focus);
-    /// Tells scenes, settings and bakes apart by their extension. A new scene drops the old one's other files.
+    /// Tells scenes, settings and bakes apart by their extension. A new scene drops the old one's other files, and
+    /// unsaved work is lost.
     void open(std::span<const std::filesystem::path> files);
+    /// Writes the settings, and the newest full bake if that is not saved yet.
+    bool save(const std::filesystem::path& settings, const std::filesystem::path& baked);
 
-    /// The first directional light, if there is one and the level has no light groups.
-    [[nodiscard]] std::optional<Vector3> toward_sun() const;
-    /// Its direct light moves at once, and the probes follow in the background.
-    void move_sun(const Vector3& toward);
+    // The direct light follows the settings at once, and the probes follow their sky and lights in the background.
 
-    [[nodiscard]] const GroupMix& groups() const { return *groups_; }
+    bool edit(const Edit& change);
+    /// The edits since the last call are one step of undo.
+    void end_gesture() { file_.end_gesture(); }
+    void undo();
+    void redo();
+
+    // The mix that is shown is no part of the settings.
+
     void set_group(std::size_t group, const Rgb& weight);
     void set_hour(float hour);
+    void show_group_colors(bool is_shown);
+
+    // Each of these jobs takes the place of the one that runs.
+
+    /// What a level that was just opened needs: a first bake if it has none, and otherwise its warnings.
+    void get_started();
+    /// In a large level, a preview begins with a sketch: a few probes around the focus, and fewer for the rest.
+    void bake(BakeKind kind);
+    void verify(std::size_t points);
+    /// A packed file has lost its floats, so this bakes them again.
+    void measure_quantization();
+    /// In the mix that is shown. The lamps and the sky are those of the saved settings.
+    void export_bake(const ExportRequest& request);
+    void cancel();
+    /// Waits for it, and throws what it has thrown.
+    void finish_job();
 
     [[nodiscard]] const Sources& sources() const { return sources_; }
+    [[nodiscard]] const SettingsFile& file() const { return file_; }
+    [[nodiscard]] const bake::Settings& settings() const { return file_.settings(); }
     [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
+    [[nodiscard]] const bake::LevelLighting& lighting() const { return *lighting_; }
+    [[nodiscard]] const GroupMix& groups() const { return *groups_; }
     [[nodiscard]] const FrameLight& light() const { return light_; }
+    [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
     /// Grows whenever the level or its light changes.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    /// The same, but not for new baked light.
+    [[nodiscard]] std::uint64_t lighting_revision() const { return lighting_revision_; }
 
-    /// Empty when nothing is being baked.
-    [[nodiscard]] const std::string& activity() const { return activity_; }
-    [[nodiscard]] float progress() const { return progress_; }
+    /// The newest bake, before any mixing or relighting. Null if there is none, or only a sketch.
+    [[nodiscard]] const BakedLight* baked() const { return bake_ && !bake_->is_sketch ? bake_->light.get() : nullptr; }
+    [[nodiscard]] bool shows_sketch() const { return bake_ && bake_->is_sketch; }
+    /// Whether the settings or the scene have changed since then.
+    [[nodiscard]] bool is_outdated() const { return bake_ && bake_->inputs != inputs_; }
+    [[nodiscard]] bool has_unsaved_bake() const { return unsaved_.has_value(); }
+    /// A full bake that the user asked for counts while it runs.
+    [[nodiscard]] bool has_unsaved_work() const { return file_.is_edited() || unsaved_ || is_baking(); }
+    [[nodiscard]] bool is_baking() const { return task_ == Task::full_bake && job_.is_running(); }
+    [[nodiscard]] bool is_measuring() const { return task_ == Task::measuring && job_.is_running(); }
+    /// Its file, or else one beside the scene.
+    [[nodiscard]] std::filesystem::path baked_path() const;
+
+    [[nodiscard]] bool has_job() const { return job_.is_running(); }
+    /// Of the job, or else of relighting.
+    [[nodiscard]] const Activity& activity() const { return job_.is_running() ? job_.activity() : relighting_; }
     /// The last failure, or empty.
     [[nodiscard]] const std::string& error() const { return error_; }
+    /// What was last done, or empty.
+    [[nodiscard]] const std::string& notice() const { return notice_; }
+    void dismiss_messages() { error_.clear(), notice_.clear(); }
 
 private:
     /// When the scene, the settings and the bake were last written.
     using Stamps = std::array<std::filesystem::file_time_type, 3>;
 
+    enum class Task { full_bake, measuring, other };
+
+    /// What a bake depends on.
+    struct Inputs {
+        std::string settings;
+        std::filesystem::file_time_type scene;
+
+        bool operator==(const Inputs&) const = default;
+    };
+
+    struct Bake {
+        std::shared_ptr<const BakedLight> light;
+        Inputs inputs;
+        bake::Settings settings;
+        bake::ChosenLighting lighting;
+        bool is_sketch = false;
+    };
+
+    struct UnsavedBake {
+        std::vector<std::byte> file;
+        Inputs inputs;
+    };
+
+    // session.cpp
     [[nodiscard]] static Stamps stamps_of(const Sources& sources);
-    void load(const Sources& sources, bool level_too);
-    void try_to_load(const Sources& sources, bool level_too);
+    [[nodiscard]] Inputs inputs_of(const SettingsFile& file) const;
+    bool attempt(const std::function<void()>& action);
+    void load(const Sources& sources, bool with_settings);
+    void load_bake(const runtime::ProbeSet& probes);
+    void adopt(SettingsFile file, std::shared_ptr<const Level> level = nullptr);
     void watch_files();
+    void follow_settings_file();
+    void tell(const std::string& message);
+    void warn(const std::string& message);
+
+    // session_light.cpp
+    void take_bake(Bake bake);
+    void fit_bake();
+    void follow_lighting();
     void show(const std::shared_ptr<const BakedLight>& baked);
     void remix();
-    void tell(const std::string& message);
+
+    // session_jobs.cpp
+    void start(const std::string& name, std::function<void(Job::Link&)> work);
+    [[nodiscard]] BakeInput bake_input(const bake::Settings& settings) const;
+    void take_warnings(std::vector<bake::Warning> warnings);
+    void list_faults_again();
 
     Sources sources_;
     Log log_;
+    SettingsFile file_;
+    Inputs inputs_;
     std::shared_ptr<const Level> level_;
-    std::unique_ptr<GroupMix> groups_;
-    FrameLight light_;
-    std::uint64_t revision_ = 0;
-    std::string activity_, error_;
-    float progress_ = 0;
+    std::shared_ptr<const bake::LevelLighting> lighting_;
 
+    std::optional<Bake> bake_;
+    std::optional<UnsavedBake> unsaved_;
+    std::shared_ptr<const BakedLight> fitted_, shown_;  ///< The bake as it fits the level, and after relighting.
+    std::unique_ptr<GroupMix> groups_;
+    bool shows_group_colors_ = false;
+    FrameLight light_;
+    std::uint64_t revision_ = 0, lighting_revision_ = 0;
+
+    std::vector<bake::Warning> warnings_;
+    std::vector<Accuracy> accuracy_;
+    std::vector<Fault> faults_;
+    std::set<std::string> logged_warnings_;
+    std::string error_, notice_;
+
+    Vector3 focus_ = Vector3::Zero();
+    bool is_newly_opened_ = false;  ///< Its first job waits for the next poll, which has its focus.
     Stamps loaded_stamps_, seen_stamps_;
     std::chrono::steady_clock::time_point next_look_;
-    std::unique_ptr<LightWorker> worker_;
+
+    std::unique_ptr<Relighter> relighter_;
+    bake::ChosenLighting relit_;  ///< What it was last asked for.
+    Activity relighting_;
+    Task task_ = Task::other;
+    Job job_;
 };
 
 }  // namespace libprobe::viewer

@@ -9,6 +9,9 @@ namespace libprobe::viewer {
 namespace {
 
 constexpr float eye_height = 1.6f;
+/// Metres. What is further off, such as a sky dome or a plain, is no better than the void. What is nearer makes a view
+/// deeper only up to the second.
+constexpr float backdrop_distance = 60, deep_distance = 15;
 
 /// 1, or less in a level too small for a person.
 float person_scale(const Level& level) {
@@ -18,6 +21,11 @@ float person_scale(const Level& level) {
 
 Vector3 compass(float angle) {
     return {std::sin(angle), 0, std::cos(angle)};
+}
+
+/// Buildings have such faces, and hills and domes have few.
+bool is_upright(const bake::Hit& hit) {
+    return std::abs(hit.normal.y()) < 0.1f;
 }
 
 struct Vantage {
@@ -31,9 +39,11 @@ struct Sector {
     float blocked = 0;  ///< Rays that met something within arm's reach.
     float detail = 0;   ///< Different triangles met.
     float depth = 0, light = 0;
+    float walls = 0;  ///< Rays that met something upright.
 };
 
-/// A good view is deep, varied and lit, has nothing in its face, and has a floor ahead for the character.
+/// A good view is deep, varied, lit and of something built, has nothing in its face, and has a floor ahead for the
+/// character.
 Vantage best_view_from(const Level& level, const Vector3& eye, float scale) {
     constexpr int headings = 24, rays = 12, half_view = 2;
     std::array<Sector, headings> sectors;
@@ -45,14 +55,15 @@ Vantage best_view_from(const Level& level, const Vector3& eye, float scale) {
         const Vector2 u = sampler.next_2d().array() - 0.5f;
         const bake::Ray ray{eye, (compass(2 * pi * (heading + u.x()) / headings) + Vector3(0, u.y(), 0)).normalized()};
         const auto hit = level.world.first_visible(ray);
-        if (!hit) continue;
+        if (!hit || hit->distance > backdrop_distance) continue;
         Sector& sector = sectors[heading];
         sector.blocked += hit->distance < 1.8f * scale;
         if (hit->normal.dot(ray.direction) > 0) continue;
         const Color light = level.world.direct_light(ray, sampler);
         sector.fronts += 1;
+        sector.walls += is_upright(*hit);
         if (met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second) sector.detail += 1;
-        sector.depth += std::sqrt(hit->distance);
+        sector.depth += std::sqrt(std::min(hit->distance, deep_distance));
         sector.light += std::sqrt(light.mean());
         enclosure += 1.0f / (headings * rays);
     }
@@ -65,12 +76,12 @@ Vantage best_view_from(const Level& level, const Vector3& eye, float scale) {
             const float weight = half_view + 1 - std::abs(k);
             seen = {seen.fronts + weight * sector.fronts, seen.blocked + sector.blocked,
                     seen.detail + weight * sector.detail, seen.depth + weight * sector.depth,
-                    seen.light + weight * sector.light};
+                    seen.light + weight * sector.light,   seen.walls + weight * sector.walls};
         }
         const Vector3 direction = compass(2 * pi * heading / headings), ahead = eye + 3 * scale * direction;
         const std::optional<Vector3> stand = level.world.above_floor(ahead, eye_height * scale);
-        const float score = enclosure * enclosure * seen.fronts * seen.depth * seen.detail *
-                            std::sqrt(seen.light + 1e-6f) / (1 + seen.blocked / 2) *
+        const float score = enclosure * enclosure * (0.02f * seen.fronts + std::min(seen.walls, seen.fronts / 2)) *
+                            seen.depth * seen.detail * std::sqrt(seen.light + 1e-6f) / (1 + seen.blocked / 2) *
                             (stand && (*stand - ahead).norm() < scale / 2 ? 1 : 0.3f);
         if (score > best.score) best = {eye, direction, score};
     }
@@ -97,22 +108,55 @@ std::optional<Camera> through_open_side(const Level& level, Camera camera, float
     return std::nullopt;
 }
 
-Vantage best_view(const Level& level) {
-    constexpr std::uint32_t candidates = 400;
-    const Bounds& bounds = level.world.bounds();
+/// How many of a few level rays meet a wall that is neither far off nor in the way, up to half of them.
+int walls_around(const Level& level, const Vector3& eye, float scale) {
+    constexpr int rays = 12;
+    int walls = 0;
+    for (int i = 0; i < rays; ++i) {
+        const auto hit = level.world.first_visible({eye, compass(2 * pi * i / rays), 2 * deep_distance});
+        walls += hit && hit->distance > 2 * scale && is_upright(*hit);
+    }
+    return std::min(walls, rays / 2);
+}
+
+Vantage best_view(const Level& level, const Bounds& subject) {
+    // In a landscape, few of the places are near a building. So many get a glance, and the best of those a good look.
+    constexpr std::size_t glances = 2000, looks = 250;
     const float scale = person_scale(level);
-    Vantage best{bounds.center(), Vector3::UnitZ()};
-    for (std::uint32_t i = 0; i < candidates; ++i) {
-        bake::Sampler sampler(1, i);
-        const Vector2 plan = sampler.next_2d();
-        const Vector3 point =
-            bounds.min() + bounds.sizes().cwiseProduct(Vector3(plan.x(), sampler.next_1d(), plan.y()));
+    std::vector<std::pair<int, Vector3>> eyes;
+    for (const Vector3& point : level.world.standing_places(subject, glances)) {
         const std::optional<Vector3> eye = level.world.above_floor(point, eye_height * scale);
-        if (!eye || level.world.elbow_room(*eye) < 0.6f * scale) continue;
-        const Vantage vantage = best_view_from(level, *eye, scale);
+        if (eye && level.world.elbow_room(*eye) >= 0.6f * scale)
+            eyes.emplace_back(walls_around(level, *eye, scale), *eye);
+    }
+    std::ranges::stable_sort(eyes, std::greater{}, [](const auto& eye) { return eye.first; });
+    Vantage best{subject.center(), Vector3::UnitZ()};
+    for (std::size_t i = 0; i < std::min(looks, eyes.size()); ++i) {
+        const Vantage vantage = best_view_from(level, eyes[i].second, scale);
         if (vantage.score > best.score) best = vantage;
     }
     return best;
+}
+
+/// The part of a level that is worth framing: all but the meshes that dwarf the rest, as a dome or a ground does.
+Bounds subject_of(const Level& level) {
+    constexpr float dwarfing = 4;
+    std::vector<Bounds> of_meshes(level.scene.meshes.size()), parts;
+    for (std::size_t i = 0; i < of_meshes.size(); ++i) {
+        for (const Vec3& position : level.scene.meshes[i].positions) of_meshes[i].extend(to_eigen(position));
+    }
+    parts.reserve(level.scene.instances.size());
+    for (const bake::Instance& instance : level.scene.instances)
+        parts.push_back(transformed(of_meshes[instance.mesh], to_eigen(instance.transform)));
+    std::ranges::sort(parts, {}, [](const Bounds& part) { return part.diagonal().norm(); });
+    Bounds subject;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const float size = parts[i].diagonal().norm();
+        const bool is_backdrop = size > backdrop_distance && size > dwarfing * subject.diagonal().norm();
+        if (i > 0 && i + 3 >= parts.size() && is_backdrop) break;
+        subject.extend(parts[i]);
+    }
+    return subject.intersection(level.world.bounds());
 }
 
 Camera starting_camera(const Level& level, float aspect) {
@@ -127,8 +171,9 @@ Camera starting_camera(const Level& level, float aspect) {
     if (person_scale(level) < 1) {
         if (const std::optional<Camera> outside = through_open_side(level, camera, aspect)) return *outside;
     }
-    const Vantage vantage = best_view(level);
-    if (vantage.score <= 0) return framing({.yaw = 30 * degree}, level.world.bounds(), aspect);
+    const Bounds subject = subject_of(level);
+    const Vantage vantage = best_view(level, subject);
+    if (vantage.score <= 0) return framing({.yaw = 30 * degree}, subject, aspect, -25 * degree);
     camera.eye = vantage.eye;
     camera.look_along(vantage.direction);
     return camera;

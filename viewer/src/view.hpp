@@ -11,6 +11,8 @@ namespace libprobe::viewer {
 enum class Basis { linear, zh3, ambient_cube };
 enum class Shading { pbr, blinn_phong, gouraud, flat };
 enum class LightmapView { off, light, charts, texels };
+enum class SunFilter { pcf, pcss, vssm };
+enum class Comparison { none, split, error };
 enum class ProbeColors { hidden, irradiance, l0, validity, quantization_error };
 
 /// How surfaces are lit.
@@ -22,6 +24,8 @@ struct Switches {
     LightmapView lightmaps = LightmapView::light;
     Basis basis = Basis::zh3;
     Shading character_shading = Shading::pbr;
+    SunFilter sun_filter = SunFilter::pcss;
+    bool group_colors = false;  ///< Grey surfaces, and a false colour for each light group.
 
     bool operator==(const Switches&) const = default;
 };
@@ -55,7 +59,12 @@ struct View {
     Switches switches;
     Overlays overlays;
     bool auto_exposure = true;
-    float exposure = 0;  ///< Stops: radiance is multiplied by 2 to this power.
+    float exposure = 0;                        ///< Stops: radiance is multiplied by 2 to this power.
+    Comparison comparison = Comparison::none;  ///< With a path-traced reference.
+    float split = 0;                           ///< The reference is to the right of this point of the screen.
+
+    /// A reference would have to start again at each of its steps.
+    [[nodiscard]] bool shows_character() const { return character.visible && comparison == Comparison::none; }
 
     /// The level is drawn where this plane, as a function of the offset from the eye, is not negative.
     [[nodiscard]] Vector4 cutting_plane() const {

@@ -29,43 +29,47 @@ Lighting chosen_lighting(const GroupedLighting& grouped, const GroupChoice& choi
     return lighting;
 }
 
+float hour_of(const Settings& settings) {
+    return settings.time_of_day.value_or(TimeOfDay{}).hour;
+}
+
+Lighting chosen_lighting(const Scene& scene, const Settings& settings, const GroupChoice& choice) {
+    const GroupedLighting grouped = group_lighting(scene, settings);
+    return grouped.groups.empty() ? gather_lighting(scene, settings)
+                                  : chosen_lighting(grouped, choice, hour_of(settings));
+}
+
 }  // namespace
 
+LevelLighting::LevelLighting(const Scene& scene, const Settings& settings)
+    : grouped_(std::make_unique<GroupedLighting>(group_lighting(scene, settings))), hour_(hour_of(settings)) {
+    if (!grouped_->groups.empty()) return;
+    Lighting all = gather_lighting(scene, settings);
+    ungrouped_ = {std::move(all.sky), std::move(all.lights)};
+    is_default_daylight_ = all.is_default_daylight;
+}
+
+LevelLighting::~LevelLighting() = default;
+
+ChosenLighting LevelLighting::lighting(const GroupChoice& choice) const {
+    if (grouped_->groups.empty()) return ungrouped_;
+    Lighting mixed = chosen_lighting(*grouped_, choice, hour_);
+    return {std::move(mixed.sky), std::move(mixed.lights), std::move(mixed.emitter_tints)};
+}
+
+Snapshot LevelLighting::groups() const {
+    return std::make_shared<BakedLevel>(BakedLevel{.groups = std::make_shared<LightGroups>(grouped_->table())});
+}
+
 LevelInspector::LevelInspector(const Scene& scene, const Settings& settings, const GroupChoice& choice)
-    : grouped_(std::make_unique<GroupedLighting>(group_lighting(scene, settings))),
-      hour_(settings.time_of_day.value_or(TimeOfDay{}).hour),
-      world_(std::make_unique<World>(
-          scene,
-          grouped_->groups.empty() ? gather_lighting(scene, settings) : chosen_lighting(*grouped_, choice, hour_),
-          settings.materials)),
+    : lighting_(scene, settings),
+      world_(std::make_unique<World>(scene, chosen_lighting(scene, settings, choice), settings.materials)),
       seed_(settings.seed) {}
 
 LevelInspector::~LevelInspector() = default;
 
 const Bounds& LevelInspector::bounds() const {
     return world_->geometry().bounds();
-}
-
-const Sky& LevelInspector::sky() const {
-    return world_->lighting().sky;
-}
-
-const std::vector<Light>& LevelInspector::lights() const {
-    return world_->lighting().lights;
-}
-
-ChosenLighting LevelInspector::lighting(const GroupChoice& choice) const {
-    if (grouped_->groups.empty()) return {sky(), lights()};
-    Lighting mixed = chosen_lighting(*grouped_, choice, hour_);
-    return {std::move(mixed.sky), std::move(mixed.lights), std::move(mixed.emitter_tints)};
-}
-
-Snapshot LevelInspector::groups() const {
-    return std::make_shared<BakedLevel>(BakedLevel{.groups = std::make_shared<LightGroups>(grouped_->table())});
-}
-
-bool LevelInspector::has_default_daylight() const {
-    return world_->lighting().is_default_daylight;
 }
 
 std::optional<Hit> LevelInspector::first_visible(const Ray& ray) const {
@@ -88,18 +92,30 @@ std::optional<Vector3> LevelInspector::above_floor(const Vector3& point, float h
     return bake::above_floor(world_->geometry(), point, height);
 }
 
+std::vector<Vector3> LevelInspector::standing_places(const Bounds& within, std::uint32_t count) const {
+    constexpr std::uint32_t tries_for_each = 8;
+    const Vector3 headroom(0, highest_standing, 0);
+    const StandingPlaces places(world_->space(), {within.min(), within.max() + headroom});
+    std::vector<Vector3> found;
+    for (std::uint32_t i = 0; i < tries_for_each * count && found.size() < count; ++i) {
+        Sampler sampler(1, i);
+        if (const std::optional<Vector3> place = places.draw(sampler)) found.push_back(*place);
+    }
+    return found;
+}
+
 Color LevelInspector::direct_light(const Ray& ray, Sampler& sampler) const {
     return world_->tracer().trace_camera_ray(ray, sampler, Bounces::none).direct;
 }
 
 std::vector<Rgb> LevelInspector::trace_pixels(std::size_t pixels,
                                               const std::function<Ray(std::size_t, const Vector2&)>& ray_of,
-                                              std::uint32_t paths, unsigned threads) const {
+                                              std::uint32_t first_path, std::uint32_t paths, unsigned threads) const {
     ThreadScheduler scheduler(threads);
     return map_items(scheduler, "reference", pixels, 64, [&](std::size_t pixel) {
         Color sum = Color::Zero();
         for (std::uint32_t i = 0; i < paths; ++i) {
-            Sampler sampler(mix_seed(seed_, pixel), i);
+            Sampler sampler(mix_seed(seed_, pixel), first_path + i);
             const Ray ray = ray_of(pixel, sampler.next_2d());
             const CameraSample sample = world_->tracer().trace_camera_ray(ray, sampler);
             sum += sample.emitted + sample.direct + sample.indirect;

@@ -8,6 +8,7 @@
 #include "io/images.hpp"
 #include "io/json.hpp"
 #include "libprobe/bake/settings.hpp"
+#include "settings/parse.hpp"
 #include "settings/validate.hpp"
 
 namespace libprobe::bake {
@@ -217,15 +218,19 @@ void read_value(const JsonField& field, AutoReflections& reflections) {
     read_key(field, "resolution", reflections.resolution);
 }
 
-/// The settings file, and then the files that it names.
-using FilesRead = std::vector<std::filesystem::path>;
+struct FilesRead {
+    std::vector<std::filesystem::path> paths;  ///< The settings file, and then the files that it names.
+    SkyImages& images;
+};
 
 std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, FilesRead& files) {
-    const std::filesystem::path file = files.emplace_back(resolve_path(files[0].parent_path(), field.text()));
+    const std::filesystem::path file = resolve_path(files.paths[0].parent_path(), field.text());
+    files.paths.push_back(file);
+    if (const auto known = files.images.find(file); known != files.images.end()) return known->second;
     SkyImage image = within(field.path() + " " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
     // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
     for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
-    return std::make_shared<const SkyImage>(std::move(image));
+    return files.images[file] = std::make_shared<const SkyImage>(std::move(image));
 }
 
 Sky read_sky(const JsonField& field, FilesRead& files) {
@@ -325,18 +330,24 @@ Settings read_settings(const JsonField& root, FilesRead files) {
     }
     if (const auto time = root.find("time_of_day")) settings.time_of_day = read_time_of_day(*time, files);
     settings.default_daylight = !root.find("sky");
-    settings.files = std::move(files);
+    settings.files = std::move(files.paths);
     return settings;
 }
 
 }  // namespace
 
+Settings parse_settings(std::string_view text, const std::filesystem::path& file, SkyImages& known) {
+    const ByteView bytes(reinterpret_cast<const unsigned char*>(text.data()), text.size());
+    const auto json = parse_json(bytes, RepeatedKeys::refused);
+    Settings settings = read_settings(JsonField(*json), {{file}, known});
+    validate(settings);
+    return settings;
+}
+
 Settings load_settings(const std::filesystem::path& file) {
     return within(file.string(), [&] {
-        const auto json = parse_json(read_bytes(file, limits::settings_bytes), RepeatedKeys::refused);
-        Settings settings = read_settings(JsonField(*json), {file});
-        validate(settings);
-        return settings;
+        SkyImages images;
+        return parse_settings(as_text(read_bytes(file, limits::settings_bytes)), file, images);
     });
 }
 

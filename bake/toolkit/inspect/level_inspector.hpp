@@ -30,6 +30,29 @@ struct ChosenLighting {
     std::vector<Rgb> emitter_tints;  ///< Empty, or what multiplies the emission of each instance.
 };
 
+/// What a level is lit by. It needs no rays, so it is quick to make again when the settings change.
+class LevelLighting {
+public:
+    /// Throws Error.
+    LevelLighting(const Scene& scene, const Settings& settings);
+    ~LevelLighting();
+
+    /// Directions have unit length.
+    [[nodiscard]] ChosenLighting lighting(const GroupChoice& choice = {}) const;
+    /// A level with the names and the default mix of the light groups, and no light.
+    [[nodiscard]] Snapshot groups() const;
+    /// That of the default mix.
+    [[nodiscard]] float hour() const { return hour_; }
+    /// Nothing emits light, so a plain daylight stands in.
+    [[nodiscard]] bool is_default_daylight() const { return is_default_daylight_; }
+
+private:
+    std::unique_ptr<const GroupedLighting> grouped_;
+    ChosenLighting ungrouped_;
+    float hour_;
+    bool is_default_daylight_ = false;
+};
+
 /// The baker's view of a level, for a tool that shows it. Immutable, so any thread may ask.
 class LevelInspector {
 public:
@@ -40,14 +63,8 @@ public:
     /// Of all triangles; empty if there are none.
     [[nodiscard]] const Bounds& bounds() const;
 
-    /// What a bake is lit by. Directions have unit length.
-    [[nodiscard]] const Sky& sky() const;
-    [[nodiscard]] const std::vector<Light>& lights() const;
-    [[nodiscard]] ChosenLighting lighting(const GroupChoice& choice) const;
-    /// A level with the names and the default mix of the light groups, and no light.
-    [[nodiscard]] Snapshot groups() const;
-    /// Nothing emits light, so a plain daylight stands in.
-    [[nodiscard]] bool has_default_daylight() const;
+    [[nodiscard]] ChosenLighting lighting(const GroupChoice& choice) const { return lighting_.lighting(choice); }
+    [[nodiscard]] Snapshot groups() const { return lighting_.groups(); }
 
     /// The first surface that is not glass, and the metres to it or infinity.
     [[nodiscard]] std::optional<Hit> first_visible(const Ray& ray) const;
@@ -59,19 +76,20 @@ public:
     [[nodiscard]] float elbow_room(const Vector3& point) const;
     /// The point `height` above the floor below `point`, if there is a floor and room to stand on it.
     [[nodiscard]] std::optional<Vector3> above_floor(const Vector3& point, float height) const;
+    /// Up to `count` places where a character could be. A vast ground counts for little.
+    [[nodiscard]] std::vector<Vector3> standing_places(const Bounds& within, std::uint32_t count) const;
 
     /// One sample of the direct light that the first surface reflects along the ray, in cd/m^2.
     [[nodiscard]] Color direct_light(const Ray& ray, Sampler& sampler) const;
 
     /// The mean radiance of independent paths through each pixel. `ray_of(pixel, within)` takes a point of the unit
-    /// square. 0 threads: one for each core.
+    /// square. Calls whose `first_path` follow on trace other paths. 0 threads: one for each core.
     [[nodiscard]] std::vector<Rgb> trace_pixels(std::size_t pixels,
                                                 const std::function<Ray(std::size_t, const Vector2&)>& ray_of,
-                                                std::uint32_t paths, unsigned threads) const;
+                                                std::uint32_t first_path, std::uint32_t paths, unsigned threads) const;
 
 private:
-    std::unique_ptr<const GroupedLighting> grouped_;
-    float hour_;  ///< Of the settings.
+    LevelLighting lighting_;
     std::unique_ptr<const World> world_;
     std::uint64_t seed_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/shader_sources.hpp"
+
 namespace libprobe::viewer {
 namespace {
 
@@ -16,6 +18,14 @@ gl::Texture make_depth_maps(int size, std::size_t layers) {
     gl::Texture maps = gl::make_texture(GL_TEXTURE_2D_ARRAY, GL_NEAREST);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT32F, size, size, static_cast<GLsizei>(layers), 0,
                  GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+    return maps;
+}
+
+gl::Texture make_moment_maps(int size, std::size_t layers) {
+    gl::Texture maps = gl::make_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR_MIPMAP_LINEAR);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RG32F, size, size, static_cast<GLsizei>(layers), 0, GL_RG, GL_FLOAT,
+                 nullptr);
+    glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
     return maps;
 }
 
@@ -49,7 +59,8 @@ DirectLight::DirectLight(const Bounds& level_bounds, int map_size)
       sun_maps_(make_depth_maps(sun_size_, std::tuple_size_v<decltype(cascades_)>)),
       lamp_maps_(make_depth_maps(lamp_size_, 6 * max_shadowed_lamps)),
       framebuffer_(gl::make_framebuffer({}, &sun_maps_)),
-      comparing_sampler_(gl::make_sampler()) {
+      comparing_sampler_(gl::make_sampler()),
+      sun_moments_(make_moment_maps(1, 1)) {
     const GLuint sampler = comparing_sampler_.id();
     glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -57,10 +68,11 @@ DirectLight::DirectLight(const Bounds& level_bounds, int map_size)
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-void DirectLight::update(const std::vector<bake::Light>& lights, const Camera& camera, LevelMeshes& meshes) {
-    lights_ = most_important(lights, camera.pivot());
+void DirectLight::update(const std::vector<bake::Light>& lights, const View& view, LevelMeshes& meshes) {
+    lights_ = most_important(lights, view.camera.pivot());
     if (!lights_.empty() && !is_lamp(lights_.front())) {
-        update_cascades(-to_eigen(lights_.front().direction), camera, meshes);
+        update_cascades(-to_eigen(lights_.front().direction), view.camera, meshes);
+        if (view.switches.sun_filter == SunFilter::vssm) update_moments(view.camera);
     }
     update_lamp_maps(meshes);
 }
@@ -91,6 +103,7 @@ void DirectLight::update_cascades(const Vector3& toward_sun, const Camera& camer
         cascade.center.z() = level.max().z();
         if (cascade == cascades_[i]) continue;
         cascades_[i] = cascade;
+        has_moments_[i] = false;
 
         Matrix4 clip = Matrix4::Identity();
         clip.topLeftCorner<3, 3>() =
@@ -98,6 +111,29 @@ void DirectLight::update_cascades(const Vector3& toward_sun, const Camera& camer
         clip(2, 3) = -1;
         draw_map(sun_maps_, static_cast<int>(i), sun_size_, {axes.transpose() * cascade.center, clip}, meshes);
     }
+}
+
+void DirectLight::update_moments(const Camera& camera) {
+    if (std::ranges::count(has_moments_, false) == 0) return;
+    if (!moments_program_) {
+        moments_program_.emplace(gl::Sources{shader_source("screen.vert")}, gl::Sources{shader_source("moments.frag")});
+        sun_moments_ = make_moment_maps(sun_size_, cascades_.size());
+    }
+    const gl::Object framebuffer = gl::make_framebuffer({&sun_moments_}), no_attributes = gl::make_vertex_array();
+    gl::draw_into(framebuffer.id(), {sun_size_, sun_size_});
+    moments_program_->use();
+    moments_program_->bind("sun_depths", sun_maps_);
+    moments_program_->set("sun_depth_range", sun_depth_range_);
+    for (int i = 0; i < std::ssize(cascades_); ++i) {
+        if (std::exchange(has_moments_[i], true)) continue;
+        moment_origins_[i] = cascades_[i].center.z() - (sun_from_world_ * camera.pivot()).z();
+        moments_program_->set("layer", i);
+        moments_program_->set("origin", moment_origins_[i]);
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, sun_moments_.object.id(), 0, i);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    glBindTexture(GL_TEXTURE_2D_ARRAY, sun_moments_.object.id());
+    glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
 }
 
 void DirectLight::update_lamp_maps(LevelMeshes& meshes) {
@@ -156,12 +192,15 @@ void DirectLight::bind(gl::Program& program, const View& view) const {
     }
     program.set("cascades", cascades);
     program.set("capsules", capsules);
-    program.set("capsule_count", view.character.visible ? static_cast<int>(capsules.size() / 2) : 0);
+    program.set("capsule_count", view.shows_character() ? static_cast<int>(capsules.size() / 2) : 0);
     program.set("sun_from_world", sun_from_world_);
     program.set("sun_depth_range", sun_depth_range_);
     program.set("sun_radius", std::max(lights_.empty() ? 0 : lights_.front().angular_diameter, suns_own_diameter) / 2);
     program.set("lamp_near", lamp_near);
     program.set("lamp_zoom", lamp_zoom);
+    program.set("sun_filter", static_cast<int>(view.switches.sun_filter));
+    program.set("moment_origins", moment_origins_);
+    program.bind("sun_moments", sun_moments_);
     program.bind("sun_depths", sun_maps_);
     program.bind("sun_shadows", sun_maps_, comparing_sampler_.id());
     program.bind("lamp_shadows", lamp_maps_, comparing_sampler_.id());

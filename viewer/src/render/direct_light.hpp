@@ -19,7 +19,7 @@ public:
     DirectLight(const Bounds& level_bounds, int map_size);
 
     /// Leaves another framebuffer bound.
-    void update(const std::vector<bake::Light>& lights, const Camera& camera, LevelMeshes& meshes);
+    void update(const std::vector<bake::Light>& lights, const View& view, LevelMeshes& meshes);
     /// Sets the uniforms of shaders/shadows.glsl, and the lights of shaders/lighting.glsl.
     void bind(gl::Program& program, const View& view) const;
 
@@ -33,6 +33,7 @@ private:
     };
 
     void update_cascades(const Vector3& toward_sun, const Camera& camera, LevelMeshes& meshes);
+    void update_moments(const Camera& camera);
     void update_lamp_maps(LevelMeshes& meshes);
     void draw_map(const gl::Texture& maps, int layer, int size, const Viewpoint& viewpoint, LevelMeshes& meshes) const;
 
@@ -45,6 +46,13 @@ private:
     Matrix3 sun_from_world_ = Matrix3::Zero();
     float sun_depth_range_ = 1;
     std::array<Cascade, 4> cascades_;
+
+    /// For VSSM. They have one texel until it is first chosen.
+    gl::Texture sun_moments_;
+    std::optional<gl::Program> moments_program_;
+    std::array<bool, 4> has_moments_{};
+    Vector4 moment_origins_ = Vector4::Zero();
+
     std::array<std::optional<Vec3>, max_shadowed_lamps> mapped_lamps_;  ///< Where each set of six maps was drawn from.
 };
 

@@ -174,6 +174,7 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
         shader.set("cutting_plane", viewpoint.cutting_plane);
         glEnable(GL_CLIP_DISTANCE0);
         for (const bake::Instance* instance : instances_by_material_[i]) {
+            if (pass == Pass::depth && !instance->casts_shadow) continue;
             const Matrix4 offset_from_mesh = set_placement(shader, to_eigen(instance->transform), viewpoint.origin);
             const GpuMesh& mesh = meshes_[instance->mesh];
             if (out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) continue;

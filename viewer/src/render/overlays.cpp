@@ -125,7 +125,7 @@ void OverlayRenderer::draw_markers(const BakedLight& light, const View& view) co
         spheres.emplace_back(light, id, 1.3f * light.sphere_radius(id, overlays), true);
     };
     if (overlays.selected && light.contains(*overlays.selected)) mark(*overlays.selected);
-    if (overlays.character_probes && view.character.visible) {
+    if (overlays.character_probes && view.shows_character()) {
         for (const auto& [volume, index, weight] :
              light.influences(view.character.position, view.switches.leak_guard)) {
             mark({volume, index});

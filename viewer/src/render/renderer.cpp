@@ -72,7 +72,7 @@ void Renderer::render(const View& view, const FrameLight& light, Size size) {
                           view.switches.flat_ambient ? LightmapView::off : view.switches.lightmaps);
     meshes_.set_emitter_tints(light.emitter_tints);
     glEnable(GL_DEPTH_TEST);
-    if (!view.switches.indirect_only) direct_light_.update(light.lights, view.camera, meshes_);
+    if (!view.switches.indirect_only) direct_light_.update(light.lights, view, meshes_);
 
     const Viewpoint viewpoint{view.camera.eye, view.camera.clip_from_offset(size.aspect()), view.cutting_plane()};
     draw_surfaces(Layer::opaque, view, light, viewpoint);
@@ -103,7 +103,7 @@ void Renderer::draw_surfaces(Layer layer, const View& view, const FrameLight& li
     gl::draw_into(targets_->gbuffer.id(), targets_->size);
     glClearColor(0, 0, 0, 0);
     glClear(layer == Layer::opaque ? GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT);
-    if (layer == Layer::opaque && view.character.visible) draw_character(view, light, viewpoint);
+    if (layer == Layer::opaque && view.shows_character()) draw_character(view, light, viewpoint);
     const ReflectionModel model = view.switches.specular ? ReflectionModel::microfacet : ReflectionModel::lambert;
     meshes_.draw(Pass::gbuffer, layer, viewpoint, shading_tag(model, false));
 }
@@ -139,6 +139,7 @@ void Renderer::light_surfaces(const View& view, const FrameLight& light) {
     gl::draw_into(targets_->picture.id(), targets_->size);
     lighting_program_.use();
     bind_lighting(lighting_program_, view, light);
+    lighting_program_.set("is_clay", view.switches.group_colors);
     constexpr std::array names{"emission_diffuse", "offset_tag",  "normal_roughness",
                                "facet_metallic",   "color_alpha", "lightmap"};
     for (std::size_t i = 0; i < names.size(); ++i) lighting_program_.bind(names[i], targets_->surfaces[i]);
@@ -182,12 +183,23 @@ void Renderer::load(const RadianceImage& image) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGB, GL_FLOAT, image.pixels.data());
 }
 
-void Renderer::present(float exposure, GLuint framebuffer, Size size) {
+void Renderer::set_reference(const RadianceImage* image) {
+    reference_.reset();
+    if (!image) return;
+    reference_ = gl::make_texture(GL_TEXTURE_2D, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, image->size.width, image->size.height, 0, GL_RGB, GL_FLOAT,
+                 image->pixels.data());
+}
+
+void Renderer::present(const View& view, GLuint framebuffer, Size size) {
     gl::draw_into(framebuffer, size);
     glDisable(GL_DEPTH_TEST);
     display_program_.use();
     display_program_.bind("radiance", targets_->radiance, smooth_sampler_.id());
-    display_program_.set("exposure", std::exp2(exposure));
+    display_program_.bind("reference", reference_ ? *reference_ : targets_->radiance);
+    display_program_.set("comparison", static_cast<int>(reference_ ? view.comparison : Comparison::none));
+    display_program_.set("split", view.split);
+    display_program_.set("exposure", std::exp2(view.exposure));
     display_program_.set("taps", targets_->size.width > size.width ? 4 : 1);
     display_program_.set("tap_offset", Vector2(0.25f / size.width, 0.25f / size.height));
     fill_screen(GL_ALWAYS);

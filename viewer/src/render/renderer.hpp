@@ -20,8 +20,10 @@ public:
     void render(const View& view, const FrameLight& light, Size size);
     /// Keeps an image that was made elsewhere, in place of that.
     void load(const RadianceImage& image);
+    /// What present() compares that with, if the view asks for it. It may be null.
+    void set_reference(const RadianceImage* image);
     /// Exposes, tone-maps and resizes what was kept, to fill a framebuffer.
-    void present(float exposure, GLuint framebuffer, Size size);
+    void present(const View& view, GLuint framebuffer, Size size);
 
     /// What suits the last render(), with its overlays left out.
     [[nodiscard]] std::optional<float> suggested_exposure() const { return suggested_exposure_; }
@@ -55,6 +57,7 @@ private:
     gl::Texture sky_image_, meter_image_;
     gl::Object no_attributes_, meter_framebuffer_, smooth_sampler_;
     std::unique_ptr<Targets> targets_;
+    std::optional<gl::Texture> reference_;
     std::optional<float> suggested_exposure_;
 };
 

@@ -1,13 +1,20 @@
 #include "ui/application.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui.h>
 
+#include "ui/controls.hpp"
 #include "ui/gui.hpp"
+#include "ui/input_queue.hpp"
+#include "ui/markers.hpp"
 #include "ui/panel.hpp"
 #include "ui/viewport.hpp"
 
 namespace libprobe::viewer {
 namespace {
+
+/// ImGui takes a few frames to lay itself out after a change.
+constexpr int settling_frames = 4;
 
 bool is_for_panels(const Event& event) {
     const ImGuiIO& io = ImGui::GetIO();
@@ -21,64 +28,107 @@ public:
         : window_(options.size),
           gui_(window_.handle(), options.size),
           session_(options.sources, log, options.mix),
-          state_(stage(*session_.level(), options)),
-          controls_(state_, session_) {
-        state_.walking = !options.walk.empty() && !options.character_at;
-        state_.orbiting = options.frame_level;
+          state_(stage(*session_.level(), options), options),
+          controls_(state_, session_),
+          viewport_(options.reference_paths),
+          staged_(staging_key()) {
+        if (!options.selection.empty()) select_item(state_, session_, options.selection);
+        session_.poll(state_.view.camera.pivot());
+        session_.get_started();
     }
 
     void run() {
-        // ImGui takes a few frames to lay itself out after a change.
-        constexpr int settling_frames = 3;
         int frames_left = settling_frames;
         std::uint64_t revision = 0;
-        std::string error;
-        while (!window_.should_close() && !state_.quit) {
-            const std::vector<Event> events = window_.take_events(frames_left > 0 ? 0 : 0.1);
-            const bool was_baking = !session_.activity().empty();
+        std::string messages;
+        // On a software renderer, each frame of a progress bar is time that the bake does not get.
+        const double seconds_at_rest = gl::is_software_renderer() ? 0.5 : 0.1;
+        while (!state_.quit) {
+            const std::vector<Event> events = window_.take_events(frames_left > 0 ? 0 : seconds_at_rest);
+            input_.add(events);
+            const bool was_busy = is_busy();
             session_.poll(state_.view.camera.pivot());
-            if (!events.empty() || revision != session_.revision() || error != session_.error())
+            if (!input_.empty() || revision != session_.revision() || was_busy != is_busy() ||
+                messages != session_.error() + session_.notice())
                 frames_left = settling_frames;
             revision = session_.revision();
-            error = session_.error();
+            messages = session_.error() + session_.notice();
             if (window_.size().area() == 0) {
                 frames_left = 0;
-            } else if (frames_left > 0 || was_baking || !session_.activity().empty()) {
-                frames_left = frame(events) ? settling_frames : std::max(frames_left - 1, 0);
+                // It may have a question before it closes.
+                if (std::ranges::count(events, Event::Kind::close, &Event::kind) > 0)
+                    glfwRestoreWindow(window_.handle());
+            } else if (frames_left > 0 || is_busy()) {
+                frames_left = frame() ? settling_frames : std::max(frames_left - 1, 0);
             }
         }
     }
 
 private:
+    [[nodiscard]] bool is_busy() const {
+        return !session_.activity().name.empty() || viewport_.reference().is_refining();
+    }
+
+    /// The camera starts afresh when this changes.
+    [[nodiscard]] std::pair<std::filesystem::path, float> staging_key() const {
+        return {session_.sources().scene, session_.settings().unit_scale.value_or(1)};
+    }
+
+    void take_input(const std::vector<Event>& events, float seconds) {
+        const ImVec2 points = ImGui::GetIO().DisplaySize;
+        const Size screen{static_cast<int>(points.x), static_cast<int>(points.y)};
+        for (const Event& event : events) {
+            if (state_.dialog.kind != Dialog::Kind::none && event.kind != Event::Kind::close) {
+                if (event.kind == Event::Kind::key) state_.dialog.key = event.code;
+            } else if (!is_for_panels(event)) {
+                controls_.handle(event, screen);
+            }
+        }
+        if (!ImGui::GetIO().WantTextInput && state_.dialog.kind == Dialog::Kind::none)
+            controls_.advance(window_, seconds);
+    }
+
     /// Returns true if the picture is still changing.
-    bool frame(const std::vector<Event>& events) {
-        gui_.begin_frame();
+    bool frame() {
+        const std::vector<Event> events = input_.next_frame(ImGui::GetIO().WantTextInput);
+        const Dialog::Kind dialog = state_.dialog.kind;
+        gui_.begin_frame(events);
         const Size size = window_.size();
         // The time spent asleep, or on one very slow frame, should not throw the camera across the level.
         const float seconds = changing_ ? std::min(ImGui::GetIO().DeltaTime, 0.25f) : 1 / 60.0f;
-        const std::filesystem::path scene = session_.sources().scene;
-        for (const Event& event : events) {
-            if (!is_for_panels(event)) controls_.handle(event, size.aspect());
-        }
-        if (session_.sources().scene != scene) state_ = Interaction(stage(*session_.level(), {.size = size}));
-        if (!ImGui::GetIO().WantTextInput) controls_.advance(window_, seconds);
+        take_input(events, seconds);
         draw_panels(state_, session_);
-        draw_weight_labels(state_.view, *session_.light().baked);
+        if (state_.dialog.kind != dialog) input_.skip_frames(settling_frames);
+        if (!ImGui::IsAnyItemActive() && !controls_.is_dragging()) session_.end_gesture();
+        if (std::exchange(staged_, staging_key()) != staging_key()) {
+            const Options options{.size = size, .panel = state_.tab, .verify_points = state_.verify_points};
+            state_ = Interaction(stage(*session_.level(), options), options);
+        }
+        session_.show_group_colors(state_.view.switches.group_colors);
 
-        changing_ = viewport_.update(state_.view, session_, size, seconds);
+        // The level is slow to draw, and input that is waiting should not queue up behind it.
+        if (input_.empty() || !viewport_.has_picture())
+            changing_ = viewport_.update(state_.view, session_, size, seconds);
+        draw_weight_labels(state_.view, *session_.light().baked);
+        draw_markers(state_, session_, viewport_.reference().paths());
         viewport_.present(state_.view, size);
         gui_.end_frame();
-        window_.set_title(session_.sources().scene.filename().string() + " - probe-view");
+        window_.set_title((session_.has_unsaved_work() ? "*" : "") + session_.sources().scene.filename().string() +
+                          " - probe-view");
         window_.swap_buffers();
+        // A picture that only waits to be drawn at its best needs no hurry.
+        if (changing_ && viewport_.is_resting() && input_.empty()) glfwWaitEventsTimeout(0.05);
         return changing_;
     }
 
     Window window_;
+    InputQueue input_;
     Gui gui_;
     Session session_;
     Interaction state_;
     Controls controls_;
     Viewport viewport_;
+    std::pair<std::filesystem::path, float> staged_;
     bool changing_ = false;
 };
 

@@ -31,18 +31,25 @@ std::optional<Vector3> touch(const Character& character, const bake::Ray& ray) {
 
 std::span<const std::pair<const char*, const char*>> control_descriptions() {
     static constexpr std::pair<const char*, const char*> descriptions[]{
+        {"F5, F6, F7, F8", "Preview, bake, verify, cancel"},
+        {"Ctrl + O, S, E", "Open, save, export"},
+        {"Ctrl + Z, Y", "Undo, redo"},
+        {"1 2 3 4 5", "Add a volume, reflection box, lamp, spot, sun"},
+        {"Delete", "Remove what is selected"},
+        {"N", "Fly to the next fault"},
+        {"Y", "Reference: split view, error map"},
         {"W A S D, Q E", "Fly; faster with Shift"},
         {"Drag", "Look around, or orbit"},
         {"Middle drag, wheel", "Pan, move closer"},
         {"O", "Fly or orbit"},
-        {"F, Home", "Frame the level, go back to the start"},
+        {"F, Home", "Frame the level or selection, go back"},
         {"Click a probe", "Show its numbers"},
         {"Drag the character", "Move it"},
         {"Shift + drag", "Move the sun"},
         {"Space", "Walk or stand"},
         {"P", "Probes: irradiance, L0, validity, error"},
         {"K, [ ], L", "Slice axis, move it, cut the level"},
-        {"V", "Bricks"},
+        {"V, M, J", "Bricks, lightmap views, group colours"},
         {"R", "Reflection probes"},
         {"T", "The character's probes and weights"},
         {"B", "Probes or flat ambient"},
@@ -56,34 +63,66 @@ std::span<const std::pair<const char*, const char*>> control_descriptions() {
     return descriptions;
 }
 
-void set_slice_axis(View& view, int axis) {
-    view.overlays.slice_axis = axis;
-    if (axis >= 0) view.overlays.slice_at = view.character.position[axis];
-}
-
-void Controls::handle(const Event& event, float aspect) {
+void Controls::handle(const Event& event, Size screen) {
+    check_selection(state_, session_);
     switch (event.kind) {
         case Event::Kind::key:
-            return press_key(event.code, event.modifiers, aspect);
+            if (event.modifiers & GLFW_MOD_CONTROL) return press_shortcut(event.code, event.modifiers & GLFW_MOD_SHIFT);
+            if (!press_work_key(event.code)) press_view_key(event.code, screen.aspect());
+            return;
         case Event::Kind::press:
-            return press_button(event, aspect);
+            return press_button(event, screen);
         case Event::Kind::move:
-            return drag(event.cursor, aspect);
+            return drag(event.cursor, screen);
         case Event::Kind::scroll:
             return zoom(event.scroll);
         case Event::Kind::drop:
-            return session_.open(event.files);
+            return open_files(state_, session_, event.files);
         case Event::Kind::release:
-            if (std::exchange(drag_, Drag::none) == Drag::click) {
-                select_probe(state_.view.camera.ray_through(event.cursor, aspect));
-            }
+            if (drag_ == Drag::handle || drag_ == Drag::sun) session_.end_gesture();
+            if (std::exchange(drag_, Drag::none) == Drag::click) select(event.cursor, screen);
             return;
+        case Event::Kind::close:
+            return ask_to_quit(state_, session_);
+        case Event::Kind::key_up:
+        case Event::Kind::text:
         case Event::Kind::redraw:
             return;
     }
 }
 
-void Controls::press_key(int key, int modifiers, float aspect) {
+void Controls::press_shortcut(int key, bool with_shift) {
+    drag_ = Drag::none;
+    if (key == GLFW_KEY_O) ask_to_open(state_, session_);
+    if (key == GLFW_KEY_S) save_work(state_, session_, with_shift);
+    if (key == GLFW_KEY_E) ask_to_export(state_, session_);
+    if (key == GLFW_KEY_Q) ask_to_quit(state_, session_);
+    if (key == GLFW_KEY_Z && !with_shift) session_.undo();
+    if (key == GLFW_KEY_Y || (key == GLFW_KEY_Z && with_shift)) session_.redo();
+}
+
+bool Controls::press_work_key(int key) {
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_5) {
+        add_item(state_, session_, static_cast<NewItem>(key - GLFW_KEY_1));
+    } else if (key == GLFW_KEY_DELETE) {
+        if (state_.tab == Tab::place) remove_selected(state_, session_);
+    } else if (key == GLFW_KEY_F5 || key == GLFW_KEY_F6) {
+        if (!session_.is_baking()) session_.bake(key == GLFW_KEY_F5 ? BakeKind::preview : BakeKind::full);
+    } else if (key == GLFW_KEY_F7) {
+        if (!session_.has_job()) session_.verify(state_.verify_points);
+        state_.tab = Tab::faults;
+    } else if (key == GLFW_KEY_F8) {
+        session_.cancel();
+    } else if (key == GLFW_KEY_N) {
+        fly_to_next_fault(state_, session_);
+    } else {
+        return false;
+    }
+    drag_ = Drag::none;
+    return true;
+}
+
+void Controls::press_view_key(int key, float aspect) {
     View& view = state_.view;
     Overlays& overlays = view.overlays;
     switch (key) {
@@ -97,7 +136,14 @@ void Controls::press_key(int key, int modifiers, float aspect) {
         case GLFW_KEY_U:
             return toggle(state_.show_panel);
         case GLFW_KEY_P:
-            return cycle(overlays.probes, ProbeColors::quantization_error);
+            cycle(overlays.probes, ProbeColors::quantization_error);
+            return show_probes(view, session_, overlays.probes);
+        case GLFW_KEY_M:
+            return cycle(view.switches.lightmaps, LightmapView::texels);
+        case GLFW_KEY_J:
+            return toggle(view.switches.group_colors);
+        case GLFW_KEY_Y:
+            return cycle(view.comparison, Comparison::error);
         case GLFW_KEY_K:
             return set_slice_axis(view, overlays.slice_axis == 2 ? -1 : overlays.slice_axis + 1);
         case GLFW_KEY_L:
@@ -135,39 +181,61 @@ void Controls::press_key(int key, int modifiers, float aspect) {
         case GLFW_KEY_F:
         case GLFW_KEY_HOME:
             state_.orbiting = key == GLFW_KEY_F;
-            view.camera =
-                state_.orbiting ? framing(view.camera, session_.level()->world.bounds(), aspect) : state_.home;
+            state_.destination.reset();
+            if (state_.orbiting && state_.selected && state_.tab == Tab::place) {
+                const Bounds place = shape_of(state_, session_, *state_.selected).bounds();
+                state_.destination = looking_at(place, *session_.level(), view);
+            } else {
+                view.camera =
+                    state_.orbiting ? framing(view.camera, session_.level()->world.bounds(), aspect) : state_.home;
+            }
             return;
         case GLFW_KEY_ESCAPE:
             overlays.selected.reset();
+            state_.selected.reset();
+            state_.fault.reset();
             state_.show_help = false;
-            return;
-        case GLFW_KEY_Q:
-            state_.quit = (modifiers & GLFW_MOD_CONTROL) != 0;
-            return;
+            return session_.dismiss_messages();
         default:
             return;
     }
 }
 
-void Controls::press_button(const Event& event, float aspect) {
+std::optional<Handle> Controls::handle_under(const Vector2& cursor, Size screen) const {
+    if (!state_.selected || state_.tab != Tab::place) return std::nullopt;
+    return handle_at(shape_of(state_, session_, *state_.selected), state_.view.camera, cursor, screen);
+}
+
+void Controls::press_button(const Event& event, Size screen) {
     cursor_ = event.cursor;
+    state_.destination.reset();
     if (event.code != GLFW_MOUSE_BUTTON_LEFT) {
         drag_ = event.code == GLFW_MOUSE_BUTTON_MIDDLE ? Drag::pan : Drag::look;
         return;
     }
     drag_ = event.modifiers & GLFW_MOD_SHIFT ? Drag::sun : Drag::click;
     const Character& character = state_.view.character;
-    bake::Ray ray = state_.view.camera.ray_through(event.cursor, aspect);
+    bake::Ray ray = state_.view.camera.ray_through(event.cursor, screen.aspect());
     ray.length = visible_distance(ray);
-    if (const auto point = touch(character, ray); point && character.visible && drag_ == Drag::click) {
+    if (drag_ == Drag::sun) return;
+    state_.handle = handle_under(cursor_, screen);
+    if (state_.handle) {
+        drag_ = Drag::handle;
+        held_shape_ = shape_of(state_, session_, *state_.selected);
+        held_ray_ = ray;
+    } else if (state_.view.comparison != Comparison::none &&
+               std::abs(cursor_.x() - state_.view.split) * screen.width / 2 < reach_in_pixels) {
+        drag_ = Drag::split;
+    } else if (const auto point = touch(character, ray); point && state_.view.shows_character()) {
         drag_ = Drag::character;
         grip_ = *point - character.position;
         state_.walking = false;
     }
 }
 
-void Controls::drag(const Vector2& cursor, float aspect) {
+void Controls::drag(const Vector2& cursor, Size screen) {
+    const float aspect = screen.aspect();
+    if (drag_ == Drag::none) state_.handle = handle_under(cursor, screen);
     // In halves of the window's height.
     const Vector2 moved = (cursor - cursor_).cwiseProduct(Vector2(aspect, 1));
     if (drag_ == Drag::click && moved.norm() < 0.015f) return;
@@ -184,12 +252,17 @@ void Controls::drag(const Vector2& cursor, float aspect) {
         camera.eye -= metres * (camera.rotation().leftCols<2>() * moved);
     } else if (drag_ == Drag::character) {
         drag_character(camera.ray_through(cursor, aspect));
-    } else if (const auto sun = session_.toward_sun(); sun && drag_ == Drag::sun) {
+    } else if (drag_ == Drag::split) {
+        state_.view.split = std::clamp(cursor.x(), -1.0f, 1.0f);
+    } else if (drag_ == Drag::handle && state_.selected && state_.handle) {
+        const Shape shape = dragged(held_shape_, *state_.handle, held_ray_, camera.ray_through(cursor, aspect));
+        session_.edit([&](JsonText& json) { reshape(json, session_.settings(), *state_.selected, shape); });
+    } else if (const auto sun = toward_sun(session_); sun && drag_ == Drag::sun) {
         Camera pointer;
         pointer.look_along(*sun);
         pointer.turn(-moved.x(), moved.y());
         pointer.pitch = std::min(pointer.pitch, 89 * degree);
-        session_.move_sun(pointer.forward());
+        move_sun(session_, pointer.forward());
     }
 }
 
@@ -218,9 +291,35 @@ float Controls::visible_distance(const bake::Ray& ray) const {
     return hidden + session_.level()->world.free_distance({ray.origin + hidden * ray.direction, ray.direction});
 }
 
-void Controls::select_probe(bake::Ray ray) {
+/// An item by its marker while items are shown, and otherwise a probe.
+void Controls::select(const Vector2& cursor, Size screen) {
+    const Camera& camera = state_.view.camera;
+    if (state_.tab == Tab::place) {
+        state_.selected.reset();
+        float least = reach_in_pixels;
+        for (const Item& item : items_of(session_.settings())) {
+            const Shape shape = shape_of(state_, session_, item);
+            const float pixels = pixels_between(shape.center, cursor, camera, screen);
+            if (shape.has_place && pixels < least) state_.selected = item, least = pixels;
+        }
+        if (state_.selected) return;
+    }
+    bake::Ray ray = camera.ray_through(cursor, screen.aspect());
     ray.length = visible_distance(ray);
     state_.view.overlays.selected = session_.light().baked->pick(ray, state_.view.overlays);
+}
+
+void Controls::fly_on(float seconds) {
+    constexpr float shares_per_second = 8, near_enough = 0.02f;
+    Camera &camera = state_.view.camera, &goal = *state_.destination;
+    const float share = std::min(1.0f, shares_per_second * seconds);
+    const float turn = std::remainder(goal.yaw - camera.yaw, 2 * pi);
+    camera.eye += share * (goal.eye - camera.eye);
+    camera.turn(share * turn, share * (goal.pitch - camera.pitch));
+    const float left = (goal.eye - camera.eye).norm() / goal.orbit_radius + std::abs(turn);
+    if (left > near_enough + 1e-5f * goal.eye.norm()) return;
+    camera = goal;
+    state_.destination.reset();
 }
 
 void Controls::zoom(float steps) {
@@ -237,6 +336,9 @@ void Controls::advance(const Window& window, float seconds) {
         state_.walked += metres_per_second * view.character.scale * seconds;
         place_on_path(view.character, state_.path, state_.walked);
     }
+
+    if (state_.destination) return fly_on(seconds);
+    if (window.is_held(GLFW_KEY_LEFT_CONTROL) || window.is_held(GLFW_KEY_RIGHT_CONTROL)) return;
 
     // A camera that flies has its pivot a few steps ahead, which also sets its speed.
     if (!state_.orbiting) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "baked_light.hpp"
+#include <span>
 
-struct GLFWwindow;
+#include "baked_light.hpp"
+#include "ui/window.hpp"
 
 namespace libprobe::viewer {
 
@@ -15,11 +16,15 @@ public:
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
 
-    void begin_frame() const;
-    void end_frame() const;
+    void begin_frame(std::span<const Event> events = {});
+    void end_frame(bool is_drawn = true) const;
 
 private:
+    void feed(std::span<const Event> events);
+
     GLFWwindow* window_;
+    std::optional<Vector2> cursor_;
+    std::array<bool, 3> buttons_{};
 };
 
 /// Writes its weight beside each probe that lights the character.

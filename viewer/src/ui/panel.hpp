@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/controls.hpp"
+#include "ui/interaction.hpp"
 
 namespace libprobe::viewer {
 
-/// The settings panel, the selected probe's numbers, the bake's progress and the help, as part of a Gui frame.
+/// The tool bar, the panel, a probe's numbers, the progress, the help and any dialog, as part of a Gui frame.
 void draw_panels(Interaction& state, Session& session);
 
 }  // namespace libprobe::viewer

@@ -6,18 +6,35 @@ bool Viewport::update(View& view, const Session& session, Size size, float secon
     if (level_ != session.level()) {
         level_ = session.level();
         renderer_.reset();
+        reference_.stop();
         renderer_ = std::make_unique<Renderer>(level_, gl::is_software_renderer() ? 1024 : 2048);
         wanted_exposure_.reset();
     }
     // A dense screen needs no supersampling.
     best_scale_ = gl::is_software_renderer() || size.height > 1200 ? 1 : 2;
     if (view.auto_exposure) adapt_exposure(view, seconds);
+    const bool is_changing = draw(view, session, size);
+    follow_reference(view, session, size);
+    return is_changing;
+}
 
-    const bool moved = view != drawn_view_ || size != drawn_size_ || session.toward_sun() != drawn_sun_;
-    if (moved || session.revision() != drawn_revision_) {
+/// The reference starts once the view rests, and has few enough pixels to clear up in seconds.
+void Viewport::follow_reference(const View& view, const Session& session, Size size) {
+    constexpr float most_pixels = 640 * 360;
+    const Size traced = size.scaled(std::min(1.0f, std::sqrt(most_pixels / size.area())));
+    if (view.comparison == Comparison::none) reference_.stop();
+    if (view.comparison == Comparison::none || reference_.follow(session, view, traced, drawn_at_best_))
+        renderer_->set_reference(reference_.image().get());
+}
+
+bool Viewport::draw(View& view, const Session& session, Size size) {
+    drawn_view_.split = view.split;  // Only present() uses it.
+    const bool moved = view != drawn_view_ || size != drawn_size_ || session.lighting_revision() != drawn_lighting_;
+    is_resting_ = !moved && session.revision() == drawn_revision_;
+    if (!is_resting_) {
         drawn_view_ = view;
         drawn_size_ = size;
-        drawn_sun_ = session.toward_sun();
+        drawn_lighting_ = session.lighting_revision();
         drawn_revision_ = session.revision();
         // New probes alone should not make a resting picture blink to a lower resolution.
         if (!moved && drawn_at_best_) {
@@ -64,7 +81,7 @@ void Viewport::draw_quickly(const View& view, const FrameLight& light, Size size
 }
 
 void Viewport::present(const View& view, Size size) {
-    renderer_->present(view.exposure, 0, size);
+    renderer_->present(view, 0, size);
 }
 
 }  // namespace libprobe::viewer

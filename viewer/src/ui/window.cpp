@@ -33,7 +33,11 @@ Window::Window(Size size) : window_(open_window(size)) {
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
-        queue(window, {action == GLFW_PRESS ? Event::Kind::key : Event::Kind::redraw, key, modifiers});
+        if (action == GLFW_REPEAT || key == GLFW_KEY_UNKNOWN) return queue(window, {});
+        queue(window, {action == GLFW_PRESS ? Event::Kind::key : Event::Kind::key_up, key, modifiers});
+    });
+    glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned code_point) {
+        queue(window, {Event::Kind::text, static_cast<int>(code_point)});
     });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
         queue(window, {action == GLFW_PRESS ? Event::Kind::press : Event::Kind::release, button, modifiers});
@@ -50,6 +54,7 @@ Window::Window(Size size) : window_(open_window(size)) {
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         queue(window, {.kind = Event::Kind::drop, .files{paths, paths + count}});
     });
+    glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) { queue(window, {Event::Kind::close}); });
     glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { queue(window, {}); });
     glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { queue(window, {}); });
 }
@@ -76,10 +81,6 @@ std::vector<Event> Window::take_events(double seconds) {
 
 bool Window::is_held(int key) const {
     return glfwGetKey(window_, key) == GLFW_PRESS;
-}
-
-bool Window::should_close() const {
-    return glfwWindowShouldClose(window_) != 0;
 }
 
 Size Window::size() const {

@@ -12,10 +12,10 @@ namespace libprobe::viewer {
 
 /// Keys, buttons and modifiers are GLFW's.
 struct Event {
-    enum class Kind { key, press, release, move, scroll, drop, redraw };
+    enum class Kind { key, key_up, text, press, release, move, scroll, drop, close, redraw };
 
     Kind kind = Kind::redraw;
-    int code = 0, modifiers = 0;       ///< The key or the button.
+    int code = 0, modifiers = 0;       ///< The key, the button, or the code point of text.
     Vector2 cursor = Vector2::Zero();  ///< On the screen, as Camera has it.
     float scroll = 0;
     std::vector<std::filesystem::path> files;
@@ -33,7 +33,6 @@ public:
     /// Waits up to `seconds` for there to be any.
     [[nodiscard]] std::vector<Event> take_events(double seconds);
     [[nodiscard]] bool is_held(int key) const;
-    [[nodiscard]] bool should_close() const;
     /// Of its framebuffer; empty while it is minimized.
     [[nodiscard]] Size size() const;
     [[nodiscard]] GLFWwindow* handle() const { return window_; }

@@ -1,0 +1,80 @@
+// The light that a session shows: its bake, fitted to the level, then relit, and then mixed.
+
+#include "light_sources.hpp"
+#include "session.hpp"
+
+namespace libprobe::viewer {
+namespace {
+
+bool is_same_lighting(const bake::ChosenLighting& a, const bake::ChosenLighting& b) {
+    return is_same(a.sky, b.sky) && a.lights == b.lights;
+}
+
+}  // namespace
+
+void Session::take_bake(Bake bake) {
+    bake_ = std::move(bake);
+    accuracy_.clear();
+    fit_bake();
+    follow_lighting();
+    list_faults_again();
+}
+
+void Session::fit_bake() {
+    relighter_.reset();
+    relighting_ = {};
+    fitted_ = bake_ ? fitted_to(level_->scene, bake_->light) : guess_light(lighting_->lighting());
+    shown_ = fitted_;
+    if (!bake_ || fitted_ == bake_->light) return;
+    warn("the lightmaps of " + (sources_.baked.empty() ? "the bake" : sources_.baked.string()) +
+         " are for other geometry, so the probes light all. Bake again, or give the bake's settings with -c if they "
+         "exclude nodes.");
+}
+
+void Session::follow_lighting() {
+    // The live baker knows nothing of groups, and would take the sliders away.
+    const bool has_groups = runtime::LightMix(fitted_->probes()).size() > 0 ||
+                            runtime::LightMix(runtime::ProbeSet(lighting_->groups())).size() > 0;
+    const bake::ChosenLighting wanted = has_groups ? bake::ChosenLighting{} : lighting_->lighting();
+    if (!bake_ || has_groups || is_same_lighting(wanted, bake_->lighting)) {
+        relighter_.reset();
+        relighting_ = {};
+        shown_ = fitted_;
+    } else if (!relighter_ || !is_same_lighting(wanted, relit_)) {
+        if (!relighter_)
+            relighter_ = std::make_unique<Relighter>(level_, bake_->settings, fitted_->probes().snapshot());
+        relighter_->relight(relit_ = wanted);
+        relighting_ = {"Relighting"};
+    }
+    show(shown_);
+}
+
+void Session::show(const std::shared_ptr<const BakedLight>& baked) {
+    shown_ = baked;
+    const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(lighting_, baked));
+    if (earlier) groups_->carry_on(*earlier);
+    remix();
+}
+
+void Session::remix() {
+    light_ = groups_->light(shows_group_colors_);
+    ++revision_;
+}
+
+void Session::set_group(std::size_t group, const Rgb& weight) {
+    groups_->set(group, weight);
+    remix();
+    ++lighting_revision_;
+}
+
+void Session::set_hour(float hour) {
+    groups_->set_hour(hour);
+    remix();
+    ++lighting_revision_;
+}
+
+void Session::show_group_colors(bool is_shown) {
+    if (std::exchange(shows_group_colors_, is_shown) != is_shown) remix();
+}
+
+}  // namespace libprobe::viewer
