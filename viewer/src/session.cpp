@@ -116,7 +116,7 @@ void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
     if (is_new_level || !bake_) fit_bake();
     if (is_new_level || silences_others || warnings_.empty()) list_faults_again();
     follow_lighting();
-    ++lighting_revision_;
+    if (is_new_level) ++revision_, ++lighting_revision_;
 }
 
 void Session::open(std::span<const std::filesystem::path> files) {
@@ -206,7 +206,7 @@ void Session::poll(const Vector3& focus) {
     relighting_ = news.activity;
     if (news.light) show(news.light);
     if (news.error.empty()) return;
-    relighter_.reset();
+    stop_relighting();
     log_(error_ = "error: " + news.error);
 }
 

@@ -98,6 +98,9 @@ public:
     [[nodiscard]] const std::string& error() const { return error_; }
     /// What was last done, or empty.
     [[nodiscard]] const std::string& notice() const { return notice_; }
+    void tell(const std::string& message);
+    /// What `action` throws becomes the error, and then it returns false.
+    bool attempt(const std::function<void()>& action);
     void dismiss_messages() { error_.clear(), notice_.clear(); }
 
 private:
@@ -130,19 +133,18 @@ private:
     // session.cpp
     [[nodiscard]] static Stamps stamps_of(const Sources& sources);
     [[nodiscard]] Inputs inputs_of(const SettingsFile& file) const;
-    bool attempt(const std::function<void()>& action);
     void load(const Sources& sources, bool with_settings);
     void load_bake(const runtime::ProbeSet& probes);
     void adopt(SettingsFile file, std::shared_ptr<const Level> level = nullptr);
     void watch_files();
     void follow_settings_file();
-    void tell(const std::string& message);
     void warn(const std::string& message);
 
     // session_light.cpp
     void take_bake(Bake bake);
     void fit_bake();
     void follow_lighting();
+    void stop_relighting();
     void show(const std::shared_ptr<const BakedLight>& baked);
     void remix();
 

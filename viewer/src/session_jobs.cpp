@@ -61,6 +61,7 @@ void Session::start(const std::string& name, std::function<void(Job::Link&)> wor
 void Session::cancel() {
     if (!job_.is_running()) return;
     job_.cancel();
+    if (!relighter_) follow_lighting();
     tell("Cancelled.");
 }
 
@@ -123,6 +124,7 @@ void Session::bake(BakeKind kind) {
             });
         }
     };
+    stop_relighting();  // The bake overtakes it.
     start(name_of(runs.front()), work);
     if (kind == BakeKind::full) task_ = Task::full_bake;
 }

@@ -7,7 +7,7 @@ namespace libprobe::viewer {
 namespace {
 
 bool is_same_lighting(const bake::ChosenLighting& a, const bake::ChosenLighting& b) {
-    return is_same(a.sky, b.sky) && a.lights == b.lights;
+    return is_same(a.sky, b.sky) && a.lights == b.lights && a.emitter_tints == b.emitter_tints;
 }
 
 }  // namespace
@@ -21,8 +21,7 @@ void Session::take_bake(Bake bake) {
 }
 
 void Session::fit_bake() {
-    relighter_.reset();
-    relighting_ = {};
+    stop_relighting();
     fitted_ = bake_ ? fitted_to(level_->scene, bake_->light) : guess_light(lighting_->lighting());
     shown_ = fitted_;
     if (!bake_ || fitted_ == bake_->light) return;
@@ -37,8 +36,7 @@ void Session::follow_lighting() {
                             runtime::LightMix(runtime::ProbeSet(lighting_->groups())).size() > 0;
     const bake::ChosenLighting wanted = has_groups ? bake::ChosenLighting{} : lighting_->lighting();
     if (!bake_ || has_groups || is_same_lighting(wanted, bake_->lighting)) {
-        relighter_.reset();
-        relighting_ = {};
+        stop_relighting();
         shown_ = fitted_;
     } else if (!relighter_ || !is_same_lighting(wanted, relit_)) {
         if (!relighter_)
@@ -49,6 +47,11 @@ void Session::follow_lighting() {
     show(shown_);
 }
 
+void Session::stop_relighting() {
+    relighter_.reset();
+    relighting_ = {};
+}
+
 void Session::show(const std::shared_ptr<const BakedLight>& baked) {
     shown_ = baked;
     const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(lighting_, baked));
@@ -57,20 +60,20 @@ void Session::show(const std::shared_ptr<const BakedLight>& baked) {
 }
 
 void Session::remix() {
-    light_ = groups_->light(shows_group_colors_);
-    ++revision_;
+    const FrameLight before = std::exchange(light_, groups_->light(shows_group_colors_));
+    const bool is_relit = !is_same_lighting(before, light_);
+    lighting_revision_ += is_relit;
+    revision_ += is_relit || before.baked != light_.baked;
 }
 
 void Session::set_group(std::size_t group, const Rgb& weight) {
     groups_->set(group, weight);
     remix();
-    ++lighting_revision_;
 }
 
 void Session::set_hour(float hour) {
     groups_->set_hour(hour);
     remix();
-    ++lighting_revision_;
 }
 
 void Session::show_group_colors(bool is_shown) {

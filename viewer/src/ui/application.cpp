@@ -32,6 +32,7 @@ public:
           controls_(state_, session_),
           viewport_(options.reference_paths),
           staged_(staging_key()) {
+        if (!options.panel && session_.groups().mix().size() > 0) state_.tab = Tab::light;
         if (!options.selection.empty()) select_item(state_, session_, options.selection);
         session_.poll(state_.view.camera.pivot());
         session_.get_started();
@@ -107,8 +108,12 @@ private:
         session_.show_group_colors(state_.view.switches.group_colors);
 
         // The level is slow to draw, and input that is waiting should not queue up behind it.
-        if (input_.empty() || !viewport_.has_picture())
-            changing_ = viewport_.update(state_.view, session_, size, seconds);
+        const auto update = [&] { changing_ = viewport_.update(state_.view, session_, size, seconds); };
+        if (!viewport_.has_picture()) {
+            update();
+        } else if (input_.empty() && !session_.attempt(update)) {
+            changing_ = false;  // A bake may be too large for the GPU, and can still be saved.
+        }
         draw_weight_labels(state_.view, *session_.light().baked);
         draw_markers(state_, session_, viewport_.reference().paths());
         viewport_.present(state_.view, size);

@@ -108,7 +108,8 @@ void save_work(Interaction& state, Session& session, bool ask_where) {
 }
 
 void ask_to_export(Interaction& state, Session& session) {
-    if (!session.baked() || session.has_job()) return;
+    if (session.has_job()) return session.tell("Wait for the job that runs, or cancel it, before you export.");
+    if (!session.baked()) return session.tell("Bake before you export.");
     // An exporter reads the settings from their file.
     state.dialog = {.sequel = Dialog::Sequel::export_bake};
     if (session.has_unsaved_work()) return save_work(state, session);

@@ -122,7 +122,7 @@ void list_section(Interaction& state, Session& session) {
         hint(session.level()->scene.volumes.empty()
                  ? "One volume is fitted to the level. A volume of your own takes its place."
                  : "The volumes are the scene's own.");
-        if (button("Edit as it is", is_baked)) keep_volumes(session);
+        if (button("Edit it", is_baked)) keep_volumes(session);
     }
     if (!session.settings().reflection_probes) {
         hint("The reflection probes are placed for you.");

@@ -4,10 +4,9 @@ namespace libprobe::viewer {
 
 bool Viewport::update(View& view, const Session& session, Size size, float seconds) {
     if (level_ != session.level()) {
-        level_ = session.level();
-        renderer_.reset();
         reference_.stop();
-        renderer_ = std::make_unique<Renderer>(level_, gl::is_software_renderer() ? 1024 : 2048);
+        renderer_ = std::make_unique<Renderer>(session.level(), gl::is_software_renderer() ? 1024 : 2048);
+        level_ = session.level();
         wanted_exposure_.reset();
     }
     // A dense screen needs no supersampling.
@@ -50,8 +49,8 @@ bool Viewport::draw(View& view, const Session& session, Size size) {
     }
     if (drawn_at_best_) return false;
     if (Clock::now() - drawn_time_ > std::chrono::milliseconds(400)) {
-        renderer_->render(view, session.light(), size.scaled(best_scale_));
         drawn_at_best_ = true;
+        renderer_->render(view, session.light(), size.scaled(best_scale_));
     }
     return true;
 }
