@@ -151,13 +151,12 @@ void ProbeLayers::encode(std::vector<EncodedVolume>& volumes, std::vector<Refine
         const float own_darkest =
             traced.grids.darkest_lux * mean(to_eigen(groups_.stored.weights[traced.grids.source]));
         if (own_darkest > 0 && (darkest_lux == 0 || own_darkest < darkest_lux)) darkest_lux = own_darkest;
+        const bool is_last = &traced == &traced_.back();
         SourceProbes& probes = sources_.emplace_back(with_bricks(std::move(traced)));
         groups_.reports[probes.source].probes = probes.addresses.size();
         add_to_sums(probes);
         waiting += probes.addresses.size();
-        if (bake_.settings.encoding != Encoding::packed32 ||
-            (waiting < probes_per_codebooks && &traced != &traced_.back()))
-            continue;
+        if (bake_.settings.encoding != Encoding::packed32 || (waiting < probes_per_codebooks && !is_last)) continue;
         pack_together(std::span(sources_).subspan(packed), groups_, bake_.supervisor);
         packed = sources_.size(), waiting = 0;
     }

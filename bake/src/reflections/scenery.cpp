@@ -97,7 +97,7 @@ Scenery::Scenery(const Geometry& geometry)
 }
 
 std::optional<Hit> Scenery::intersect(const Ray& ray) const {
-    const std::optional<Hit> hit = geometry_.intersect(ray, Surfaces::solid);
+    std::optional<Hit> hit = geometry_.intersect(ray, Surfaces::solid);
     if (!hit || !is_backdrop_[hit->id.instance]) return hit;
     constexpr float step = 1;  // Metres.
     const bool is_ground = ray.direction.y() < 0 && is_level_surface(hit->normal) &&

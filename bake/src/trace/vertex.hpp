@@ -75,7 +75,7 @@ void sample_lights(PathContext& context, const Departure& from, float worth, Sam
 [[nodiscard]] inline Color light_of_emitter(const Surface& surface, const Ray& ray, const Hit& hit,
                                             const Departure& from) {
     if (from.lights == nullptr || !(surface.emission.maxCoeff() > 0)) return Color::Zero();
-    const Color emission = surface.emission * from.lights->lamps->tint(hit.id.instance);
+    Color emission = surface.emission * from.lights->lamps->tint(hit.id.instance);
     if (from.density == infinity || !(emission.maxCoeff() > 0)) return emission;
     const float distance = (surface.position - from.position).norm();
     return emission * mis_weight(from.density,
