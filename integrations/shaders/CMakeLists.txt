@@ -21,4 +21,4 @@ add_custom_command(OUTPUT ${outputs}
   COMMENT "Generating the shaders in other languages"
   VERBATIM)
 add_custom_target(libprobe-shaders ALL DEPENDS ${outputs})
-install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_DATADIR}/libprobe COMPONENT runtime)
+install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_DATADIR}/libprobe COMPONENT runtime OPTIONAL)
