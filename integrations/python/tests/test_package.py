@@ -1,4 +1,5 @@
 """The package as a user calls it. It is held to the programs in build/bin."""
+import ast
 import dataclasses
 import json
 import math
@@ -16,7 +17,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import libprobe
-from libprobe import Material, Mesh
+from libprobe import Material, Mesh, _native
 
 pytestmark = pytest.mark.filterwarnings("error::libprobe.LevelWarning")
 
@@ -259,6 +260,18 @@ def test_ctrl_c_stops_a_bake(tmp_path: Path) -> None:
             assert child.communicate(timeout=300)[1].endswith("KeyboardInterrupt\n")
         finally:
             child.kill()
+
+
+def test_the_stub_names_what_the_native_module_has() -> None:
+    def compare(stub: ast.Module | ast.ClassDef, real: object) -> None:
+        defined = [node for node in stub.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+        assert {node.name for node in defined} - {"__init__"} == {
+            name for name in dir(real) if callable(getattr(real, name)) and not name.startswith("_")}
+        for node in defined:
+            if isinstance(node, ast.ClassDef):
+                compare(node, getattr(real, node.name))
+
+    compare(ast.parse(Path(_native.__file__).with_name("_native.pyi").read_text()), _native)
 
 
 def test_the_code_of_the_guide_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
