@@ -15,6 +15,7 @@ test_packages=(xvfb xauth xdotool python3 glslang-tools)
 wasm_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc libsimde-dev)
 shader_packages=(glslang-tools spirv-cross)
 csharp_packages=(mono-mcs mono-runtime)
+python_packages=(pybind11-dev python3-dev python3-numpy python3-pytest)
 portability_packages=(dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 install_missing() {
