@@ -86,8 +86,10 @@ def probes(build: Path, scratch: Path) -> None:
     grid = Bake(build, scratch, "level.json", {}, "--no-reflections")
     store = ["--camera", "-5.6,1.6,3.1", "--look-at", "-9.5,1.1,6.5", "--exposure", "1", "--no-character"]
     save("leak", grid.picture(*store, "--no-leak-guard", size="480x270"), grid.picture(*store, size="480x270"))
+    lantern = {"position": [-2.4, 2.2, 2], "color": [1, 0.66, 0.36], "intensity": 2, "radius": 0.05}
+    lit = Bake(build, scratch, "level.json", {"lights": [lantern], "lightmaps": {"texel_size": 0.2}}, "--preview")
     lamp = ["--panel", "place", "--select", "lights/0", "--compare", "split", "--paths", "64", "--no-character"]
-    save("first-level", grid.picture(*lamp, *DAYLIGHT, size="1100x620"))
+    save("first-level", lit.picture(*lamp, *DAYLIGHT, size="1100x620"))
 
 
 SETS: dict[str, Callable[[Path, Path], None]] = {each.__name__: each for each in (lightmaps, day_and_night, probes)}
