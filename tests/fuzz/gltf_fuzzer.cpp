@@ -43,8 +43,9 @@ void check_scene(const bake::Scene& scene) {
         }
         expect(std::ranges::all_of(mesh.positions, is_finite) && std::ranges::all_of(mesh.normals, is_finite));
     }
-    for (const auto& [mesh, t, name, origin, lightmap, texel_size] : scene.instances) {
-        expect(mesh < scene.meshes.size() && std::ranges::all_of(std::array{t.x, t.y, t.z, t.translation}, is_finite));
+    for (const bake::Instance& instance : scene.instances) {
+        const auto& [x, y, z, translation] = instance.transform;
+        expect(instance.mesh < scene.meshes.size() && std::ranges::all_of(std::array{x, y, z, translation}, is_finite));
     }
 }
 
