@@ -83,8 +83,8 @@ def probes(build: Path, scratch: Path) -> None:
     bricks = Bake(build, scratch, "level.json", {"volumes": [volume]}, "--no-reflections", "--error", "0.06")
     above = ["--camera", "0,19,9", "--look-at", "0,0,0.5", "--slice", "y=1.5", "--cut", "--no-character"]
     save("bricks", bricks.picture(*above, "--bricks", *DAYLIGHT))
-    grid = Bake(build, scratch, "level.json", {}, "--no-reflections")
-    store = ["--camera", "-5.6,1.6,3.1", "--look-at", "-9.5,1.1,6.5", "--exposure", "1", "--no-character"]
+    grid = Bake(build, scratch, "level.json", {}, "--no-reflections", "--spacing", "1")
+    store = ["--camera", "-9.3,1.7,7.3", "--look-at", "-5.5,1.7,3", "--fov", "70", *DAYLIGHT, "--no-character"]
     save("leak", grid.picture(*store, "--no-leak-guard", size="480x270"), grid.picture(*store, size="480x270"))
     lantern = {"position": [-2.4, 2.2, 2], "color": [1, 0.66, 0.36], "intensity": 2, "radius": 0.05}
     lit = Bake(build, scratch, "level.json", {"lights": [lantern], "lightmaps": {"texel_size": 0.2}}, "--preview")

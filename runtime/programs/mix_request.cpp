@@ -37,8 +37,8 @@ std::optional<Rgb> read_weight(std::string_view text) {
 }
 
 [[noreturn]] void refuse_name(const runtime::LightMix& mix, std::string_view name, std::string_view file) {
-    std::vector<std::string_view> names;
-    for (std::size_t i = 0; i < mix.size(); ++i) names.push_back(mix.name(i));
+    std::vector<std::string_view> names(mix.size());
+    for (std::size_t i = 0; i < mix.size(); ++i) names[i] = mix.name(i);
     throw std::runtime_error(fmt::format(
         "--groups: {} has no light group \"{}\". {}", file, name,
         names.empty() ? "Bake it with \"light_groups\"." : fmt::format("It has: {}.", fmt::join(names, ", "))));

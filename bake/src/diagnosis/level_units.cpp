@@ -35,7 +35,8 @@ float typical_wall_height(const Examination& level, std::span<const std::uint32_
     std::ranges::sort(walls, {}, &WallPoint::height);
     double below = 0;
     for (const WallPoint& wall : walls) {
-        if ((below += wall.area) >= 0.75 * wall_area) return wall.height;
+        below += wall.area;
+        if (below >= 0.75 * wall_area) return wall.height;
     }
     return 0;
 }

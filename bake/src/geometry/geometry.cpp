@@ -347,7 +347,7 @@ void Geometry::update_movable() {
 LIBPROBE_FLATTEN std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces surfaces) const {
     const RTCRay query = embree_ray(ray, surfaces);
     const std::optional<Hit> hit = embree_->nearest_hit(query, nullptr);
-    if (!hit) return hit;
+    if (!hit) return std::nullopt;
     const float cosine = hit->normal.dot(ray.direction);
     return cosine > 0 ? embree_->front_or(*hit, query, cosine) : hit;
 }

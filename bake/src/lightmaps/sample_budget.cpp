@@ -11,7 +11,7 @@ constexpr float usual_texel_error = 0.03f;
 /// A small level starts with more, since all of it is soon over, and has the budget of one of `fewest_texels`.
 constexpr float usual_first_rays = 24, trifling_rays = 1e6f, most_first_rays = 128, fewest_texels = 2e5f;
 /// Shares of `max_samples`: the mean over all texels, and the most for one, which a filter pools with several others.
-constexpr float mean_share = 1.0f / 288, most_share = 1.0f / 16;
+constexpr float mean_share = 1.0f / 256, most_share = 1.0f / 16;
 constexpr float most_over_knee = 4;
 /// Of a round, over the samples so far.
 constexpr float least_texel_growth = 0.3f, most_texel_growth = 4;
@@ -31,13 +31,14 @@ SampleBudget::SampleBudget(const TexelQuality& quality, std::size_t texels)
 
 ByPart<float> SampleBudget::granted(const SampleNeed& need) const {
     const float needed = need.needed[from_rays] + need.needed[from_lights];
-    const float share = needed > knee_ ? std::min(std::sqrt(knee_ / needed), most_over_knee * knee_ / needed) : 1;
+    const float knee = std::min(most_ / most_over_knee, knee_ * need.priority);
+    const float share = needed > knee ? std::min(std::sqrt(knee / needed), most_over_knee * knee / needed) : 1;
     return {share * need.needed[from_rays], share * need.needed[from_lights]};
 }
 
 void SampleBudget::fit(std::span<const SampleNeed> needs, double spent) {
     const std::size_t stride = 1 + needs.size() / 65536;
-    for (knee_ = most_ / most_over_knee; knee_ > first_rays_ / most_over_knee; knee_ *= 0.9f) {
+    for (knee_ = most_ / most_over_knee / least_priority; knee_ > first_rays_ / most_over_knee; knee_ *= 0.9f) {
         double sum = 0;
         for (std::size_t i = 0; i < needs.size(); i += stride) {
             for (const TexelPart part : {from_rays, from_lights})

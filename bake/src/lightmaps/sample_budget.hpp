@@ -15,9 +15,12 @@ struct TexelQuality {
     float share = 1;  ///< Of the level that the texels are.
 };
 
+inline constexpr float least_priority = 0.05f;
+
 /// The samples that a texel has, and those that it would need in all to reach the error.
 struct SampleNeed {
     ByPart<float> had{}, needed{};
+    float priority = 1;  ///< From least_priority to 1. Where the budget binds, it scales the texel's count.
 };
 
 /// Decides how many samples texels get. While they are few, each gets what it needs. Past some count, a texel gets only

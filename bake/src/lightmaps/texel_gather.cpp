@@ -166,14 +166,15 @@ SampleNeed TexelGather::need_of(std::uint32_t index) const {
     const Texel& texel = texels_.all[index];
     const auto& [lux, variance, samples, pooled_samples] = filtered_[index];
     // Noise shows less in a texel that is mostly gutter, and in a crack, where the light changes by far more within it.
-    // The foot of a wall is neither: it is half covered, has an openness of 1.4 texels, and is read at full weight.
+    // A room's corner is neither: it is a quarter covered, has an openness of 0.8 texels, and is read at full weight.
     const float openness = std::exp(texel.openness) / texel.size;
-    const float in_view = std::min(1.0f, 2 * texel.cover) * std::min(1.0f, openness * openness / 2);
+    const float in_view = std::min(1.0f, 4 * texel.cover) * std::min(1.0f, 1.5f * openness * openness);
     const float showing = texel.is_hidden != 0 ? 0.05f : std::max(0.05f, in_view);
     const float allowed = noise_share * quality_.error * quality_.error * squared_scale(to_eigen(lux)) / showing;
     // The fewest samples in all are spent when each part's are in proportion to its standard deviation.
     const ByPart<float> spreads{std::sqrt(variance[0] * samples[0]), std::sqrt(variance[1] * samples[1])};
-    SampleNeed need;
+    // But an ornament is all edges, and must not take the samples of the open surfaces.
+    SampleNeed need{.priority = std::clamp(texel.cover * openness * openness / 12, least_priority, 1.0f)};
     for (const TexelPart part : {from_rays, from_lights}) {
         float growth = part == from_rays ? showing * fewest_pooled_rays / quality_.error / pooled_samples[part] : 0;
         // Strata and guides make the variance fall a little faster than 1 / N.

@@ -133,7 +133,7 @@ void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bound
 }
 
 LightSample Lamps::sample_lamp(std::size_t lamp, const Vector3& position, const Vector2& u) const {
-    const LightSample sample = sample_punctual(punctual_[lamp], position, u);
+    LightSample sample = sample_punctual(punctual_[lamp], position, u);
     if (seats_[lamp].is_clear || !(sample.light.maxCoeff() > 0)) return sample;
     // The shadow ray ends at the lamp's sphere, or has no length within it.
     const Vector3 end = position + sample.direction * std::max(0.0f, sample.distance);

@@ -241,11 +241,11 @@ void ProbeGather::add_edge(Edge edge) {
 
 /// The lights that the probe sees directly. Four scrambles of one sequence tell the variance.
 void ProbeGather::sample_lights_once(std::uint32_t count) {
-    constexpr std::uint32_t sequences = 4;
-    std::array<ShSum, sequences> sums;
+    constexpr std::uint32_t light_sequences = 4;
+    std::array<ShSum, light_sequences> sums;
     ShSum total;
-    for (std::uint32_t k = 0; k < sequences; ++k) {
-        for (std::uint32_t i = 0; i < count / sequences; ++i) {
+    for (std::uint32_t k = 0; k < light_sequences; ++k) {
+        for (std::uint32_t i = 0; i < count / light_sequences; ++i) {
             Sampler sampler(mix_seed(seed_ + 2 + k, lights_.samples), i);
             add_probe_light_sample(reader_.context, position_, sampler, sums[k]);
         }
@@ -254,11 +254,11 @@ void ProbeGather::sample_lights_once(std::uint32_t count) {
     double squares = 0;
     for (const ShSum& sum : sums) {
         for (int channel = 0; channel < 3; ++channel) {
-            const Eigen::Vector4d deviation = (sum.c - total.c / sequences).col(channel);
+            const Eigen::Vector4d deviation = (sum.c - total.c / light_sequences).col(channel);
             squares += error_product(deviation, deviation);
         }
     }
-    lights_.add(total, squares * sequences / (sequences - 1) / count / count, count, count);
+    lights_.add(total, squares * light_sequences / (light_sequences - 1) / count / count, count, count);
 }
 
 void ProbeGather::finish_round() {

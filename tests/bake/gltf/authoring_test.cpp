@@ -28,7 +28,7 @@ TEST_CASE("a node and its children cast no shadow by name or by extras") {
         {"mesh": 0, "children": [4], "extras": {"libprobe_shadow": 0}}, {"mesh": 0, "extras": {"libprobe_shadow": true}}])");
     std::vector<bool> casts;
     const bake::Scene scene = gltf.load({.no_shadow_nodes{"Bulb*"}}).scene;
-    for (const auto& instance : scene.instances) casts.push_back(instance.casts_shadow);
+    std::ranges::transform(scene.instances, std::back_inserter(casts), &bake::Instance::casts_shadow);
     CHECK(casts == std::vector{true, false, false, true});
     CHECK(gltf.load({.no_shadow_nodes{"bulb"}}).diagnostics.at(0).code == "unmatched-pattern");
 }

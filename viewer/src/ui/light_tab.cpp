@@ -59,7 +59,7 @@ void mix_sliders(Session& session, bool in_false_colors) {
         ImGui::SameLine();
         is_changed |= ImGui::ColorEdit3("##tint", tint.data(), ImGuiColorEditFlags_NoInputs);
         ImGui::SameLine();
-        ImGui::TextColored(legend(i), "%s", groups.mix().name(i).data());
+        ImGui::TextColored(legend(i), "%s", std::string(groups.mix().name(i)).c_str());
         ImGui::PopID();
         if (is_changed) session.set_group(i, bake::to_rgb(tint * level));
     }
