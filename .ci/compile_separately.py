@@ -1,48 +1,84 @@
 #!/usr/bin/env python3
-"""Checks each source of a compilation database by itself, with no output: compile_separately.py BUILD
+"""Checks each source of a compilation database by itself, with clang and no output: compile_separately.py BUILD
 
-Parsing Eigen would be half of the time, so it is precompiled. Only a source that includes it anyway is given that.
+Most of the time would go into the same headers, so sources that share some are given those precompiled. A source gets
+only the libraries that it includes anyway, and of our headers only what its first #include brings. So it sees nothing
+of ours sooner than it would alone.
 """
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(sys.argv[1]).resolve()
-EIGEN = BUILD / "eigen.hpp"
+# What each takes to parse, as a multiple of one of our headers.
+LIBRARIES = {"Eigen/Geometry": 40, "catch2/catch.hpp": 20, "nlohmann/json.hpp": 20, "filesystem": 10, "algorithm": 5,
+             "functional": 5, "ranges": 5, "fmt/core.h": 5, "span": 2}
+LEAST_SAVING = 25
 
 
-def words_of(command: str) -> list[str]:
-    """Without the closing `-o OBJECT -c SOURCE`."""
-    return shlex.split(command)[:-4]
+@dataclass
+class Source:
+    command: list[str]
+    file: str
+    headers: set[str]  # Those that may be precompiled for it.
+
+    @property
+    def dialect(self) -> tuple[str, ...]:
+        """The flags that a precompiled header must share."""
+        return tuple(word for word in self.command if word.startswith(("-O", "-f", "-std")))
 
 
-def includes_eigen(unit: dict[str, str]) -> bool:
-    listed = subprocess.run([*words_of(unit["command"]), "-M", unit["file"]], capture_output=True, text=True)
-    return "Eigen/Geometry" in listed.stdout
+def read_source(unit: dict[str, str]) -> Source:
+    command = shlex.split(unit["command"])[:-4]  # Without the closing `-o OBJECT -c SOURCE`.
+    tree = subprocess.run([*command, "-M", "-H", unit["file"]], capture_output=True, text=True).stderr
+    headers, includes = set(), 0
+    for depth, path in re.findall(r"^(\.+) (.*)$", tree, re.MULTILINE):
+        includes += depth == "."
+        if includes == 1 and Path(path).is_relative_to(ROOT) and path.endswith(".hpp"):
+            headers.add(os.path.normpath(path))
+        headers.update(name for name in LIBRARIES if path.endswith(f"/{name}"))
+    return Source(command, unit["file"], headers)
 
 
-def dialect(unit: dict[str, str]) -> tuple[str, ...]:
-    """The flags that a precompiled header must share."""
-    return tuple(word for word in words_of(unit["command"]) if word.startswith(("-O", "-f", "-std")))
+def commands(sources: list[Source], known: set[str], flags: list[str], names: Iterator[int]) -> list[list[str]]:
+    """In an order in which to run them. `flags` name a precompiled header, which holds the `known` ones."""
+    def shared_with(header: str) -> set[str]:
+        return set.intersection(*(source.headers for source in sources if header in source.headers)) - known
+
+    found = []
+    while users := Counter(header for source in sources for header in source.headers - known):
+        saving, best = max(((n - 2) * sum(LIBRARIES.get(each, 1) for each in shared_with(header)), header)
+                           for header, n in users.items())
+        if saving < LEAST_SAVING:
+            break
+        shared, group = shared_with(best), [source for source in sources if best in source.headers]
+        text = BUILD / f"shared_{next(names)}.hpp"
+        text.write_text("".join(f"#include <{header}>\n" for header in sorted(shared)))
+        found.append([*group[0].command, *flags, "-fpch-instantiate-templates", "-x", "c++-header", str(text),
+                      "-o", f"{text}.pch"])
+        found += commands(group, known | shared, ["-include-pch", f"{text}.pch"], names)
+        sources = [source for source in sources if best not in source.headers]
+    return found + [[*source.command, *flags, "-fsyntax-only", source.file] for source in sources]
 
 
 def main() -> int:
-    units = json.loads((BUILD / "compile_commands.json").read_text())
-    EIGEN.write_text("#include <Eigen/Core>\n#include <Eigen/Geometry>\n")
-    compiled = EIGEN.with_suffix(".hpp.gch")  # GCC takes the one in this folder that fits.
-    compiled.mkdir(exist_ok=True)
+    units, names = json.loads((BUILD / "compile_commands.json").read_text()), count()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        uses_eigen = list(pool.map(includes_eigen, units))
-        examples = {dialect(unit): unit for unit, uses in zip(units, uses_eigen) if uses}
-        headers = [[*words_of(unit["command"]), "-x", "c++-header", EIGEN, "-o", compiled / str(i)]
-                   for i, unit in enumerate(examples.values())]
-        sources = [[*words_of(unit["command"]), *(["-include", EIGEN] if uses else []), "-fsyntax-only", unit["file"]]
-                   for unit, uses in zip(units, uses_eigen)]
-        statuses = [*pool.map(subprocess.call, headers), *pool.map(subprocess.call, sources)]
+        sources = list(pool.map(read_source, units))
+        steps = [command for dialect in sorted({source.dialect for source in sources})
+                 for command in commands([each for each in sources if each.dialect == dialect], set(), [], names)]
+        statuses = [subprocess.call(command) for command in steps if "-o" in command]
+        statuses += pool.map(subprocess.call, [command for command in steps if "-o" not in command])
     return 1 if any(statuses) else 0
 
 

@@ -2,6 +2,7 @@
 
 #include "lights/lamps.hpp"
 #include "material/surface.hpp"
+#include "math/sampling.hpp"
 
 namespace libprobe::bake {
 

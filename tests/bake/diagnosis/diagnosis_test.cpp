@@ -1,5 +1,6 @@
 // Each fault is tried beside the sound level that is most like it.
 
+#include "core/vector_math.hpp"
 #include "io/warnings.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/probe_set.hpp"
