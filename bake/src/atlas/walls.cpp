@@ -122,14 +122,20 @@ private:
         return far.position;
     }
 
-    /// A survey takes hundreds of rays, and one ray tells whether a recent one was of the same space.
+    /// In doubt it is not, since a needless cut does no harm, and a missed one leaves a halo. A search for light takes
+    /// hundreds of rays, and one ray tells whether a recent one was of the same space.
     bool is_buried(const Vector3& point) {
         constexpr std::ptrdiff_t remembered = 6;
         const auto end = surveyed_.begin() + std::min(remembered, std::ssize(surveyed_));
         auto known = std::find_if(surveyed_.begin(), end,
                                   [&](const auto& other) { return !space_.blocked(point, other.first); });
-        if (known == end)
-            known = surveyed_.insert(surveyed_.erase(end, surveyed_.end()), {point, Survey(space_, point).buried()});
+        if (known == end) {
+            const Survey survey(space_, point);
+            known = surveyed_.insert(surveyed_.erase(end, surveyed_.end()),
+                                     {point, survey.leaves_no_doubt() && survey.buried()});
+        } else if (known->second && !Survey(space_, point).leaves_no_doubt()) {
+            known->second = false;
+        }
         known->first = point;
         std::rotate(surveyed_.begin(), known, known + 1);
         return surveyed_.front().second;

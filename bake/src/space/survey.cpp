@@ -81,6 +81,10 @@ bool Survey::buried() const {
     return !finds_light(cramped ? cramped_steps : roomy_steps);
 }
 
+bool Survey::leaves_no_doubt() const {
+    return 2 * culled_faces_ > ray_count || chord(0.8f) < least_room_chord;
+}
+
 bool Survey::may_be_buried() const {
     // A block that is sunk in the ground shows the ground's front.
     return escapes_ == 0 && 2 * back_faces_ > ray_count && !finds_light(roomy_steps);

@@ -126,6 +126,20 @@ TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
     }
 }
 
+TEST_CASE("a double-sided block that is a solid at its corners and a room within leaves no halo", "[lightmaps]") {
+    const float yaw = GENERATE(0.2f, 0.5f, 0.8f);
+    bake::Material white = grey(1);
+    white.double_sided = true;
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(2)}, white);
+    add_box(scene, {{-1, -0.3f, -1}, {1, 1, 1}}, white, Facing::outward, yawed(yaw));
+    const LitScene lit(scene, under_white_sky(0.2f));
+    CHECK(worst_of([&](float u, float v) {
+              const auto side = to_eigen(yawed(yaw + std::floor(4 * u) * pi / 2));
+              return std::abs(lit.lux(side * Vector3(1.01f, 0, 2 * v - 1))[0] / pi - 1);
+          }) < 0.06f);
+}
+
 TEST_CASE("the side of a post in a wall shows the light of each room along its rims", "[lightmaps]") {
     bake::Scene scene;
     add_box(scene, {{-1, 0, -1}, {1, 2, 1}}, grey(0), Facing::inward);
