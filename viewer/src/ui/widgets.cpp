@@ -114,7 +114,7 @@ bool Fields::optional_amount(const char* label, const char* key, std::optional<f
         is_set ? set(key, json_number(rounded(start))) : remove(key);
     ImGui::SameLine();
     if (!value) {
-        ImGui::Text("%s: automatic", label);
+        ImGui::Text("%s: automatic. Tick to set", label);
         return is_set;
     }
     ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
