@@ -28,9 +28,8 @@ public:
         const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
         check(vkCreateDevice(software_device(), &info, nullptr, &device_));
 
-        std::vector<VkDescriptorSetLayoutBinding> slots;
-        for (std::uint32_t i = 0; i < bindings.size(); ++i)
-            slots.push_back({i, bindings[i], 1, VK_SHADER_STAGE_COMPUTE_BIT});
+        std::vector<VkDescriptorSetLayoutBinding> slots(bindings.size());
+        for (std::uint32_t i = 0; i < bindings.size(); ++i) slots[i] = {i, bindings[i], 1, VK_SHADER_STAGE_COMPUTE_BIT};
         set_layout_ = create(vkCreateDescriptorSetLayout, {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr,
                                                            0, bindings.size(), slots.data()});
         layout_ = create(vkCreatePipelineLayout,
