@@ -9,6 +9,8 @@ namespace {
 constexpr float narrow_radius = 2.3f, wide_radius = 3;
 /// Where the light is steep, the narrow kernel is only this wide up the slope, and as long as the wide one across it.
 constexpr float steered_radius = 1.5f;
+/// A streak of light from a slit is a few texels wide, and only a single row of them keeps its crest and its feet.
+constexpr float row_radius = 1;
 /// The error to expect of the wide fit, over the square of the light's relative change across its radius. It is 1 / 12
 /// for an exponential, and more at the foot of a shadow's edge.
 constexpr float bend_per_squared_slope = 0.2f;
@@ -18,12 +20,16 @@ constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
 constexpr float slope_prior = 0.01f;
 /// The square of how many standard deviations the narrow fit must differ from the wide one before it is believed.
 constexpr float notable_difference = 3;
+/// The same for a row against the narrow fit. It is more, since the noise has had a part in choosing the row.
+constexpr float notable_row = 4;
+
+enum Kernel { narrow_kernel, wide_kernel, row_kernel };
 
 struct Neighbour {
     std::uint32_t index;
     Vector3 features;                ///< 1, and its place in the texel's plane, in radii.
     float likeness;                  ///< What its normal and its openness leave of the kernel.
-    std::array<float, 2> closeness;  ///< In the narrow kernel and in the wide one.
+    std::array<float, 3> closeness;  ///< In each Kernel.
 };
 
 float radius_of(const Texel& texel) {
@@ -35,9 +41,11 @@ struct PlaneFit {
     std::vector<float> shares;        ///< Of each neighbour in the plane's value at the texel.
     float detail = 0;                 ///< The part of what the plane misses that is more than noise.
     Vector2 slope = Vector2::Zero();  ///< Over the mean light, for each radius.
+    /// The second moments of what the plane misses, over the mean light. In a whole disc, a 60th of the Hessian.
+    Eigen::Matrix2f curvature = Eigen::Matrix2f::Zero();
 
     void fit(std::span<const Neighbour> neighbours, std::span<const ByPart<TexelEstimate>> estimates, int part,
-             int kernel) {
+             Kernel kernel) {
         const Color own = to_eigen(estimates[neighbours[0].index][part].lux);
         Eigen::Matrix3f normal_matrix = Eigen::Matrix3f::Zero(), moments = Eigen::Matrix3f::Zero();
         float squared_weights = 0;
@@ -54,19 +62,22 @@ struct PlaneFit {
             squared_weights += weight * weight;
         }
         const float total = normal_matrix(0, 0), count = total * total / squared_weights;
-        normal_matrix.diagonal().tail<2>().array() += slope_prior * total * (kernel == 0 ? 0.3f : 1);
+        normal_matrix.diagonal().tail<2>().array() += slope_prior * total * (kernel == wide_kernel ? 1 : 0.3f);
         const Eigen::Matrix3f inverse = (normal_matrix / total).inverse() / total, plane = moments * inverse;
         const float level = own.sum() + moments.col(0).sum() / total;
         slope = level > 0 ? Vector2(plane.rightCols<2>().colwise().sum() / level) : Vector2::Zero();
         float missed = 0, noise = 0, tilt_noise = 0;
+        curvature.setZero();
         const auto tilt_share = [&](std::size_t j) {
             return shares[j] * (inverse.col(0).dot(neighbours[j].features) - 1 / total);
         };
         for (std::size_t j = 0; j < neighbours.size(); ++j) {
             if (shares[j] == 0) continue;
             const TexelEstimate& estimate = estimates[neighbours[j].index][part];
-            missed +=
-                shares[j] * ((to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features).squaredNorm();
+            const Vector3 rest = (to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features;
+            const Vector2 place = neighbours[j].features.tail<2>();
+            missed += shares[j] * rest.squaredNorm();
+            if (level > 0) curvature.noalias() += shares[j] * rest.sum() / (level * total) * place * place.transpose();
             noise += shares[j] * estimate.variance;
             tilt_noise += tilt_share(j) * tilt_share(j) * estimate.variance;
         }
@@ -91,7 +102,7 @@ public:
         const float radius = radius_of(texel);
         const Vector3 position = to_eigen(texel.position);
         const Frame frame(to_eigen(texel.normal));
-        neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1}});
+        neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1, 1}});
         for (std::size_t i = 0; i < candidates.size(); ++i) {
             if ((positions[i] - position).squaredNorm() >= radius * radius || candidates[i] == index) continue;
             const Texel& other = texels_[candidates[i]];
@@ -108,7 +119,7 @@ public:
             neighbours_.push_back({candidates[i],
                                    {1, offset.x(), offset.y()},
                                    1 - unlike - (apart - offset.head<2>().squaredNorm()),
-                                   {0, 1 - unlike - apart}});
+                                   {0, 1 - unlike - apart, 0}});
         }
     }
 
@@ -117,23 +128,21 @@ public:
             return input_.estimates[neighbours_[j].index][part];
         };
         if (estimate(0).samples == 0) return;
-        wide_.fit(neighbours_, input_.estimates, part, 1);
+        wide_.fit(neighbours_, input_.estimates, part, wide_kernel);
         const float bend = bend_per_squared_slope * wide_.slope.squaredNorm();
         steer(bend);
-        narrow_.fit(neighbours_, input_.estimates, part, 0);
-        Color difference = Color::Zero(), plain = Color::Zero();
-        float noise = 0, closeness = 0;
+        narrow_.fit(neighbours_, input_.estimates, part, narrow_kernel);
+        keep_streak(part);
+        Color plain = Color::Zero();
+        float closeness = 0;
         for (std::size_t j = 0; j < neighbours_.size(); ++j) {
-            const float change = narrow_.shares[j] - wide_.shares[j], near = neighbours_[j].closeness[0];
-            difference += change * to_eigen(estimate(j).lux);
-            noise += notable_difference * change * change * estimate(j).variance;
-            plain += near * to_eigen(estimate(j).lux);
-            closeness += near;
+            plain += neighbours_[j].closeness[narrow_kernel] * to_eigen(estimate(j).lux);
+            closeness += neighbours_[j].closeness[narrow_kernel];
         }
-        const float squared = difference.matrix().squaredNorm();
-        const float expected = (bend * plain / closeness).matrix().squaredNorm();
-        const float narrowness = std::max({expected > 0 ? expected / (expected + noise / notable_difference) : 0,
-                                           squared > noise ? 1 - noise / squared : 0, wide_.detail, narrow_.detail});
+        const auto [squared, noise] = difference(narrow_, wide_, part);
+        const float expected = (bend * plain / closeness).matrix().squaredNorm(), doubt = notable_difference * noise;
+        const float narrowness = std::max({expected > 0 ? expected / (expected + noise) : 0,
+                                           squared > doubt ? 1 - doubt / squared : 0, wide_.detail, narrow_.detail});
 
         Color lux = Color::Zero();
         float sample_noise = 0;
@@ -160,20 +169,54 @@ private:
         constexpr float notable_bend = 0.02f;
         const float strength = bend / (bend + notable_bend);
         const Vector2 uphill = strength > 0 ? Vector2(wide_.slope.normalized()) : Vector2::UnitX();
-        const Eigen::Array2f radii(std::lerp(narrow_radius, steered_radius, strength) / wide_radius,
-                                   std::lerp(narrow_radius / wide_radius, 1.0f, strength));
+        shape(narrow_kernel, uphill,
+              {std::lerp(narrow_radius, steered_radius, strength), std::lerp(narrow_radius, wide_radius, strength)});
+    }
+
+    /// Moves the narrow fit toward that of one row, along which the light changes least, as far as they truly differ.
+    void keep_streak(int part) {
+        // The variance of the light over the disc, by direction: from its slope, and from its curvature.
+        const Eigen::Matrix2f change =
+            wide_.slope * wide_.slope.transpose() / 6 + 30 * wide_.curvature * wide_.curvature;
+        const float angle = std::atan2(2 * change(0, 1), change(0, 0) - change(1, 1)) / 2;
+        shape(row_kernel, {std::cos(angle), std::sin(angle)}, {row_radius, wide_radius});
+        row_.fit(neighbours_, input_.estimates, part, row_kernel);
+        const auto [squared, noise] = difference(row_, narrow_, part);
+        if (!(squared > notable_row * noise)) return;
+        const float kept = 1 - notable_row * noise / squared;
+        for (std::size_t j = 0; j < neighbours_.size(); ++j)
+            narrow_.shares[j] = std::lerp(narrow_.shares[j], row_.shares[j], kept);
+        narrow_.detail = std::lerp(narrow_.detail, row_.detail, kept);
+    }
+
+    /// An ellipse, with `radii` along `axis` and across it.
+    void shape(Kernel kernel, const Vector2& axis, const Eigen::Array2f& radii) {
+        const Eigen::Array2f scale = wide_radius / radii;
         for (Neighbour& neighbour : neighbours_) {
             const Vector2 place = neighbour.features.tail<2>();
-            const Eigen::Array2f turned(uphill.dot(place), cross(uphill, place));
-            neighbour.closeness[0] = std::max(0.0f, neighbour.likeness - (turned / radii).square().sum());
+            const Eigen::Array2f turned(axis.dot(place), cross(axis, place));
+            neighbour.closeness[kernel] = std::max(0.0f, neighbour.likeness - (turned * scale).square().sum());
         }
+    }
+
+    /// The squared difference of two fits, and its variance.
+    [[nodiscard]] std::pair<float, float> difference(const PlaneFit& a, const PlaneFit& b, int part) const {
+        Color sum = Color::Zero();
+        float noise = 0;
+        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
+            const TexelEstimate& estimate = input_.estimates[neighbours_[j].index][part];
+            const float change = a.shares[j] - b.shares[j];
+            sum += change * to_eigen(estimate.lux);
+            noise += change * change * estimate.variance;
+        }
+        return {sum.matrix().squaredNorm(), noise};
     }
 
     const Space& space_;
     const std::vector<Texel>& texels_;
     const TexelFilter::Input& input_;
     std::vector<Neighbour> neighbours_;
-    PlaneFit narrow_, wide_;
+    PlaneFit narrow_, wide_, row_;
 };
 
 }  // namespace
