@@ -23,7 +23,9 @@ public:
         texels_ = find_texels(space_, atlas_, bake_.supervisor);
         bake_.supervisor.finish_step("unwrap");
 
-        // A group of texels takes about the rays of one probe.
+        // A group of texels takes about the rays of one probe. But it lies against few cells, whose noise shows as
+        // a blotch over a whole corner.
+        constexpr float tolerance = 0.25f;
         std::vector<Viewpoint> viewpoints;
         for (const auto& [first, end] : texels_.patches) {
             for (std::uint32_t i = first; i < end; i += Texels::group_size) {
@@ -31,7 +33,8 @@ public:
                 if (texel.is_hidden != 0) continue;
                 const Ray up{to_eigen(texel.perch), to_eigen(texel.normal), feeler_texels * texel.size};
                 const auto hit = space_.geometry.intersect(up, Surfaces::all);
-                viewpoints.push_back({to_vec3(up.origin + up.direction * (hit ? hit->distance : up.length) / 2)});
+                viewpoints.push_back(
+                    {to_vec3(up.origin + up.direction * (hit ? hit->distance : up.length) / 2), 1, tolerance});
             }
         }
         return viewpoints;

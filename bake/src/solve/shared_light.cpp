@@ -58,7 +58,10 @@ GatheredProbe gather_alone(const SurfaceLight& surfaces, const Vec3& position, c
 
 SharedLight::SharedLight(const Tracer& tracer, std::span<const Viewpoint> viewpoints, const SolveQuality& quality)
     : tracer_(tracer), quality_(quality) {
-    for (const Viewpoint& viewpoint : viewpoints) total_weight_ += viewpoint.weight;
+    double tolerated = 0;
+    for (const Viewpoint& viewpoint : viewpoints)
+        total_weight_ += viewpoint.weight, tolerated += viewpoint.weight * viewpoint.tolerance;
+    tolerance_ = static_cast<float>(tolerated / total_weight_);
     // A few viewpoints need as fine a solve around them as many do.
     constexpr double fewest_counted = 256;
     spot_budget_ =
@@ -243,7 +246,7 @@ double SharedLight::trifling_rays() const {
 }
 
 Stages SharedLight::refine() {
-    const float allowed = solve_share * quality_.error * quality_.error;
+    const float allowed = tolerance_ * solve_share * quality_.error * quality_.error;
     for (std::uint32_t passes = 2;;) {
         const bool is_first = solver_->passes() == 1;
         const float before = audit_.noise;

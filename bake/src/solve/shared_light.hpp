@@ -10,7 +10,8 @@ namespace libprobe::bake {
 /// A place that will gather light from the solve.
 struct Viewpoint {
     Vec3 position;
-    float weight = 1;  ///< How many light probes it counts for.
+    float weight = 1;     ///< How many light probes it counts for.
+    float tolerance = 1;  ///< Of the variance that the solve may leave in a light probe, the share that it may here.
 };
 
 struct SolveQuality {
@@ -82,6 +83,7 @@ private:
     const Tracer& tracer_;
     SolveQuality quality_;
     double total_weight_ = 0, spot_budget_ = 0;
+    float tolerance_ = 1;            ///< The viewpoints' mean.
     std::vector<Viewpoint> scouts_;  ///< A sample of the viewpoints, in groups that lie together.
     std::unique_ptr<CellMap> map_;
     std::unique_ptr<CellSolver> solver_;

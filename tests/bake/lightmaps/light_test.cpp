@@ -219,6 +219,30 @@ TEST_CASE("light through a slit, or from a small emitter, comes to the error tha
     CHECK_THAT(lit.report.rms_error, WithinAbs(std::sqrt(squares), settings.error / 2));
 }
 
+TEST_CASE("the filter keeps a faint streak of light that is two texels wide", "[lightmaps]") {
+    // A low slit in a glowing roof, with a brighter panel far above it.
+    constexpr float texel = 0.08f, half_slit = 0.04f;
+    const Quad panel = face({{-4, 0, -0.08f}, {4, 4, 0.08f}}, 1, 1, Facing::inward);
+    const std::vector<Quad> roof{face({{-4, 0, -4}, {4, 2, -half_slit}}, 1, 1, Facing::inward),
+                                 face({{-4, 0, half_slit}, {4, 2, 4}}, 1, 1, Facing::inward)};
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(1)}, grey(0));
+    add_quads(scene, roof, grey(0, {1, 1, 1}));
+    add_quads(scene, {panel}, grey(0, {30, 30, 30}));
+    for (bake::Instance& other : std::span(scene.instances).subspan(1)) other.lightmap = bake::LightmapUse::never;
+    bake::Settings settings = lightmap_settings(texel), exact = settings;
+    exact.error = settings.error / 4;
+    const LitScene lit(scene, settings), converged(scene, exact);
+    // Sums along the streak, so that what is left of the error is blur.
+    const auto row = [](const LitScene& level, float z) {
+        float sum = 0;
+        for (int i = -10; i < 10; ++i) sum += level.lux({i * texel, 0, z})[0];
+        return sum;
+    };
+    REQUIRE(row(converged, 0) > 1.2f * row(converged, 3 * texel));
+    CHECK_THAT(row(lit, 0), WithinRel(row(converged, 0), settings.error));
+}
+
 TEST_CASE("a cut-out casts a cut-out shadow, with an edge of a texel or two", "[lightmaps]") {
     bake::Scene scene{.images{{2, 1, {{0, 0, 0, 255}, {0, 0, 0, 0}}}}};
     add_quads(scene, {floor_quad(1)}, grey(0));
