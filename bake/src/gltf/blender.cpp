@@ -11,6 +11,8 @@ namespace libprobe::bake::gltf {
 namespace {
 
 constexpr double lumens_per_watt = 683;
+/// cd/m^2. A Blender world is about 1, so a sky this bright was given in the lamps' own units.
+constexpr float photometric_sky = 100;
 
 /// With three significant digits at most, as a person would type it.
 bool is_round_number(double value) {
@@ -36,9 +38,10 @@ std::optional<std::string> blender_units_warning(std::string_view generator, con
         return std::nullopt;
     }
     const auto emits = [](const Material& material) { return luminance(material.emission) > 0; };
-    const bool has_sky = settings.sky.intensity > 0 && (settings.sky.image || luminance(settings.sky.color) > 0);
+    const float sky = settings.sky.intensity * (settings.sky.image ? 1 : luminance(settings.sky.color));
+    const bool has_dim_sky = sky > 0 && sky < photometric_sky;
     const char* other = std::ranges::any_of(scene.materials, emits) ? "its emissive materials"
-                        : has_sky                                   ? "the sky"
+                        : has_dim_sky                               ? "the sky"
                         : !settings.lights.empty()                  ? "the lights in the settings"
                                                                     : nullptr;
     if (other == nullptr) return std::nullopt;

@@ -145,6 +145,7 @@ TEST_CASE("a Blender file warns when its lamps are mixed with other light") {
     CHECK(gltf.load().warnings.empty());
     CHECK_THAT(gltf.load(under_sky).warnings.at(0),
                ContainsSubstring("the sky") && ContainsSubstring(R"("scene_lights": {"scale": 0.001464})"));
+    CHECK(gltf.load({.sky{.color{3000, 4000, 6000}}}).warnings.empty());
     gltf.set("/materials/0/emissiveFactor", "[1, 1, 1]");
     CHECK_THAT(gltf.load().warnings.at(0), ContainsSubstring("emissive"));
     CHECK(gltf.load({.scene_lights{.scale = 0.001464f}}).warnings.empty());
