@@ -41,7 +41,7 @@ struct PlaneFit {
     std::vector<float> shares;        ///< Of each neighbour in the plane's value at the texel.
     float detail = 0;                 ///< The part of what the plane misses that is more than noise.
     Vector2 slope = Vector2::Zero();  ///< Over the mean light, for each radius.
-    /// The second moments of what the plane misses, over the mean light. In a whole disc, a 60th of the Hessian.
+    /// Of the wide fit: the second moments of what it misses, over the mean light. In a disc, a 60th of the Hessian.
     Eigen::Matrix2f curvature = Eigen::Matrix2f::Zero();
 
     void fit(std::span<const Neighbour> neighbours, std::span<const ByPart<TexelEstimate>> estimates, int part,
@@ -77,7 +77,8 @@ struct PlaneFit {
             const Vector3 rest = (to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features;
             const Vector2 place = neighbours[j].features.tail<2>();
             missed += shares[j] * rest.squaredNorm();
-            if (level > 0) curvature.noalias() += shares[j] * rest.sum() / (level * total) * place * place.transpose();
+            if (kernel == wide_kernel && level > 0)
+                curvature.noalias() += shares[j] * rest.sum() / (level * total) * place * place.transpose();
             noise += shares[j] * estimate.variance;
             tilt_noise += tilt_share(j) * tilt_share(j) * estimate.variance;
         }
