@@ -10,6 +10,7 @@
 #include "bake_stamp.hpp"
 #include "console.hpp"
 #include "diagnosis/diagnosis.hpp"
+#include "io/fail.hpp"
 #include "io/output_file.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "pipeline/pipeline.hpp"
@@ -70,7 +71,7 @@ void follow_bake(const Options& options, Crew& crew) {
     const bake::Scene scene = bake::load_gltf(options.scene, settings).scene;
     const bake::Plan plan = bake::make_plan(scene, settings);
     bake::check_memory(scene, plan);
-    const bake::World world(scene, plan.lighting, settings.materials);
+    const bake::World world(scene, plan.lighting, settings);
     auto saved = crew.start(bake::fingerprint(scene, settings), std::nullopt);
     if (!saved) return;
     bake::Supervisor supervisor(crew.scheduler(), std::move(*saved), nullptr, {});
@@ -95,8 +96,9 @@ public:
             bake::diagnose_dry_run(loaded_.scene, settings_, plan_);
         } else {
             bake::check_memory(loaded_.scene, plan_);
-            bake::diagnose_level(world.emplace(loaded_.scene, plan_.lighting, settings_.materials), settings_, plan_);
+            bake::diagnose_level(world.emplace(loaded_.scene, plan_.lighting, settings_), settings_, plan_);
         }
+        bake::within(options_.scene.string(), [&] { bake::stop_if_in_doubt(plan_); });
         log_.add(plan_.report.diagnostics);
         summary_.report = plan_.report;
 

@@ -34,10 +34,9 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     app.add_option("--checkpoint-seconds", options.checkpoint_seconds,
                    "How often finished work is saved beside the output. Default: 30")
         ->check(CLI::NonNegativeNumber.description(""));
-    auto* verify =
-        app.add_flag("--verify", options.verify, "Compare the result with fresh probes traced at random points");
-    app.add_option("--verify-points", options.verify_points,
-                   "How many such points, at standing height and again anywhere. Default: 500")
+    auto* verify = app.add_flag("--verify", options.verify,
+                                "Compare the probes and the lightmaps with fresh paths from random points");
+    app.add_option("--verify-points", options.verify_points, "How many such points, of each kind. Default: 500")
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->needs(verify);
     app.add_flag("--dry-run", options.dry_run, "Load, plan and examine the level, but bake and write nothing")

@@ -24,23 +24,38 @@ Json to_json(const Box& box) {
     return {{"min", to_json(box.min)}, {"max", to_json(box.max)}};
 }
 
-Json to_json(const bake::Verification& result) {
-    Json worst = Json::array();
-    for (const bake::Discrepancy& place : result.worst) {
-        worst.push_back({{"position", to_json(place.position)},
-                         {"error", shortest(place.error)},
-                         {"reference_lux", shortest(place.reference)},
-                         {"baked_lux", shortest(place.answer)}});
+Json to_json(const std::vector<bake::Discrepancy>& places) {
+    Json list = Json::array();
+    for (const bake::Discrepancy& place : places) {
+        list.push_back({{"position", to_json(place.position)},
+                        {"error", shortest(place.error)},
+                        {"reference_lux", shortest(place.reference)},
+                        {"baked_lux", shortest(place.answer)}});
     }
+    return list;
+}
+
+Json to_json(const bake::Verification& result) {
     return {{"points", result.points},
             {"median", shortest(result.median)},
             {"p90", shortest(result.p90)},
             {"p95", shortest(result.p95)},
             {"reference_noise", shortest(result.reference_noise)},
-            {"worst", worst},
+            {"worst", to_json(result.worst)},
             {"noisy_points", result.noisy_points},
             {"black_points", result.black_points},
             {"black_p95_lux", shortest(result.black_p95_lux)}};
+}
+
+Json to_json(const bake::LightmapVerification& result) {
+    const auto blemishes = [](const bake::Blemishes& found) {
+        return Json{{"count", found.count}, {"worst", to_json(found.worst)}};
+    };
+    return {{"open", to_json(result.open)},
+            {"creases", to_json(result.creases)},
+            {"leaks", blemishes(result.leaks)},
+            {"black_lines", blemishes(result.black_lines)},
+            {"faint_lux", shortest(result.faint_lux)}};
 }
 
 Json to_json(const bake::Shortfall& left) {
@@ -62,13 +77,15 @@ Json to_json(const bake::AdaptiveReport& report) {
 }
 
 /// In the order of ProbeLit::Reason.
-constexpr std::array probe_lit_reasons{"clutter", "opted_out", "moving", "foliage"};
+constexpr std::array probe_lit_reasons{"clutter", "opted_out", "moving", "foliage", "unlit"};
 
 Json to_json(const bake::LightmapReport& report) {
     Json left = Json::array();
-    for (const auto& [instance, name, reason] : report.left_to_probes)
-        left.push_back(
-            {{"instance", instance}, {"name", name}, {"reason", probe_lit_reasons.at(static_cast<int>(reason))}});
+    for (const auto& [instance, name, reason, label] : report.left_to_probes)
+        left.push_back({{"instance", instance},
+                        {"name", name},
+                        {"label", label},
+                        {"reason", probe_lit_reasons.at(static_cast<int>(reason))}});
     return {{"texel_size", shortest(report.texel_size)},
             {"pages", report.pages},
             {"instances", report.instances},
@@ -109,6 +126,18 @@ std::string row(std::string_view label, const std::string& text) {
     return fmt::format("{:<13}{}\n", label, text);
 }
 
+/// The first of each rule, and how many more there are.
+std::string default_rows(const bake::Report& report) {
+    std::map<std::string, std::vector<const bake::AppliedDefault*>> by_rule;
+    for (const bake::AppliedDefault& applied : report.defaults) by_rule[applied.rule].push_back(&applied);
+    std::string text;
+    for (const auto& [rule, all] : by_rule) {
+        const std::string others = all.size() > 1 ? fmt::format(" --json lists {} more like it.", all.size() - 1) : "";
+        text += row(text.empty() ? "by default" : "", all[0]->message + others);
+    }
+    return text;
+}
+
 std::string plan_rows(const Summary& summary) {
     const bake::Report& report = summary.report;
     std::string scene = fmt::format("{} triangles, from {} to {}", report.triangles + summary.dropped_triangles,
@@ -123,6 +152,16 @@ std::string plan_rows(const Summary& summary) {
                                 grid.counts[2], grid.spacing(0), grid.spacing(1), grid.spacing(2)) +
                         (is_adaptive ? ", and bricks where it needs them" : ""));
     }
+    return text + default_rows(report);
+}
+
+std::string worst_rows(std::span<const bake::Discrepancy> places) {
+    std::string text;
+    for (const bake::Discrepancy& place : places) {
+        text += row(text.empty() ? "  worst" : "",
+                    fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error, format_point(place.position),
+                                place.answer, place.reference));
+    }
     return text;
 }
 
@@ -136,21 +175,22 @@ std::string verification_rows(const Verified& verified) {
         return text;
     };
     const auto rows = [&](std::string_view label, std::string_view where, const bake::Verification& result) {
-        std::string text =
-            row(label,
-                fmt::format("{}: {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", where,
-                            result.points, 100 * result.reference_noise, result.black_points, result.noisy_points)) +
-            row("  error", figures(result));
-        for (const bake::Discrepancy& place : result.worst) {
-            text += row(&place == result.worst.data() ? "  worst" : "",
-                        fmt::format("{:.0f}% at {}: {:.3g} lux for {:.3g}", 100 * place.error,
-                                    format_point(place.position), place.answer, place.reference));
-        }
-        return text;
+        return row(label,
+                   fmt::format("{}: {} lit points ({:.1f}% noise) and {} dark ones; {} too noisy to judge", where,
+                               result.points, 100 * result.reference_noise, result.black_points, result.noisy_points)) +
+               row("  error", figures(result)) + worst_rows(result.worst);
     };
-    return rows("verified", "where characters stand", verified.standing) +
-           rows("and", "anywhere in the volumes", verified.as_baked) +
-           (verified.unguarded ? row("  guard off", figures(*verified.unguarded)) : "");
+    std::string text = rows("verified", "where characters stand", verified.standing) +
+                       rows("and", "anywhere in the volumes", verified.as_baked) +
+                       (verified.unguarded ? row("  guard off", figures(*verified.unguarded)) : "");
+    if (!verified.lightmaps) return text;
+    const auto blemishes = [](std::string_view label, const bake::Blemishes& found) {
+        return row(label, found.count == 0 ? "none" : fmt::format("at {} of those points", found.count)) +
+               worst_rows(found.worst);
+    };
+    return text + rows("lightmaps", "as a player sees them", verified.lightmaps->open) +
+           rows("and", "beside creases", verified.lightmaps->creases) + blemishes("leaks", verified.lightmaps->leaks) +
+           blemishes("black lines", verified.lightmaps->black_lines);
 }
 
 std::string solve_rows(const bake::Report& report) {
@@ -203,10 +243,9 @@ std::string lightmap_rows(const bake::LightmapReport& report) {
         text += row("  coarser", fmt::format("{:.0f} of {:.0f} square metres, which are hidden or far from everything",
                                              report.coarser_area, report.area));
     }
-    constexpr std::array causes{"too small for a texel", "opted out", "moving", "of foliage"};
+    constexpr std::array causes{"too small for a texel", "opted out", "moving", "of foliage", "unlit"};
     std::map<bake::ProbeLit::Reason, std::vector<std::string>> names;
-    for (const auto& [instance, name, reason] : report.left_to_probes)
-        names[reason].push_back(name.empty() ? fmt::format("instance {}", instance) : '"' + name + '"');
+    for (const bake::ProbeLit& left : report.left_to_probes) names[left.reason].push_back(left.label);
     for (auto& [reason, all] : names) {
         constexpr std::size_t most_named = 3;
         std::string line = fmt::format("{} meshes {}:", all.size(), causes.at(static_cast<int>(reason)));
@@ -299,6 +338,10 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
         diagnostics.push_back({{"code", code}, {"subject", subject}, {"message", message}, {"silenced", is_silenced}});
     }
 
+    Json defaults = Json::array();
+    for (const auto& [rule, subject, message] : report.defaults)
+        defaults.push_back({{"rule", rule}, {"subject", subject}, {"message", message}});
+
     Json json{{"triangles", report.triangles + summary.dropped_triangles},
               {"dropped_triangles", summary.dropped_triangles},
               {"bounds", to_json(report.bounds)},
@@ -330,6 +373,7 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
               {"bytes", summary.file_bytes},
               {"warnings", warnings},
               {"diagnostics", diagnostics},
+              {"defaults", defaults},
               {"up_to_date", summary.is_up_to_date}};
     if (report.lightmaps) json["lightmaps"] = to_json(*report.lightmaps);
     for (const bake::LightGroupReport& group : report.light_groups) json["light_groups"].push_back(to_json(group));
@@ -339,6 +383,8 @@ std::string summary_as_json(const Summary& summary, const Options& options) {
     }
     if (summary.verified && summary.verified->unguarded)
         json["verify"]["without_leak_guard"] = to_json(*summary.verified->unguarded);
+    if (summary.verified && summary.verified->lightmaps)
+        json["verify"]["lightmaps"] = to_json(*summary.verified->lightmaps);
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -1,5 +1,6 @@
 #include "verification.hpp"
 
+#include "libprobe/runtime/lightmaps.hpp"
 #include "libprobe/runtime/probe_set.hpp"
 
 namespace libprobe::programs {
@@ -35,6 +36,9 @@ Verified verify_bake(const bake::World& world, const bake::Settings& settings, c
             verify(anywhere, runtime::ProbeSet(bake::without_guard(world.tracer(), *probes->snapshot(), anywhere,
                                                                    plan.quality, settings.seed, scheduler)));
     }
+    const auto lightmaps = runtime::load_lightmaps(baked.file);
+    if (!lightmaps) throw bake::Error(lightmaps.error().message);
+    if (!lightmaps->pages.empty()) verified.lightmaps = bake::verify_lightmaps(world, *lightmaps, options, scheduler);
     return verified;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plan/plan.hpp"
-#include "verify/verify.hpp"
+#include "verify/verify_lightmaps.hpp"
 
 namespace libprobe::programs {
 
@@ -9,9 +9,10 @@ struct Verified {
     bake::Verification standing;  ///< At standing height. The others are over all free space in the volumes.
     bake::Verification as_baked;
     std::optional<bake::Verification> unguarded;  ///< As a bake with no leak guard would answer.
+    std::optional<bake::LightmapVerification> lightmaps;
 };
 
-/// Compares what the runtime makes of a baked file with fresh probes at random points, `points` of each kind.
+/// Compares what the runtime makes of a baked file with fresh paths at random points, `points` of each kind.
 [[nodiscard]] Verified verify_bake(const bake::World& world, const bake::Settings& settings, const bake::Plan& plan,
                                    const bake::Baked& baked, std::size_t points, bake::Scheduler& scheduler);
 

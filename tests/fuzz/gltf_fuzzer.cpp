@@ -9,8 +9,8 @@
 #include <cstring>
 #include <random>
 
+#include "gltf/read_level.hpp"
 #include "libprobe/bake/error.hpp"
-#include "libprobe/bake/gltf.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
@@ -106,10 +106,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const int file = memfd_create("level", 0);
     expect(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
     try {
-        check_scene(bake::load_gltf("/proc/self/fd/" + std::to_string(file), {.materials = bake::MaterialModel::pbr,
-                                                                              .exclude_nodes{"*_g?ard"},
-                                                                              .lightmaps = bake::LightmapSettings{}})
-                        .scene);
+        check_scene(
+            bake::gltf::read_level("/proc/self/fd/" + std::to_string(file), {.materials = bake::MaterialModel::pbr,
+                                                                             .exclude_nodes{"*_g?ard"},
+                                                                             .lightmaps = bake::LightmapSettings{}})
+                .loaded.scene);
     } catch (const bake::Error&) {  // NOLINT(bugprone-empty-catch)
         // A refusal is a right answer. Any other exception is a finding.
     }

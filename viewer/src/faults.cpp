@@ -61,10 +61,12 @@ std::vector<Fault> list_faults(std::span<const bake::Warning> warnings, std::spa
                           place_of(warning, scene, settings), warning});
     }
     for (const Accuracy& kind : accuracy) {
-        const std::string heading = fmt::format(
-            "{}: {:.1f}% off at the median of {} points, and {:.1f}% at the 90th "
-            "percentile. The worst:",
-            kind.where, 100 * kind.median, kind.points, 100 * kind.p90);
+        const std::string heading = kind.are_all_wrong
+                                        ? fmt::format("{}: at {} points. The worst:", kind.where, kind.points)
+                                        : fmt::format(
+                                              "{}: {:.1f}% off at the median of {} points, and {:.1f}% at the 90th "
+                                              "percentile. The worst:",
+                                              kind.where, 100 * kind.median, kind.points, 100 * kind.p90);
         for (const auto& [at, error, true_lux, baked_lux] : kind.worst) {
             faults.push_back({heading,
                               fmt::format("{:.0f}% at {:.1f}, {:.1f}, {:.1f}: {:.3g} lux for {:.3g}", 100 * error, at.x,

@@ -4,15 +4,11 @@
 
 #include "io/fail.hpp"
 #include "io/warnings.hpp"
+#include "scene/instances.hpp"
 #include "unwrap/raster.hpp"
 
 namespace libprobe::bake {
 namespace {
-
-std::string label_of(const Scene& scene, std::uint32_t instance) {
-    const std::string& name = scene.instances[instance].name;
-    return name.empty() ? fmt::format("instance {}", instance) : fmt::format("\"{}\"", name);
-}
 
 /// In the unit square.
 Chart authored_chart(const Scene& scene, std::uint32_t instance) {
@@ -23,7 +19,7 @@ Chart authored_chart(const Scene& scene, std::uint32_t instance) {
             fail(
                 "the mesh of {} has the lightmap coordinates ({}, {}), but they must be from 0 to 1. Choose another "
                 "UV set with libprobe_lightmap_uv, or remove that key to have it unwrapped.",
-                label_of(scene, instance), given.x(), given.y());
+                InstanceLabels(scene).label(instance), given.x(), given.y());
         }
         return given.max(0).min(1);
     };
@@ -82,7 +78,7 @@ void add_authored_layouts(const Scene& scene, const Objects& objects, const Gutt
                                  "the mesh of {} has lightmap coordinates that overlap in {:.3g}% of their area, where "
                                  "two places will "
                                  "show one light. Unwrap it again, or remove libprobe_lightmap_uv.",
-                                 label_of(scene, object.instances[0]), 100 * overlap));
+                                 InstanceLabels(scene).label(object.instances[0]), 100 * overlap));
             }
         }
         const double wanted = authored.area > 0 ? std::sqrt(area / authored.area) / object.texel_size : 1;

@@ -82,19 +82,24 @@ private:
 
 std::vector<bool> find_structure(const Scene& scene, const Objects& objects) {
     constexpr float narrowest = 8;  // Texels.
+    const float texel_size = objects.texel_size;
     std::vector<Bounds> boxes(scene.meshes.size());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         for (const Vec3& position : scene.meshes[i].positions) boxes[i].extend(to_eigen(position));
     }
+    const auto wide_sides = [&](std::uint32_t i, float texel) {
+        const Vector3 scale = to_eigen(scene.instances[i].transform).linear().colwise().norm();
+        return (boxes[scene.instances[i].mesh].sizes().cwiseProduct(scale).array() >= narrowest * texel).count();
+    };
     std::vector<bool> is_structure(scene.instances.size());
-    for (const ProbeLit& left : objects.left_to_probes)
-        is_structure[left.instance] = left.reason == ProbeLit::Reason::opted_out;
+    // A crown of leaves has no texels, but its shadow needs them. A lawn is wide too, but thin.
+    for (const ProbeLit& left : objects.left_to_probes) {
+        const bool is_leaves = left.reason == ProbeLit::Reason::foliage || left.reason == ProbeLit::Reason::clutter;
+        is_structure[left.instance] =
+            scene.instances[left.instance].casts_shadow && wide_sides(left.instance, texel_size) >= (is_leaves ? 3 : 2);
+    }
     for (const Object& object : objects.all) {
-        for (const std::uint32_t i : object.instances) {
-            const Vector3 scale = to_eigen(scene.instances[i].transform).linear().colwise().norm();
-            const Vector3 size = boxes[scene.instances[i].mesh].sizes().cwiseProduct(scale);
-            is_structure[i] = (size.array() >= narrowest * object.texel_size).count() >= 2;
-        }
+        for (const std::uint32_t i : object.instances) is_structure[i] = wide_sides(i, object.texel_size) >= 2;
     }
     return is_structure;
 }

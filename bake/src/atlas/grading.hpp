@@ -11,7 +11,7 @@ struct GradedChart {
     float coarseness = 1;  ///< Its texels may be this many times as wide.
 };
 
-/// For each instance, whether the ground near it needs small texels. Not for poles, clutter and foliage, of which a
+/// For each instance, whether the ground near it needs small texels. Not for poles, pebbles and grass, of which a
 /// wide level has some everywhere.
 [[nodiscard]] std::vector<bool> find_structure(const Scene& scene, const Objects& objects);
 

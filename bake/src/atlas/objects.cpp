@@ -5,6 +5,7 @@
 #include "atlas/foliage.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
+#include "scene/instances.hpp"
 #include "unwrap/unwrap.hpp"
 
 namespace libprobe::bake {
@@ -64,14 +65,15 @@ Exemptions find_exemptions(const Scene& scene) {
         const Instance& instance = scene.instances[i];
         if (instance.lightmap == LightmapUse::never) exemptions[i] = ProbeLit::Reason::opted_out;
         if (instance.lightmap == LightmapUse::moving) exemptions[i] = ProbeLit::Reason::moving;
-        if (instance.lightmap == LightmapUse::automatic && is_leafy[instance.mesh])
-            exemptions[i] = ProbeLit::Reason::foliage;
+        if (instance.lightmap != LightmapUse::automatic) continue;
+        if (is_leafy[instance.mesh] && !instance.is_decal) exemptions[i] = ProbeLit::Reason::foliage;
+        if (scene.materials[scene.meshes[instance.mesh].material].is_unlit) exemptions[i] = ProbeLit::Reason::unlit;
     }
     return exemptions;
 }
 
 Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float texel_size, Scheduler& scheduler) {
-    Objects objects;
+    Objects objects{texel_size};
     std::vector<Scaled> jobs;
     std::vector<std::vector<std::uint32_t>> jobs_of_mesh(scene.meshes.size());
     std::vector<std::uint32_t> job_of(scene.instances.size());
@@ -91,11 +93,14 @@ Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float t
     std::vector<bool> is_small(jobs.size());
     for (std::size_t job = 0; job < jobs.size(); ++job) is_small[job] = is_clutter(objects.unwrapped[job]);
 
+    const InstanceLabels labels(scene);
     std::map<std::tuple<std::uint32_t, std::uint32_t, float, bool>, std::size_t> by_origin;
     for (std::uint32_t i = 0; i < scene.instances.size(); ++i) {
         const Instance& instance = scene.instances[i];
-        if (exemptions[i] || (instance.lightmap == LightmapUse::automatic && is_small[job_of[i]])) {
-            objects.left_to_probes.push_back({i, instance.name, exemptions[i].value_or(ProbeLit::Reason::clutter)});
+        if (exemptions[i] ||
+            (instance.lightmap == LightmapUse::automatic && is_small[job_of[i]] && !instance.is_decal)) {
+            objects.left_to_probes.push_back(
+                {i, instance.name, exemptions[i].value_or(ProbeLit::Reason::clutter), labels.label(i)});
             continue;
         }
         const Object fresh{.texel_size = instance.texel_size.value_or(texel_size),

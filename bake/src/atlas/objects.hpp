@@ -18,6 +18,7 @@ struct Object {
 };
 
 struct Objects {
+    float texel_size = 0;  ///< Of those that have none of their own.
     std::vector<Object> all;
     std::vector<std::vector<Chart>> unwrapped;  ///< A mesh, at one scale.
     std::vector<ProbeLit> left_to_probes;

@@ -1,23 +1,34 @@
 #pragma once
 
-// The side of a post in a wall is buried but for a strip along its edges, which the middle of no texel meets.
+// Pieces are pushed into one another, so a face may be buried but for a sliver, which the middle of no texel meets.
+// A sliver lies along the rim of its chart, or in a groove between two solids.
+
+#include <optional>
 
 #include "atlas/side.hpp"
 #include "space/space.hpp"
 
 namespace libprobe::bake {
 
+/// Texels. Rim points lie this far inside, so that rounding leaves them on their own side of a wall.
+inline constexpr float rim_inset = 0.01f;
+/// Texels above a sliver, from which it is looked at. Higher up, a wall that leans over it would be in the way.
+inline constexpr float sliver_perch = 0.05f;
+
 struct RimPoint {
+    const Polygon* polygon = nullptr;
     ChartPoint place;
-    SidePoint point;
-    Vector3 perch;
+    Vector2 inward;  ///< Across its edge, in the chart.
 };
 
-/// Whether a chart is narrow and plain enough for its rim to be all that shows.
-[[nodiscard]] bool is_strip(const Chart& chart);
+/// Just inside the border of a chart, about a texel apart.
+[[nodiscard]] std::vector<RimPoint> rim_points(const Chart& chart);
 
-/// Of the points just inside the middle of each edge of `part`, which is of `polygon`: those that are in the open.
-[[nodiscard]] std::vector<RimPoint> open_rim(const Space& space, const Side& side, const Polygon& polygon,
-                                             std::span<const ChartPoint> part);
+/// A point that is in the open, in a `part` of `polygon` whose middle is not. `texel_size` is in metres.
+[[nodiscard]] std::optional<ChartPoint> find_sliver(const Space& space, const Side& side, const Polygon& polygon,
+                                                    std::span<const ChartPoint> part, float texel_size);
+
+/// Whether a surface lies so close over a point that it cannot be seen.
+[[nodiscard]] bool is_covered(const Side& side, const SidePoint& point, float texel_size);
 
 }  // namespace libprobe::bake

@@ -10,9 +10,28 @@ Side::Side(const Geometry& geometry, std::uint32_t instance, bool is_back)
     Eigen::Matrix3f axes = to_eigen(geometry.scene().instances[instance].transform).linear();
     axes /= axes.cwiseAbs().maxCoeff();
     for (int k = 0; k < 3; ++k) normal_to_world_.col(k) = axes.col((k + 1) % 3).cross(axes.col((k + 2) % 3));
+    if (geometry.is_mirrored(instance)) normal_to_world_ *= -1;
+    // Engines change the level once what it leaves out is a small part of the whole.
+    constexpr float most_left_out = 0.1f;
+    if (geometry.scene().instances[instance].lod > 0 && !is_back)
+        lift_ = most_left_out * geometry.bounds(instance).diagonal().norm();
 }
 
 SidePoint Side::at(std::uint32_t triangle, float u, float v) const {
+    constexpr int most_layers = 4;
+    SidePoint point = on_surface(triangle, u, v);
+    const std::vector<Instance>& instances = geometry_.scene().instances;
+    for (int layer = 0; layer < most_layers && lift_ > 0; ++layer) {
+        const auto hit = geometry_.intersect({point.position, point.normal, lift_}, Surfaces::all);
+        if (!hit || hit->normal.dot(point.normal) < 0 ||
+            instances[hit->id.instance].lod_group != instances[instance_].lod_group)
+            break;
+        point.position += point.normal * (hit->distance + 4 * point.tolerance);
+    }
+    return point;
+}
+
+SidePoint Side::on_surface(std::uint32_t triangle, float u, float v) const {
     const auto [corners, uvs, tolerance] = geometry_.triangle({instance_, triangle});
     const Vector3 e1 = corners[1] - corners[0], e2 = corners[2] - corners[0];
     const Eigen::Vector3d area = facing_ * e1.cast<double>().cross(e2.cast<double>());
@@ -38,7 +57,14 @@ Side::Shading Side::shading(std::uint32_t triangle, float u, float v, const Vect
         smooth.bulge += weights[k] * std::max(0.0f, (corners[k] - corners[0] - inside).dot(outward)) * outward;
     }
     if (!std::isnormal(smooth.normal.squaredNorm())) return {face_normal, Vector3::Zero()};
-    smooth.normal *= std::copysign(1 / smooth.normal.norm(), smooth.normal.dot(face_normal));
+    smooth.normal.normalize();
+    // Such a normal tells nothing of the sides of its face, and the least lean would turn it to the ground.
+    const float facing = smooth.normal.dot(face_normal);
+    if (smooth.normal.y() > 0.9f && std::abs(facing) < 0.7f) {
+        smooth.is_turned_up = !geometry_.is_solid({instance_, triangle});
+    } else if (facing < 0) {
+        smooth.normal *= -1;
+    }
     return smooth;
 }
 

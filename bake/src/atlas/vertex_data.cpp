@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/checksum.hpp"
+#include "io/fail.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -215,6 +216,22 @@ void add_layout(const Scene& scene, const Atlas& atlas, const Layout& layout, Li
 }
 
 }  // namespace
+
+std::vector<Vec3> blend_attribute(const Mesh& original, const LightmapMesh& lit, std::span<const Vec3> attribute) {
+    if (attribute.empty()) return {};
+    std::unordered_map<std::uint32_t, std::uint32_t> by_number;
+    for (std::uint32_t i = 0; i < attribute.size(); ++i)
+        by_number[original.vertex_numbers.empty() ? i : original.vertex_numbers[i]] = i;
+    std::vector<Vec3> blended(lit.vertices.size());
+    for (std::size_t i = 0; i < blended.size(); ++i) {
+        for (int k = 0; k < 3; ++k) {
+            const auto source = by_number.find(lit.vertices[i].sources[k]);
+            if (source == by_number.end()) fail("the lightmaps name a vertex that the scene lacks.");
+            blended[i] = blended[i] + attribute[source->second] * lit.vertices[i].weights[k];
+        }
+    }
+    return blended;
+}
 
 void add_vertex_data(const Scene& scene, const Atlas& atlas, Lightmaps& lightmaps) {
     for (const Layout& layout : atlas.layouts) add_layout(scene, atlas, layout, lightmaps);

@@ -1,5 +1,6 @@
-// Short rays along the surface find the walls. Where the chart goes on in the open just beyond one, the two places are
-// a conflict, which a cut along the wall's face resolves.
+// Short rays along the surface find the walls, from the middle of each texel and from the chart's rim, which is all
+// that shows of a face that is pushed into a wall. Where the chart goes on in the open just beyond one, the two places
+// are a conflict, which a cut along the wall's face resolves.
 
 #include "atlas/walls.hpp"
 
@@ -44,25 +45,16 @@ public:
                   first_column = cell_of(chart_.bounds().min().x(), 1) - 1;
         std::unordered_set<std::int64_t> felt;
         for (const Polygon& polygon : chart_.polygons) {
-            const PolygonMap map(chart_.outline(polygon));
             dicer.dice(chart_.outline(polygon), INT32_MIN, INT32_MAX,
                        [&](int column, int row, std::span<const ChartPoint> part) {
-                           if (!felt.insert(std::int64_t{row} * (columns - first_column) + column).second) return;
-                           const ChartPoint from = centroid(part);
-                           const SidePoint point = side_.at(polygon, from);
-                           const auto step = [&](const Vector2& flat) -> Vector3 {
-                               return side_.position(polygon, map.at(from.flat() + flat)) -
-                                      side_.position(polygon, from);
-                           };
-                           const Vector3 x = step(Vector2::UnitX()), y = step(Vector2::UnitY());
-                           const float texel = std::sqrt(x.cross(y).norm());
-                           if (!std::isnormal(texel)) return;
-                           const Feeler feeler{point, side_.perch(point, feeler_height * texel), from.flat(), texel};
-                           for (const float sign : {-1.0f, 1.0f}) {
-                               feel(feeler, sign * Vector2::UnitX(), sign * x);
-                               feel(feeler, sign * Vector2::UnitY(), sign * y);
-                           }
+                           if (felt.insert(std::int64_t{row} * (columns - first_column) + column).second)
+                               feel_around(polygon, centroid(part),
+                                           std::array<Vector2, 4>{{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}});
                        });
+        }
+        for (const auto& [polygon, place, inward] : rim_points(chart_)) {
+            const Vector2 along(inward.y(), -inward.x());
+            feel_around(*polygon, place, std::array<Vector2, 3>{inward, along, -along}, true);
         }
         return std::move(conflicts_);
     }
@@ -73,7 +65,22 @@ private:
         Vector3 perch;
         Vector2 flat;
         float texel;  ///< Metres.
+        bool is_on_rim;
     };
+
+    void feel_around(const Polygon& polygon, const ChartPoint& from, std::span<const Vector2> ways,
+                     bool is_on_rim = false) {
+        const PolygonMap map(chart_.outline(polygon));
+        const auto step = [&](const Vector2& flat) -> Vector3 {
+            return side_.position(polygon, map.at(from.flat() + flat)) - side_.position(polygon, from);
+        };
+        const Vector3 x = step(Vector2::UnitX()), y = step(Vector2::UnitY());
+        const float texel = std::sqrt(x.cross(y).norm());
+        if (!std::isnormal(texel)) return;
+        const SidePoint point = side_.at(polygon, from);
+        const Feeler feeler{point, side_.perch(point, feeler_height * texel), from.flat(), texel, is_on_rim};
+        for (const Vector2& way : ways) feel(feeler, way, way.x() * x + way.y() * y);
+    }
 
     /// One texel along `flat_step` is `step` in the world.
     void feel(const Feeler& from, const Vector2& flat_step, const Vector3& step) {
@@ -89,11 +96,11 @@ private:
         for (int faces = 0; face && faces < most_faces_in_wall; ++faces) {
             distance += face->distance + 4 * from.point.tolerance;
             // The second is for a wall that leans.
-            for (const float beyond : {0.02f, 0.5f}) {
+            for (const float beyond : {rim_inset, 0.5f}) {
                 const auto far = open_point(from, from.flat + flat_step * (distance / unit + beyond), *wall,
                                             face->normal.dot(direction) < 0);
                 if (!far) continue;
-                if (wall->normal.dot(direction) < 0 || !is_buried(from.perch))
+                if ((wall->normal.dot(direction) < 0 && !from.is_on_rim) || !is_buried(from.perch))
                     conflicts_.push_back(
                         {from.point.position, *far, from.perch + direction * wall->distance, wall->normal});
                 return;
@@ -196,33 +203,9 @@ std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Con
     return pieces;
 }
 
-/// A strip that runs through a wall, and shows only along both its faces. No feeler starts in the open there.
-std::optional<Conflict> wall_along_strip(const Space& space, const Side& side, const Chart& chart) {
-    const Polygon& first = chart.polygons.front();
-    const SidePoint middle = side.at(first, centroid(chart.outline(first)));
-    const auto ahead = space.geometry.intersect({middle.position, middle.normal}, Surfaces::solid);
-    if (!ahead || ahead->normal.dot(middle.normal) < 0) return std::nullopt;  // In a solid it would meet a back.
-    std::vector<RimPoint> rim;
-    for (const Polygon& polygon : chart.polygons)
-        std::ranges::copy(open_rim(space, side, polygon, chart.outline(polygon)), std::back_inserter(rim));
-    for (const RimPoint& far : rim) {
-        const Vector3 way = far.perch - rim[0].perch;
-        if (!space.blocked(rim[0].perch, far.perch)) continue;
-        const auto wall = space.geometry.intersect({rim[0].perch, way.normalized()}, Surfaces::solid);
-        const Vector3 &near_point = rim[0].point.position, &far_point = far.point.position;
-        if (wall) return Conflict{near_point, far_point, (near_point + far_point) / 2, wall->normal};
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
-    if (const auto wall = is_strip(chart) ? wall_along_strip(space, side, chart) : std::nullopt) {
-        const auto [below, above] = split_at_wall(side, chart, *wall);
-        if (!below.polygons.empty() && !above.polygons.empty()) return {below, above};
-    }
-    if (chart.bounds().sizes().maxCoeff() < 2 * detour_round) return {};
     std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach).find();
     if (best_wall(conflicts).second < more_than_stray) return {};
 

@@ -7,14 +7,27 @@ namespace libprobe::bake {
 void diagnose_level(const World& world, const Settings& settings, Plan& plan) {
     if (!world.geometry().bounds().isEmpty()) {
         const Examination level(world.space(), settings, plan);
-        // Every other rule measures in metres, and would only echo this one.
-        if (!warn_of_units(level, plan.report)) {
+        const std::optional<Warning> units = doubt_level_units(level);
+        for (const std::optional<Warning>& doubt : {units, doubt_lamp_units(level)}) {
+            if (!doubt) continue;
+            plan.report.diagnostics.push_back(*doubt);
+            if (!is_silenced(*doubt, settings.silence)) plan.doubts.push_back(*doubt);
+        }
+        // Every other rule measures in metres, and would only echo a fault of the units.
+        if (!units && !warn_of_tiny_level(level, plan.report)) {
             warn_of_hidden_sky(level, plan.report);
             warn_of_enclosed_lamps(level, plan.report);
             warn_of_stray_volumes(level, plan.report);
         }
     }
     publish_warnings(plan.report, settings.silence);
+}
+
+void stop_if_in_doubt(const Plan& plan) {
+    std::string reasons;
+    for (const Warning& doubt : plan.doubts)
+        reasons += fmt::format("{}{} [{}]", reasons.empty() ? "" : "\n       ", doubt.message, doubt.code);
+    if (!reasons.empty()) throw Error(reasons);
 }
 
 void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan) {
@@ -28,7 +41,7 @@ void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan) 
     } catch (const Error&) {
         return publish_warnings(plan.report, settings.silence);
     }
-    diagnose_level(World(scene, plan.lighting, settings.materials), settings, plan);
+    diagnose_level(World(scene, plan.lighting, settings), settings, plan);
 }
 
 }  // namespace libprobe::bake

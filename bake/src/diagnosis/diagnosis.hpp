@@ -17,7 +17,11 @@ void check_memory(const Scene& scene);
 /// Adds what some thousands of rays can tell to the plan's report.
 void diagnose_level(const World& world, const Settings& settings, Plan& plan);
 
-/// The same where no bake follows. A lack of memory is then a warning, since the bake may be meant for another machine.
+/// Throws Error if that has left `Plan::doubts`.
+void stop_if_in_doubt(const Plan& plan);
+
+/// As diagnose_level(), where no bake follows. A lack of memory is then a warning, since the bake may be meant for
+/// another machine.
 void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan);
 
 /// Adds what only the finished bake can tell, unless a warning in `report` explains it already.

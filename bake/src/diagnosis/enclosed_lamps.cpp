@@ -11,8 +11,6 @@ namespace libprobe::bake {
 namespace {
 
 constexpr std::uint32_t lamp_rays = 64;
-/// Metres. Light that gets this far has left any bulb or shade, and even a closet is larger.
-constexpr float fixture_reach = 0.75f;
 /// Less than this share of a lamp's light is taken for what slips through cracks.
 constexpr float least_light_out = 0.02f;
 
@@ -32,9 +30,7 @@ struct FirstHits {
 class LampWatch {
 public:
     LampWatch(const Examination& level, Report& report)
-        : level_(level),
-          report_(report),
-          reach_(std::min(fixture_reach, level.geometry.bounds().diagonal().norm() / 8)) {}
+        : level_(level), report_(report), reach_(fixture_reach_in(level.geometry.bounds())) {}
 
     void examine_light(std::size_t index) {
         const Light& light = level_.lights()[index];

@@ -1,6 +1,6 @@
 #include "diagnosis/examination.hpp"
 
-#include "io/pattern.hpp"
+#include "gltf/names.hpp"
 #include "math/sampling.hpp"
 #include "space/facets.hpp"
 
@@ -14,12 +14,13 @@ Culprit named_culprit(std::string_view kind, const std::string& name, const std:
 }  // namespace
 
 Examination::Examination(const Space& of_level, const Settings& given, const Plan& planned)
-    : space(of_level), geometry(space.geometry), scene(geometry.scene()), settings(given), plan(planned) {
-    for (const Mesh& mesh : scene.meshes) {
-        Bounds& box = mesh_bounds_.emplace_back();
-        for (const Vec3& position : mesh.positions) box.extend(to_eigen(position));
-    }
-}
+    : space(of_level),
+      geometry(space.geometry),
+      scene(geometry.scene()),
+      settings(given),
+      plan(planned),
+      labels_(scene),
+      bounds_(instance_bounds(scene)) {}
 
 const std::vector<Light>& Examination::lights() const {
     return plan.lighting.is_default_daylight ? plan.lighting.lights : plan.grouped.lights;
@@ -39,32 +40,15 @@ Culprit Examination::light(std::size_t index) const {
 }
 
 Culprit Examination::node(std::uint32_t instance) const {
-    const Instance& placed = scene.instances[instance];
-    return named_culprit(
-        "node", placed.name,
-        placed.origin ? fmt::format("nodes[{}]", placed.origin->node) : fmt::format("scene.instances[{}]", instance));
-}
-
-std::uint64_t Examination::node_number(std::uint32_t instance) const {
-    const auto& origin = scene.instances[instance].origin;
-    return origin ? origin->node : std::uint64_t{1} << 32 | instance;
-}
-
-Bounds Examination::bounds_of(std::uint32_t instance) const {
-    const Instance& placed = scene.instances[instance];
-    const Bounds& own = mesh_bounds_[placed.mesh];
-    return own.isEmpty() ? own : own.transformed(to_eigen(placed.transform));
+    return {labels_.subject(instance), labels_.label(instance)};
 }
 
 bool Examination::emits(std::uint32_t instance) const {
-    return geometry.material(instance).emission != Rgb{};
+    return !geometry.emissive_parts(instance).parts.empty();
 }
 
 bool Examination::is_backdrop(std::uint32_t instance) const {
-    for (const std::string& word : words_of_name(scene.instances[instance].name)) {
-        if (word == "sky" || word == "skybox" || word == "skydome" || word == "skysphere") return true;
-    }
-    return emits(instance) && spans_level(bounds_of(instance));
+    return gltf::names_sky(scene.instances[instance].name) || (emits(instance) && spans_level(bounds_of(instance)));
 }
 
 bool Examination::spans_level(const Bounds& box) const {
@@ -86,6 +70,7 @@ std::vector<SurfacePoint> Examination::scatter(std::uint32_t instance, std::uint
     for (const std::uint32_t triangle : triangles) {
         const Vector3 area = area_vector(geometry, instance, geometry.corners({instance, triangle}));
         normals.push_back(area.stableNormalized());
+        if (geometry.material(instance).double_sided && !wanted(normals.back())) normals.back() *= -1;
         area_below.push_back(area_below.back() + (wanted(normals.back()) ? area.cast<double>().norm() : 0));
     }
     std::vector<SurfacePoint> points;
@@ -124,10 +109,6 @@ Vector3 point_within(const Bounds& box, std::uint32_t index) {
 
 Culprit volume_culprit(const Plan& plan, std::size_t volume) {
     return named_culprit("the volume", plan.volumes[volume].name, fmt::format("volumes[{}]", volume));
-}
-
-std::string point_text(const Vector3& point) {
-    return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", point.x(), point.y(), point.z());
 }
 
 }  // namespace libprobe::bake

@@ -42,9 +42,14 @@ BakedScene::BakedScene(const BakedLevel& level, const ExportOptions& options)
     settings.lightmaps.emplace();
     LoadedScene loaded = load_gltf(file, settings);
     if (geometry_hash(loaded.scene) != lightmaps.geometry_hash) {
+        // A bake of version 0.2 has the collision meshes, and none of the levels that MSFT_lod lists.
+        settings.keep_nodes = {"*"};
+        loaded = load_gltf(file, settings);
+    }
+    if (geometry_hash(loaded.scene) != lightmaps.geometry_hash) {
         fail(
             "{} is not the scene that was baked: its meshes or their nodes differ. Give --scene that one, or bake this "
-            "one. If the bake had a unit_scale, give its settings with -c.",
+            "one. If the bake had a unit_scale or keep_nodes, give its settings with -c.",
             file.string());
     }
     scene = std::move(loaded.scene);

@@ -39,6 +39,7 @@ public:
     LitLevelWriter(const BakedScene& baked, LightmapSet set)
         : document_(baked.file),
           root_(document_.whole_json()),
+          scene_(baked.scene),
           lightmaps_(baked.lightmaps),
           set_(set),
           source_nodes_(model_.nodes.size()) {
@@ -68,6 +69,7 @@ public:
         for (int mesh = 0; mesh < std::ssize(model_.meshes); ++mesh) {
             if (!rewritten_.contains(mesh)) (void)mesh_for(mesh, {}, {});
         }
+        name_levels_of_detail();
         copy_other_data(warnings);
         return {std::move(root_), std::move(glb_), std::move(source_nodes_)};
     }
@@ -125,6 +127,21 @@ private:
             holder["extras"]["libprobe_lightmap"] = {
                 {"page", page}, {"texCoord", uv_set_of(mesh)}, {"scale", scale}, {"offset", offset}};
             is_first = false;
+        }
+    }
+
+    void name_levels_of_detail() {
+        std::map<std::uint32_t, Json> by_node;
+        for (const Instance& instance : scene_.instances) {
+            if (instance.lod_group)
+                by_node[instance.origin.value().node] = {{"level", instance.lod}, {"finest", *instance.lod_group}};
+        }
+        for (std::size_t i = 0; i < source_nodes_.size(); ++i) {
+            const auto level = by_node.find(source_nodes_[i]);
+            if (level == by_node.end()) continue;
+            Json& extras = root_["nodes"][i]["extras"];
+            if (!extras.is_object()) extras = Json::object();
+            extras["libprobe_lod"] = level->second;
         }
     }
 
@@ -232,6 +249,7 @@ private:
     gltf::Document document_;
     const tinygltf::Model& model_ = document_.model();
     Json root_;
+    const Scene& scene_;
     const BakedLightmaps& lightmaps_;
     LightmapSet set_;
     std::vector<std::uint32_t> source_nodes_;

@@ -1,11 +1,9 @@
 #include "export/page_texels.hpp"
 
-#include <unordered_map>
-
-#include "core/rgb9e5.hpp"
+#include "atlas/vertex_data.hpp"
 #include "core/vector_math.hpp"
 #include "io/fail.hpp"
-#include "lightmaps/bc6h.hpp"
+#include "lightmaps/page_encoding.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -22,18 +20,13 @@ std::vector<PageCorner> corners_of(const BakedScene& baked, const LightmapInstan
     const LightmapPage& page = baked.lightmaps.pages[draw.page];
     const Affine to_world = to_eigen(instance.transform);
     const Eigen::Matrix3f normal_to_world = to_world.linear().inverse().transpose();
-    std::unordered_map<std::uint32_t, std::uint32_t> by_number;
-    for (std::uint32_t i = 0; i < mesh.positions.size(); ++i)
-        by_number[mesh.vertex_numbers.empty() ? i : mesh.vertex_numbers[i]] = i;
+    const LightmapMesh& lit = baked.lightmaps.meshes[draw.mesh];
+    const std::vector<Vec3> positions = blend_attribute(mesh, lit, mesh.positions),
+                            normals = blend_attribute(mesh, lit, mesh.normals);
 
     std::vector<PageCorner> corners;
-    for (const LightmapVertex& vertex : baked.lightmaps.meshes[draw.mesh].vertices) {
-        Vec3 position, normal;
-        for (int k = 0; k < 3; ++k) {
-            const std::uint32_t source = by_number[vertex.sources[k]];
-            position = position + mesh.positions[source] * vertex.weights[k];
-            if (!mesh.normals.empty()) normal = normal + mesh.normals[source] * vertex.weights[k];
-        }
+    for (const LightmapVertex& vertex : lit.vertices) {
+        const Vec3 position = positions[corners.size()], normal = normals.empty() ? Vec3{} : normals[corners.size()];
         corners.push_back({{(vertex.uv[0] * draw.scale[0] + draw.offset[0]) * page.width,
                             (vertex.uv[1] * draw.scale[1] + draw.offset[1]) * page.height},
                            to_world * to_eigen(position),
@@ -92,18 +85,8 @@ private:
 }  // namespace
 
 std::vector<Rgb> page_radiance(const LightmapPage& page) {
-    const std::vector<std::uint32_t>& words = page.levels[0];
-    std::vector<Rgb> texels(std::size_t{page.width} * page.height);
-    if (page.format == LightmapFormat::rgb9e5) {
-        std::ranges::transform(words, texels.begin(), decode_rgb9e5);
-    } else {
-        for (std::size_t block = 0, across = page.width / 4; block < words.size() / 4; ++block) {
-            const std::array<Rgb, 16> decoded = decode_bc6h(std::span(words).subspan(4 * block).first<4>());
-            for (std::size_t i = 0; i < 16; ++i)
-                texels[(block / across * 4 + i / 4) * page.width + block % across * 4 + i % 4] = decoded[i];
-        }
-    }
-    for (Rgb& texel : texels) texel = texel * (page.scale / pi);
+    std::vector<Rgb> texels = decode_page(page);
+    for (Rgb& texel : texels) texel = texel * (1 / pi);
     return texels;
 }
 

@@ -7,12 +7,14 @@
 #endif
 
 #include <bit>
+#include <map>
 
 #include "core/inlining.hpp"
 #include "geometry/solid_triangles.hpp"
 #include "io/fail.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
+#include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -62,6 +64,7 @@ RTCRay embree_ray(const Ray& ray, Surfaces surfaces) {
 constexpr auto solid_bit = static_cast<unsigned>(Surfaces::solid), glass_bit = static_cast<unsigned>(Surfaces::glass);
 constexpr unsigned alpha_bit = static_cast<unsigned>(Surfaces::all_but_glass) - solid_bit;
 constexpr unsigned shadowless_bit = static_cast<unsigned>(Surfaces::shown) - static_cast<unsigned>(Surfaces::all);
+constexpr auto coarse_bit = static_cast<unsigned>(Surfaces::coarse);
 
 unsigned surface_bit(const Material& material) {
     if (greatest_transmission(material) > 0) return glass_bit;
@@ -74,6 +77,7 @@ struct EmbreeShape {
     const Mesh* mesh = nullptr;
     unsigned kind = 0;       ///< The surface_bit() of its material.
     bool clockwise = false;  ///< Seen from the front, in the space that it is held in.
+    std::span<const Blocking> blocking;
     std::vector<Triangle> triangles;
     std::vector<bool> solid_triangles;  ///< Empty if its kind is solid, or if none is.
     Bounds bounds;
@@ -81,6 +85,7 @@ struct EmbreeShape {
 
     [[nodiscard]] unsigned mask() const { return kind | (solid_triangles.empty() ? 0 : solid_bit); }
     [[nodiscard]] unsigned mask(std::uint32_t triangle) const {
+        if (!blocking.empty() && blocking[triangle] == Blocking::never) return shadowless_bit;
         return kind | (!solid_triangles.empty() && solid_triangles[triangle] ? solid_bit : 0);
     }
 };
@@ -88,26 +93,39 @@ struct EmbreeShape {
 struct EmbreeInstance {
     const Triangle* triangles = nullptr;
     const EmbreeShape* shape = nullptr;
-    bool instanced = false, mirrored = false, casts_shadow = true;
-    unsigned kind = 0;    ///< Its shape's.
-    float tolerance = 0;  ///< Of an instanced shape, whose rays are rounded in both spaces.
+    bool instanced = false, mirrored = false;
+    std::optional<unsigned> own_mask;  ///< In place of its shape's, if light does not meet it.
+    unsigned kind = 0;                 ///< Its shape's.
+    float tolerance = 0;               ///< Of an instanced shape, whose rays are rounded in both spaces.
     Affine to_world;
     Eigen::Matrix3f normal_to_world;
 
-    [[nodiscard]] unsigned mask(std::uint32_t triangle) const {
-        return casts_shadow ? shape->mask(triangle) : shadowless_bit;
-    }
+    [[nodiscard]] unsigned mask(std::uint32_t triangle) const { return own_mask ? *own_mask : shape->mask(triangle); }
 };
 
-/// Lets a ray through a hole in an alpha-tested surface, and through a blended one by chance. A ray that only solid
-/// surfaces stop passes the other triangles too, and any glass within the solid ones.
+/// Embree gives both in the shape's own space.
+bool meets_front(const EmbreeShape& shape, const RTCRay& ray, const RTCHit& hit) {
+    return (ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0) == shape.clockwise;
+}
+
+bool passes_by_blocking(const EmbreeShape& shape, const RTCRay& ray, const RTCHit& hit) {
+    const Blocking blocking = shape.blocking.empty() ? Blocking::both_ways : shape.blocking[hit.primID];
+    if (blocking == Blocking::never) return (ray.mask & shadowless_bit) == 0;
+    return blocking != Blocking::both_ways && meets_front(shape, ray, hit) != (blocking == Blocking::from_front);
+}
+
+/// Lets a ray through a hole in an alpha-tested surface, through a blended one by chance, and through a triangle that
+/// does not block its way. A ray that only solid surfaces stop passes the other triangles too, and any glass within
+/// the solid ones.
 void alpha_filter(const RTCFilterFunctionNArguments* call) {
     const EmbreeShape& shape = *static_cast<const EmbreeShape*>(call->geometryUserPtr);
     const auto& [ray, hit] =
         std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
+    if (ray->mask == coarse_bit) return;
     const MeshPoint point{*shape.mesh, hit->primID, hit->u, hit->v};
-    if ((ray->mask & shape.kind) == 0 && ((ray->mask & shape.mask(hit->primID)) == 0 ||
-                                          (shape.kind == glass_bit && transmission(*shape.scene, point) > 0))) {
+    if (passes_by_blocking(shape, *ray, *hit) ||
+        ((ray->mask & shape.kind) == 0 && ((ray->mask & shape.mask(hit->primID)) == 0 ||
+                                           (shape.kind == glass_bit && transmission(*shape.scene, point) > 0)))) {
         call->valid[0] = 0;
         return;
     }
@@ -119,12 +137,35 @@ void alpha_filter(const RTCFilterFunctionNArguments* call) {
     if (unit_float(hash) >= covered) call->valid[0] = 0;
 }
 
-/// Lets a ray through the back of a face. Embree gives both in the shape's own space.
+/// Lets a ray through the back of a face.
 void front_filter(const RTCFilterFunctionNArguments* call) {
-    const auto& [ray, hit] =
-        std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
-    const float along = ray->dir_x * hit->Ng_x + ray->dir_y * hit->Ng_y + ray->dir_z * hit->Ng_z;
-    if ((along > 0) != static_cast<const EmbreeShape*>(call->geometryUserPtr)->clockwise) call->valid[0] = 0;
+    if (!meets_front(*static_cast<const EmbreeShape*>(call->geometryUserPtr),
+                     *reinterpret_cast<const RTCRay*>(call->ray), *reinterpret_cast<const RTCHit*>(call->hit)))
+        call->valid[0] = 0;
+}
+
+/// For each instance, the first one that it repeats in the very same place, or else itself. A ray would test every
+/// copy in such a stack, and all but one change nothing.
+std::vector<std::uint32_t> find_originals(const Scene& scene, const std::vector<bool>& moves) {
+    std::vector<std::uint32_t> originals(scene.instances.size());
+    std::vector<std::uint32_t> order;
+    for (std::uint32_t i = 0; i < originals.size(); ++i) {
+        const Material& material = scene.materials[scene.meshes[scene.instances[i].mesh].material];
+        originals[i] = i;
+        if (!moves[i] && material.alpha_mode != AlphaMode::blend) order.push_back(i);
+    }
+    const auto key = [&](std::uint32_t i) {
+        const Instance& instance = scene.instances[i];
+        return std::tuple_cat(
+            std::tuple(instance.mesh, std::bit_cast<std::array<std::uint32_t, 12>>(instance.transform)),
+            std::tie(instance.casts_shadow, instance.lod, instance.light_group, instance.blocking));
+    };
+    std::ranges::sort(order,
+                      [&](std::uint32_t a, std::uint32_t b) { return std::pair(key(a), a) < std::pair(key(b), b); });
+    for (std::size_t i = 1; i < order.size(); ++i) {
+        if (key(order[i]) == key(order[i - 1])) originals[order[i]] = originals[order[i - 1]];
+    }
+    return originals;
 }
 
 Bounds bounds_of(const std::array<Vector3, 3>& c) {
@@ -154,6 +195,8 @@ void query_near(RTCScene scene, const Vector3& centre, float radius, Visit visit
 
 struct Geometry::Embree {
     const Scene& scene;
+    GeometryOptions options;
+    std::vector<EmissiveParts> emissive_parts = find_emissive_parts(scene);  ///< For each mesh.
     // The tree decides between coincident triangles, so it must not depend on timing, and one thread builds it.
     // Embree's "threads=1" would limit TBB in the whole process. Instead every place in the device's own arena is kept
     // for threads that join a build, and only the caller does.
@@ -171,19 +214,33 @@ struct Geometry::Embree {
         if (code != RTC_ERROR_NONE) fail("Embree failed with error {}", static_cast<int>(code));
     }
 
+    /// Without either, Embree would not fail, but would quietly make glass, leaves and bulbs opaque.
+    void check_features() const {
+        check();
+        for (const auto& [property, option] :
+             {std::pair(RTC_DEVICE_PROPERTY_RAY_MASK_SUPPORTED, "EMBREE_RAY_MASK"),
+              {RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED, "EMBREE_FILTER_FUNCTION"}}) {
+            if (rtcGetDeviceProperty(device.get(), property) == 0)
+                fail("this Embree was built without {}, which the baker needs. Build it with -D{}=ON.", option, option);
+        }
+    }
+
     [[nodiscard]] SceneHandle new_scene() const {
         check();
         SceneHandle handle(rtcNewScene(device.get()), rtcReleaseScene);
         // Unless it is robust, rays slip between triangles.
         rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST | filter_of_ray);
-        rtcSetSceneBuildQuality(handle.get(), RTC_BUILD_QUALITY_HIGH);
+        rtcSetSceneBuildQuality(handle.get(), options.is_draft ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_HIGH);
         return handle;
     }
 
-    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Mesh& mesh, const Affine& transform, bool casts_shadow) {
+    EmbreeShape& add_shape(RTCScene parent, unsigned id, const Instance& instance, const Affine& transform,
+                           std::optional<unsigned> own_mask) {
+        const Mesh& mesh = scene.meshes[instance.mesh];
         const Material& material = scene.materials[mesh.material];
         EmbreeShape& shape = *shapes.emplace_back(std::make_unique<EmbreeShape>(
-            EmbreeShape{&scene, &mesh, surface_bit(material), transform.linear().cast<double>().determinant() < 0}));
+            EmbreeShape{&scene, &mesh, surface_bit(material), transform.linear().cast<double>().determinant() < 0,
+                        instance.blocking}));
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         auto* vertices = static_cast<Vector3*>(rtcSetNewGeometryBuffer(
             geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vector3), mesh.positions.size()));
@@ -208,11 +265,11 @@ struct Geometry::Embree {
         if (std::count(shape.solid_triangles.begin(), shape.solid_triangles.end(), true) == 0)
             shape.solid_triangles = {};
         rtcSetGeometryUserData(geometry, &shape);
-        if (material.alpha_mode != AlphaMode::opaque || !shape.solid_triangles.empty()) {
+        if (material.alpha_mode != AlphaMode::opaque || !shape.solid_triangles.empty() || !shape.blocking.empty()) {
             rtcSetGeometryIntersectFilterFunction(geometry, alpha_filter);
             rtcSetGeometryOccludedFilterFunction(geometry, alpha_filter);
         }
-        attach(parent, id, geometry, casts_shadow ? shape.mask() : shadowless_bit);
+        attach(parent, id, geometry, own_mask.value_or(shape.mask()));
         return shape;
     }
 
@@ -223,9 +280,9 @@ struct Geometry::Embree {
         rtcReleaseGeometry(geometry);
     }
 
-    const EmbreeShape& add_instanced_shape(const Mesh& mesh) {
+    const EmbreeShape& add_instanced_shape(const Instance& instance) {
         const SceneHandle own = new_scene();
-        EmbreeShape& shape = add_shape(own.get(), 0, mesh, Affine::Identity(), true);
+        EmbreeShape& shape = add_shape(own.get(), 0, instance, Affine::Identity(), ~0U);  // Each placement has a mask.
         rtcJoinCommitScene(own.get());
         shape.own_scene = own;
         return shape;
@@ -235,13 +292,11 @@ struct Geometry::Embree {
     Bounds place(RTCScene parent, std::uint32_t index) {
         EmbreeInstance& placement = placements[index];
         const Instance& instance = scene.instances[index];
-        const Mesh& mesh = scene.meshes[instance.mesh];
         placement.to_world = to_eigen(instance.transform);
         const Eigen::Matrix3f linear = placement.to_world.linear();
         placement.mirrored = linear.cast<double>().determinant() < 0;
-        placement.casts_shadow = instance.casts_shadow;
         if (!placement.instanced)
-            placement.shape = &add_shape(parent, index, mesh, placement.to_world, instance.casts_shadow);
+            placement.shape = &add_shape(parent, index, instance, placement.to_world, placement.own_mask);
         placement.triangles = placement.shape->triangles.data();
         placement.kind = placement.shape->kind;
         if (!placement.instanced) return placement.shape->bounds;
@@ -252,11 +307,12 @@ struct Geometry::Embree {
         RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(geometry, placement.shape->own_scene.get());
         rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, placement.to_world.data());
-        attach(parent, index, geometry, instance.casts_shadow ? placement.shape->mask() : shadowless_bit);
+        attach(parent, index, geometry, placement.own_mask.value_or(placement.shape->mask()));
         return placement.shape->bounds.transformed(placement.to_world);
     }
 
     [[nodiscard]] std::optional<Hit> nearest_hit(const RTCRay& ray, RTCFilterFunctionN filter) const {
+        poll_stop_now_and_then();
         RTCRayHit query{.ray = ray};
         query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
         embree_intersect(fixed_scene.get(), query, filter);
@@ -298,8 +354,10 @@ struct Geometry::Embree {
     }
 };
 
-Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable) : embree_(new Embree{scene}) {
+Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable, const GeometryOptions& options)
+    : embree_(new Embree{scene, options}) {
     Embree& e = *embree_;
+    e.check_features();
     e.movable.assign(movable.begin(), movable.end());
     e.placements.resize(scene.instances.size());
     e.fixed_scene = e.new_scene();
@@ -309,19 +367,31 @@ Geometry::Geometry(const Scene& scene, std::span<const std::uint32_t> movable) :
     std::vector<bool> moves(scene.instances.size());
     for (const std::uint32_t index : movable) moves[index] = true;
 
-    std::vector<const EmbreeShape*> shared(scene.meshes.size());
+    const std::vector<std::uint32_t> originals = find_originals(scene, moves);
+    std::map<std::pair<std::uint32_t, std::vector<Blocking>>, const EmbreeShape*> shared;
     for (std::uint32_t index = 0; index < scene.instances.size(); ++index) {
         const Instance& instance = scene.instances[index];
         const Mesh& mesh = scene.meshes[instance.mesh];
+        EmbreeInstance& placement = e.placements[index];
         if (mesh.triangles.empty()) continue;
+        if (originals[index] != index) {
+            placement = e.placements[originals[index]];
+            placement.own_mask = 0;
+            continue;
+        }
+        // What is animated casts no baked shadow, but a live baker follows it.
+        const bool is_followed = moves[index] && instance.lightmap == LightmapUse::moving;
+        if (!instance.casts_shadow && !is_followed) placement.own_mask = shadowless_bit;
+        if (instance.lod > 0) placement.own_mask = coarse_bit;
         e.has_glass |= surface_bit(scene.materials[mesh.material]) == glass_bit;
         const std::size_t copies = uses[instance.mesh];
         // Embree takes rays into an instance's space, and a transform that flattens has no inverse.
         const bool invertible = std::isnormal(to_eigen(instance.transform).linear().determinant());
         if (moves[index] || (copies > 1 && copies * mesh.triangles.size() > most_copied_triangles && invertible)) {
-            if (shared[instance.mesh] == nullptr) shared[instance.mesh] = &e.add_instanced_shape(mesh);
-            e.placements[index].shape = shared[instance.mesh];
-            e.placements[index].instanced = true;
+            const EmbreeShape*& shape = shared[{instance.mesh, instance.blocking}];
+            if (shape == nullptr) shape = &e.add_instanced_shape(instance);
+            placement.shape = shape;
+            placement.instanced = true;
         }
         if (!moves[index]) e.fixed_bounds.extend(e.place(e.fixed_scene.get(), index));
     }
@@ -355,6 +425,7 @@ LIBPROBE_FLATTEN std::optional<Hit> Geometry::intersect(const Ray& ray, Surfaces
 bool Geometry::occluded(const Ray& ray, Surfaces surfaces) const {
     RTCRay query = embree_ray(ray, surfaces);
     if (!(query.tfar > 0)) return false;
+    poll_stop_now_and_then();
     embree_occluded(embree_->fixed_scene.get(), query);
     if (embree_->movable_scene && query.tfar >= 0) embree_occluded(embree_->movable_scene.get(), query);
     return query.tfar < 0;
@@ -416,6 +487,17 @@ bool Geometry::is_mirrored(std::uint32_t instance) const {
 bool Geometry::is_solid(TriangleId id) const {
     return (embree_->placements[id.instance].mask(id.triangle) & solid_bit) != 0;
 }
+bool Geometry::casts_shadow(TriangleId id) const {
+    return (embree_->placements[id.instance].mask(id.triangle) & static_cast<unsigned>(Surfaces::all)) != 0;
+}
+const EmissiveParts& Geometry::emissive_parts(std::uint32_t instance) const {
+    static const EmissiveParts none;
+    const bool is_shown = embree_->placements[instance].own_mask.value_or(shadowless_bit) == shadowless_bit;
+    return is_shown ? embree_->emissive_parts[embree_->scene.instances[instance].mesh] : none;
+}
+float Geometry::max_albedo() const {
+    return embree_->options.max_albedo;
+}
 bool Geometry::is_glass(std::uint32_t instance) const {
     return embree_->placements[instance].kind == glass_bit;
 }
@@ -427,6 +509,11 @@ bool Geometry::has_movable() const {
 }
 const Bounds& Geometry::bounds() const {
     return embree_->bounds;
+}
+Bounds Geometry::bounds(std::uint32_t instance) const {
+    const EmbreeInstance& placement = embree_->placements[instance];
+    if (placement.shape == nullptr) return {};
+    return placement.instanced ? placement.shape->bounds.transformed(placement.to_world) : placement.shape->bounds;
 }
 const Scene& Geometry::scene() const {
     return embree_->scene;

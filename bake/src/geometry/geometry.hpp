@@ -8,6 +8,7 @@
 #include <span>
 
 #include "math/ray.hpp"
+#include "scene/emissive_parts.hpp"
 
 namespace libprobe::bake {
 
@@ -17,8 +18,9 @@ enum class Surfaces : unsigned {
     solid = 1,  ///< Opaque ones, and the closed parts of the triangles that find_solid_triangles() names.
     all_but_glass = 3,
     glass = 4,
-    all = 7,     ///< That light meets.
-    shown = 15,  ///< And those of instances that cast no shadow, which only an eye meets.
+    all = 7,      ///< That light meets.
+    shown = 15,   ///< And those of instances that cast no shadow, which only an eye meets.
+    coarse = 16,  ///< The coarser levels of detail alone, which are among none of the others.
 };
 
 /// A triangle with what most hits need of it, in one cache line.
@@ -29,12 +31,19 @@ struct alignas(64) Triangle {
     float tolerance;
 };
 
+struct GeometryOptions {
+    float max_albedo = 1;
+    bool is_draft = false;  ///< For few rays: it is built sooner, and they are slower.
+};
+
 /// Casts rays into a scene. The only code that knows Embree. Any thread may call the const members.
+/// Its rays call poll_stop().
 class Geometry {
 public:
     /// Keeps a reference to `scene`, which has been validated.
     /// `movable` lists the instances that update_movable() may move.
-    explicit Geometry(const Scene& scene, std::span<const std::uint32_t> movable = {});
+    explicit Geometry(const Scene& scene, std::span<const std::uint32_t> movable = {},
+                      const GeometryOptions& options = {});
     ~Geometry();
 
     /// Reads the transforms of the movable instances from the scene again.
@@ -61,12 +70,18 @@ public:
     [[nodiscard]] bool is_mirrored(std::uint32_t instance) const;
     /// Whether it is one of Surfaces::solid.
     [[nodiscard]] bool is_solid(TriangleId id) const;
+    /// Whether it is one of Surfaces::all.
+    [[nodiscard]] bool casts_shadow(TriangleId id) const;
+    /// None for a coarser level of detail, or for a copy that lies in the very place of another instance.
+    [[nodiscard]] const EmissiveParts& emissive_parts(std::uint32_t instance) const;
+    [[nodiscard]] float max_albedo() const;
     [[nodiscard]] bool is_glass(std::uint32_t instance) const;
     [[nodiscard]] bool has_glass() const;
     [[nodiscard]] bool has_movable() const;
 
     /// Of all triangles; empty if there are none.
     [[nodiscard]] const Bounds& bounds() const;
+    [[nodiscard]] Bounds bounds(std::uint32_t instance) const;
     [[nodiscard]] const Scene& scene() const;
 
 private:

@@ -20,15 +20,16 @@ target_sources(libprobe_bake PRIVATE
   draco.cpp
   extras.cpp
   light_nodes.cpp
-  load_gltf.cpp
   materials.cpp
   meshes.cpp
   meshopt.cpp
   pose.cpp
   primitive.cpp
+  read_level.cpp
   specular_glossiness.cpp
   stand_ins.cpp
   structure.cpp
   textures.cpp
   tinygltf.cpp
+  unread_extensions.cpp
 )

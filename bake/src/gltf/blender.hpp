@@ -1,17 +1,16 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <span>
 #include <string_view>
 
-#include "libprobe/bake/scene.hpp"
-#include "libprobe/bake/settings.hpp"
+#include "libprobe/bake/light.hpp"
 
 namespace libprobe::bake::gltf {
 
-/// Blender's default export multiplies lamps, but not emission or skies, by 683 lm/W, and does not record that it did.
-/// Gives a warning if such lamps would be mixed with other light, and the settings do not scale them.
-[[nodiscard]] std::optional<std::string> blender_units_warning(std::string_view generator, const Scene& scene,
-                                                               const Settings& settings);
+/// Blender's default export multiplies lamps, but not emission or skies, by this, and does not record that it did.
+inline constexpr double blender_lumens_per_watt = 683;
+
+/// Whether the lights of a file may have been exported so.
+[[nodiscard]] bool may_have_blender_units(std::string_view generator, std::span<const Light> lights);
 
 }  // namespace libprobe::bake::gltf

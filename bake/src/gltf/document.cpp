@@ -79,6 +79,10 @@ std::string Document::node_label(int node) const {
     return name.empty() ? fmt::format("nodes[{}]", node) : fmt::format("node \"{}\"", name);
 }
 
+std::string Document::node_subject(int node) const {
+    return model_.nodes[node].name.empty() ? node_label(node) : model_.nodes[node].name;
+}
+
 std::filesystem::path Document::file_named(std::string_view uri) const {
     const std::string_view name = uri.substr(uri.starts_with("file://") ? 7 : 0);
     // Exporters differ in whether they escape names.

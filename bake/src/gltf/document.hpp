@@ -27,6 +27,8 @@ public:
 
     /// For messages: by its name, if it has one.
     [[nodiscard]] std::string node_label(int node) const;
+    /// Its bare name, or else its place in the list.
+    [[nodiscard]] std::string node_subject(int node) const;
 
     [[nodiscard]] ByteView buffer(std::size_t index);
     [[nodiscard]] ByteView view(std::size_t index);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gltf/accessor.hpp"
 #include "io/fail.hpp"
 #include "io/spelling.hpp"
 #include "settings/validate.hpp"
@@ -31,6 +32,19 @@ std::optional<TurnedBox> turned_cube(const NodeTransform& transform) {
                      {turn.x(), turn.y(), turn.z(), turn.w()}};
 }
 
+/// Exporters write a channel for every node that has a key, even if its value never changes.
+bool changes_value(Document& document, const JsonField& sampler) {
+    const Accessor values(document, sampler.at("output").index_into(document.json(), "accessors"));
+    const auto interpolation = sampler.find("interpolation");
+    // A spline has a tangent on each side of a value.
+    const std::size_t step = interpolation && interpolation->text() == "CUBICSPLINE" ? 3 : 1, first = step / 2;
+    for (std::size_t i = first + step; i < values.count(); i += step) {
+        const Eigen::Array4f from(values.floats<4>(first).data()), to(values.floats<4>(i).data());
+        if (!((to - from).abs() <= 1e-5f * (1 + from.abs())).all()) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 std::optional<JsonField> find_extra(const JsonField& node, std::string_view key) {
@@ -48,13 +62,13 @@ NodeRole role_of(const JsonField& node) {
     std::vector<std::string_view> allowed{"libprobe"};
     if (role == NodeRole::volume) allowed = {"libprobe", "libprobe_spacing", "libprobe_counts", "libprobe_adaptive"};
     if (role == NodeRole::reflection) allowed = {"libprobe", "libprobe_resolution", "libprobe_box"};
-    allowed.insert(allowed.end(),
-                   {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv", "libprobe_light_group",
-                    "libprobe_light_mode", "libprobe_occlusion_channel", "libprobe_shadow"});
+    allowed.insert(allowed.end(), {"libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv",
+                                   "libprobe_light_group", "libprobe_light_mode", "libprobe_occlusion_channel",
+                                   "libprobe_shadow", "libprobe_keep", "libprobe_lod"});
     for (const std::string& key : extras->keys()) {
         if (role == NodeRole::exclude || !key.starts_with("libprobe") || std::ranges::count(allowed, key) > 0) continue;
         if (!name && (key.starts_with("libprobe_l") || key.starts_with("libprobe_t") || key.starts_with("libprobe_o") ||
-                      key.starts_with("libprobe_sh")))
+                      key.starts_with("libprobe_sh") || key.starts_with("libprobe_k")))
             fail("extras.{} is unknown. {}", key, suggest(key, allowed));
         if (!name) fail("extras.{} needs extras.libprobe beside it: \"exclude\", \"volume\" or \"reflection\"", key);
         fail("extras.{} is unknown for a \"{}\". {}", key, name->text(), suggest(key, allowed));
@@ -110,22 +124,27 @@ LightmapWishes read_lightmap_wishes(const JsonField& node, LightmapWishes wishes
     return wishes;
 }
 
-std::vector<bool> animated_nodes(const Document& document) {
+std::vector<bool> animated_nodes(Document& document) {
     std::vector<bool> is_animated(document.model().nodes.size());
     const auto animations = document.json().find("animations");
     for (const JsonField& animation : animations ? animations->items() : std::vector<JsonField>()) {
         for (const JsonField& channel : animation.at("channels").items()) {
             const JsonField target = channel.at("target");
-            if (const auto node = target.find("node"); node && target.at("path").text() != "weights")
-                is_animated[node->index_into(document.json(), "nodes")] = true;
+            const auto node = target.find("node");
+            if (!node || target.at("path").text() == "weights") continue;
+            const std::size_t index = node->index_into(document.json(), "nodes");
+            is_animated[index] =
+                is_animated[index] ||
+                changes_value(document,
+                              animation.at("samplers").item(channel.at("sampler").index_into(animation, "samplers")));
         }
     }
     return is_animated;
 }
 
-std::optional<bool> read_casts_shadow(const JsonField& node) {
-    const auto casts = find_extra(node, "libprobe_shadow");
-    return casts ? std::optional(read_switch(*casts)) : std::nullopt;
+std::optional<bool> read_flag(const JsonField& node, std::string_view key) {
+    const auto flag = find_extra(node, key);
+    return flag ? std::optional(read_switch(*flag)) : std::nullopt;
 }
 
 }  // namespace libprobe::bake::gltf

@@ -31,9 +31,9 @@ struct LightmapWishes {
 /// Adds what `node` says to the wishes of its parent.
 [[nodiscard]] LightmapWishes read_lightmap_wishes(const JsonField& node, LightmapWishes wishes);
 /// For each node, whether an animation moves it.
-[[nodiscard]] std::vector<bool> animated_nodes(const Document& document);
+[[nodiscard]] std::vector<bool> animated_nodes(Document& document);
 
 /// Unset if the node leaves it to its parent.
-[[nodiscard]] std::optional<bool> read_casts_shadow(const JsonField& node);
+[[nodiscard]] std::optional<bool> read_flag(const JsonField& node, std::string_view key);
 
 }  // namespace libprobe::bake::gltf

@@ -8,6 +8,11 @@
 namespace libprobe::bake::gltf {
 namespace {
 
+/// As Blender shows a mesh that has no material. glTF's own default is a white metal, which nobody means.
+Material plain_material() {
+    return {.base_color{0.8f, 0.8f, 0.8f}, .roughness = 0.5f};
+}
+
 /// Exporters do write factors past 1, and a surface that reflects more than it receives has no finite solution.
 float unit_factor(float value) {
     return std::clamp(value, 0.0f, 1.0f);
@@ -56,7 +61,7 @@ Rgb mean_vertex_color(const Mesh& mesh) {
 const MaterialReader::Entry& MaterialReader::read(int material) {
     if (const auto known = entries_.find(material); known != entries_.end()) return known->second;
 
-    Material result{.metallic = 1};
+    Material result = material >= 0 ? Material{.metallic = 1} : plain_material();
     Entry entry{static_cast<std::uint32_t>(scene_.materials.size())};
     if (material >= 0) {
         const JsonField json = document_.json("materials", material);
@@ -74,7 +79,9 @@ const MaterialReader::Entry& MaterialReader::read(int material) {
         result.emission = std::exchange(result.base_color, {});
         result.emission_texture = result.base_color_texture;
         result.metallic = result.roughness = 1;
-        result.transmission = 0;
+        result.is_unlit = true;
+        result.transmission = result.diffuse_transmission = 0;
+        result.diffuse_transmission_texture = result.diffuse_transmission_color_texture = std::nullopt;
         result.metallic_roughness_texture = result.transmission_texture = result.normal_texture = std::nullopt;
     }
     if (result.alpha_mode != AlphaMode::opaque && lets_no_light_through(result, scene_)) {
@@ -103,7 +110,7 @@ void MaterialReader::read_metallic_roughness(const JsonField& json, Material& ma
     const auto factor = json.numbers_or<4>("baseColorFactor", {1, 1, 1, 1});
     material.base_color = unit_color(factor);
     material.alpha = unit_factor(factor[3]);
-    material.base_color_texture = textures_.read(json, "baseColorTexture", needs);
+    material.base_color_texture = textures_.read_color(json, "baseColorTexture", needs);
     material.metallic = unit_factor(json.number_or("metallicFactor", 1));
     material.roughness = unit_factor(json.number_or("roughnessFactor", 1));
     if (model_ == MaterialModel::pbr) {
@@ -117,7 +124,7 @@ void MaterialReader::read_specular_glossiness(const JsonField& json, Material& m
                                      unit_color(json.numbers_or<3>("specularFactor", {1, 1, 1})),
                                      unit_factor(json.number_or("glossinessFactor", 1))};
     material.alpha = unit_factor(diffuse_factor[3]);
-    const auto diffuse = textures_.read(json, "diffuseTexture", needs);
+    const auto diffuse = textures_.read_color(json, "diffuseTexture", needs);
     const auto specular = textures_.read(json, "specularGlossinessTexture", needs);
 
     std::optional<Texture> texture = diffuse ? diffuse : specular;
@@ -147,17 +154,28 @@ void MaterialReader::read_shared_properties(const JsonField& json, Material& mat
     material.alpha_cutoff = std::max(0.0f, json.number_or("alphaCutoff", 0.5f));
 
     material.emission = read_emission(json);
-    if (material.emission != Rgb{}) material.emission_texture = textures_.read(json, "emissiveTexture", needs);
+    if (material.emission != Rgb{}) material.emission_texture = textures_.read_color(json, "emissiveTexture", needs);
 
     if (const auto glass = find_extension(json, "KHR_materials_transmission")) {
         material.transmission = unit_factor(glass->number_or("transmissionFactor", 0));
         if (material.transmission > 0)
             material.transmission_texture = textures_.read(*glass, "transmissionTexture", needs);
-        // Metal lets no light through, so for glass the diffuse model needs this texture too.
-        const auto model = json.find("pbrMetallicRoughness");
-        if (model && material.transmission > 0 && material.metallic > 0 && !material.metallic_roughness_texture)
-            material.metallic_roughness_texture = textures_.read(*model, "metallicRoughnessTexture", needs);
     }
+    if (const auto sheet = find_extension(json, "KHR_materials_diffuse_transmission")) {
+        material.diffuse_transmission = unit_factor(sheet->number_or("diffuseTransmissionFactor", 0));
+        material.diffuse_transmission_color =
+            unit_color(sheet->numbers_or<3>("diffuseTransmissionColorFactor", {1, 1, 1}));
+        if (material.diffuse_transmission > 0) {
+            material.diffuse_transmission_texture = textures_.read(*sheet, "diffuseTransmissionTexture", needs);
+            material.diffuse_transmission_color_texture =
+                textures_.read_color(*sheet, "diffuseTransmissionColorTexture", needs);
+        }
+    }
+    // Metal lets no light through, so the diffuse model then needs this texture too.
+    const auto model = json.find("pbrMetallicRoughness");
+    if (model && material.transmission + material.diffuse_transmission > 0 && material.metallic > 0 &&
+        !material.metallic_roughness_texture)
+        material.metallic_roughness_texture = textures_.read(*model, "metallicRoughnessTexture", needs);
     if (model_ == MaterialModel::pbr) material.normal_texture = textures_.read(json, "normalTexture", needs);
     if (material.normal_texture) {
         material.normal_scale = json.at("normalTexture").number_or("scale", 1);

@@ -20,7 +20,7 @@ public:
     MaterialReader(Document& document, MaterialModel model, LoadedScene& loaded)
         : document_(document), model_(model), scene_(loaded.scene), textures_(document, loaded) {}
 
-    /// `material` is an index in the file, or -1 for glTF's default material.
+    /// `material` is an index in the file, or -1 for a primitive that has none.
     [[nodiscard]] const Entry& read(int material);
 
     /// Sets the material of a clean mesh. Its vertex colours may call for a variant of its own.

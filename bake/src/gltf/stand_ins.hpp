@@ -1,11 +1,17 @@
 #pragma once
 
-#include "gltf/pose.hpp"
-#include "libprobe/bake/gltf.hpp"
+// Meshes that are not what an engine draws up close, as their names tell: collision shapes, and coarser levels of
+// detail. `is_kept` has a flag for each node, and what is done is listed in the scene's defaults.
+
+#include "gltf/meshes.hpp"
 
 namespace libprobe::bake::gltf {
 
-/// Warns of meshes that their names say an engine would not draw: collision shapes, and further levels of detail.
-void warn_of_stand_ins(const Document& document, const Hierarchy& hierarchy, LoadedScene& loaded);
+void leave_out_collision_meshes(const Document& document, const Hierarchy& hierarchy, const std::vector<bool>& is_kept,
+                                std::vector<MeshNode>& nodes, Scene& scene);
+
+/// Sets Instance::lod. `listed` has the families of nodes that MSFT_lod gives, each with the finest first.
+void mark_levels_of_detail(const Document& document, const Hierarchy& hierarchy, const std::vector<bool>& is_kept,
+                           std::vector<std::vector<int>> listed, Scene& scene);
 
 }  // namespace libprobe::bake::gltf

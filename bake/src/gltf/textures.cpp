@@ -67,6 +67,13 @@ std::optional<Texture> TextureReader::read(const JsonField& owner, std::string_v
     return texture;
 }
 
+std::optional<Texture> TextureReader::read_color(const JsonField& owner, std::string_view key, VertexNeeds& needs) {
+    std::optional<Texture> texture = read(owner, key, needs);
+    if (texture || !owner.find(key)) return texture;
+    if (!mid_grey_) mid_grey_ = add({1, 1, {{128, 128, 128, 255}}});
+    return Texture{*mid_grey_};
+}
+
 std::optional<std::uint32_t> TextureReader::image_of(std::size_t texture) {
     const JsonField json = document_.json("textures", texture);
     // The last three cannot be decoded, and serve only to name the image in the warning.
@@ -80,7 +87,7 @@ std::optional<std::uint32_t> TextureReader::image_of(std::size_t texture) {
         return decoded_[image];
     }
     if (textures_without_image_.insert(texture).second) {
-        warn(loaded_, "texture-unread", json.path(), "{} has no image. The material's factor is used alone.",
+        warn(loaded_, "texture-unread", json.path(), "{} has no image. As a colour it counts as mid grey.",
              json.path());
     }
     return std::nullopt;
@@ -94,7 +101,7 @@ std::optional<std::uint32_t> TextureReader::decode(std::size_t image) {
             step();
             return true;
         } catch (const Error& error) {
-            warn(loaded_, "texture-unread", label, "{}: {}. The material's factor is used alone.", label, error.what());
+            warn(loaded_, "texture-unread", label, "{}: {}. As a colour it counts as mid grey.", label, error.what());
             return false;
         }
     };
@@ -134,8 +141,9 @@ void remove_unused_images(Scene& scene) {
     std::vector<Image> all = std::exchange(scene.images, {});
     std::map<std::uint32_t, std::uint32_t> renumbered;
     for (Material& m : scene.materials) {
-        for (auto* slot : {&m.base_color_texture, &m.emission_texture, &m.transmission_texture,
-                           &m.metallic_roughness_texture, &m.normal_texture}) {
+        for (auto* slot :
+             {&m.base_color_texture, &m.emission_texture, &m.transmission_texture, &m.metallic_roughness_texture,
+              &m.normal_texture, &m.diffuse_transmission_texture, &m.diffuse_transmission_color_texture}) {
             std::optional<Texture>& texture = *slot;
             if (!texture) continue;
             const auto [entry, is_new] = renumbered.emplace(texture->image, scene.images.size());

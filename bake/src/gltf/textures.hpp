@@ -17,6 +17,8 @@ public:
 
     /// The texture that `owner` names under `key`. Its UV set is added to `needs`.
     [[nodiscard]] std::optional<Texture> read(const JsonField& owner, std::string_view key, VertexNeeds& needs);
+    /// The same, but one that cannot be read is mid grey: its factor alone is mostly white, and far too bright.
+    [[nodiscard]] std::optional<Texture> read_color(const JsonField& owner, std::string_view key, VertexNeeds& needs);
 
     /// Adds an image that was made from others, and returns its index.
     [[nodiscard]] std::uint32_t add(Image image);
@@ -30,6 +32,7 @@ private:
     LoadedScene& loaded_;
     std::map<std::size_t, std::optional<std::uint32_t>> decoded_;  ///< From the file's images to the scene's.
     std::set<std::size_t> textures_without_image_;
+    std::optional<std::uint32_t> mid_grey_;
     std::uint64_t texels_ = 0;
 };
 

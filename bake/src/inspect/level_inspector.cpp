@@ -63,7 +63,7 @@ Snapshot LevelLighting::groups() const {
 
 LevelInspector::LevelInspector(const Scene& scene, const Settings& settings, const GroupChoice& choice)
     : lighting_(scene, settings),
-      world_(std::make_unique<World>(scene, chosen_lighting(scene, settings, choice), settings.materials)),
+      world_(std::make_unique<World>(scene, chosen_lighting(scene, settings, choice), settings)),
       seed_(settings.seed) {}
 
 LevelInspector::~LevelInspector() = default;

@@ -17,10 +17,10 @@ namespace libprobe::bake {
 inline constexpr auto warning_codes = std::to_array<std::string_view>(
     {"adaptive-unused",  "black-bake",           "blender-units",      "buried-reflection", "buried-volume",
      "checkpoint-stale", "checkpoint-unwritten", "clipped-reflection", "collision-mesh",    "default-daylight",
-     "empty-level",      "empty-light-group",    "error-missed",       "hidden-sky",        "lamp-enclosed",
-     "level-units",      "lightmap-overlap",     "lod-siblings",       "no-light",          "no-lightmaps",
-     "occlusion-unused", "solve-unfinished",     "stray-volume",       "texture-unread",    "too-large",
-     "unmatched-pattern"});
+     "empty-level",      "empty-light-group",    "error-missed",       "extension-unread",  "hidden-sky",
+     "lamp-enclosed",    "level-units",          "lightmap-overlap",   "lod-siblings",      "no-light",
+     "no-lightmaps",     "occlusion-unused",     "solve-unfinished",   "stray-volume",      "texture-unread",
+     "too-large",        "unmatched-pattern"});
 
 /// Does not compile unless it is one of `warning_codes`.
 struct WarningCode {

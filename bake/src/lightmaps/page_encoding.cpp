@@ -122,4 +122,20 @@ std::vector<std::vector<std::uint32_t>> encode_occlusion(Canvas canvas, std::uin
     return levels;
 }
 
+std::vector<Rgb> decode_page(const LightmapPage& page) {
+    const std::vector<std::uint32_t>& words = page.levels[0];
+    std::vector<Rgb> texels(std::size_t{page.width} * page.height);
+    if (page.format == LightmapFormat::rgb9e5) {
+        std::ranges::transform(words, texels.begin(), decode_rgb9e5);
+    } else {
+        for (std::size_t block = 0, across = page.width / 4; block < words.size() / 4; ++block) {
+            const std::array<Rgb, 16> decoded = decode_bc6h(std::span(words).subspan(4 * block).first<4>());
+            for (std::size_t i = 0; i < 16; ++i)
+                texels[(block / across * 4 + i / 4) * page.width + block % across * 4 + i % 4] = decoded[i];
+        }
+    }
+    for (Rgb& texel : texels) texel = texel * page.scale;
+    return texels;
+}
+
 }  // namespace libprobe::bake

@@ -21,4 +21,7 @@ std::size_t add_page_layers(const LightmapPage& page, std::uint32_t source, std:
 /// For LightmapPage::occlusion, from a canvas of four values.
 [[nodiscard]] std::vector<std::vector<std::uint32_t>> encode_occlusion(Canvas canvas, std::uint32_t mips);
 
+/// The largest level, in lux.
+[[nodiscard]] std::vector<Rgb> decode_page(const LightmapPage& page);
+
 }  // namespace libprobe::bake

@@ -79,32 +79,6 @@ private:
     std::vector<std::vector<Entry>> entries_;
 };
 
-struct BorderEdge {
-    std::array<float, 4> ends;  ///< The same from either side.
-    std::uint32_t polygon, corner;
-
-    auto operator<=>(const BorderEdge&) const = default;
-};
-
-/// The edges that only one polygon has.
-std::vector<BorderEdge> border_of(const Chart& chart) {
-    std::vector<BorderEdge> edges, border;
-    for (std::uint32_t i = 0; i < chart.polygons.size(); ++i) {
-        const auto outline = chart.outline(chart.polygons[i]);
-        for (std::uint32_t k = 0; k < outline.size(); ++k) {
-            const ChartPoint &a = outline[k], &b = outline[(k + 1) % outline.size()];
-            edges.push_back({std::min(std::array{a.x, a.y, b.x, b.y}, std::array{b.x, b.y, a.x, a.y}), i, k});
-        }
-    }
-    std::ranges::sort(edges);
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-        if ((i == 0 || edges[i - 1].ends != edges[i].ends) &&
-            (i + 1 == edges.size() || edges[i + 1].ends != edges[i].ends))
-            border.push_back(edges[i]);
-    }
-    return border;
-}
-
 /// The weights of the second and third corners at the point of a triangle's plane that is nearest to `point`.
 Vector2 weights_at(const std::array<Vector3, 3>& corners, const Vector3& point) {
     const Eigen::Vector3d a = (corners[1] - corners[0]).cast<double>(), b = (corners[2] - corners[0]).cast<double>();
@@ -114,6 +88,8 @@ Vector2 weights_at(const std::array<Vector3, 3>& corners, const Vector3& point) 
 
 void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart& placed, std::vector<Seam>& seams) {
     const Side side(space.geometry, placed.instance, placed.is_back);
+    const std::vector<Instance>& instances = space.geometry.scene().instances;
+    const std::uint32_t lod = instances[placed.instance].lod;
     float ahead = seam_spacing / 2;  // Carried from edge to edge, since they may be far shorter.
     for (const auto& [ends, index, corner] : border_of(*placed.chart)) {
         const Polygon& polygon = placed.chart->polygons[index];
@@ -126,15 +102,16 @@ void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart&
         while (ahead < length) {
             const ChartPoint at = from.toward(to, ahead / length);
             ahead += seam_spacing;
-            const SidePoint point = side.at(polygon, at);
+            const SidePoint point = side.on_surface(polygon.triangle, at.u, at.v);
             const Vector3 up = side.shading(polygon.triangle, at.u, at.v, point.normal).normal;
             const float gap = widest_gap * texel + 4 * point.tolerance,
                         step = highest_step * texel + 4 * point.tolerance;
             const Vector3 out = along.cross(up).normalized() * std::copysign(gap, along.cross(point.normal).dot(away));
             const Vector3 above = point.position + up * step;
-            if (!out.allFinite() || space.blocked(above - out, above + out)) continue;
-            const auto hit = space.geometry.intersect({above + out, -up, 2 * step}, Surfaces::shown);
-            if (!hit) continue;
+            if (!out.allFinite() || (lod == 0 && space.blocked(above - out, above + out))) continue;
+            const auto hit =
+                space.geometry.intersect({above + out, -up, 2 * step}, lod == 0 ? Surfaces::shown : Surfaces::coarse);
+            if (!hit || instances[hit->id.instance].lod != lod) continue;
             const bool is_back = hit->normal.dot(up) < 0;
             const auto [other, other_polygon] = finder.find(*hit, is_back);
             if (other == nullptr) continue;

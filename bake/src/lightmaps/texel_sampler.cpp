@@ -47,12 +47,13 @@ TexelSampler::TexelSampler(const SurfaceLight& surfaces, const Atlas& atlas, con
     for (std::size_t k = 0; k < sites_.size() && texel.sites[k].weight > 0; ++k) {
         const auto [triangle, u, v, weight] = texel.sites[k];
         const SidePoint point = side.at(triangle, u, v);
-        auto [normal, bulge] = side.shading(triangle, u, v, point.normal);
+        auto [normal, bulge, is_turned_up] = side.shading(triangle, u, v, point.normal);
         const bool is_flat = normal.dot(point.normal) > 0.99999f;
         if (const float length = bulge.norm(); !is_flat && length > 0) {
             if (const auto hit = geometry.intersect({point.position, bulge / length, 2 * length}, Surfaces::solid))
                 bulge *= hit->distance / 2 / length;
         }
+        if (is_turned_up) bulge = -2 * point.tolerance * point.normal;
         sites_[k] = {point.position, point.normal, normal, is_flat ? point.position : Vector3(point.position + bulge)};
         is_plain_ &= is_flat && std::abs(point.normal.dot(point.position - sites_[0].position)) < point.tolerance &&
                      point.normal.dot(sites_[0].face_normal) > 0.999999f;

@@ -1,5 +1,7 @@
 #include "lightmaps/texels.hpp"
 
+#include <map>
+
 #include "atlas/rim.hpp"
 #include "solve/probe_gather.hpp"
 #include "space/survey.hpp"
@@ -10,7 +12,6 @@ namespace {
 
 // In texels.
 constexpr float perch_height = 0.35f;
-constexpr float covering_gap = 0.15f;  ///< What has a surface this close above it cannot be seen.
 constexpr int hidden_margin = 4;
 constexpr float least_site_area = 0.004f;  ///< A smaller scrap may lie across a wall by rounding alone.
 constexpr int texels_per_band = 1 << 14;
@@ -69,31 +70,41 @@ public:
             settle(texel);
             texels.push_back(texel);
         }
-        if (is_strip(chart)) move_to_open_rim(std::span(texels).subspan(first_texel));
+        move_to_slivers(std::span(texels).subspan(first_texel), first_row, end_row);
     }
 
 private:
-    /// If most of a strip's texels are hidden, each takes its light from any point of its rim that is not.
-    void move_to_open_rim(std::span<Texel> texels) const {
-        if (2 * std::ranges::count(texels, 0U, &Texel::is_hidden) > std::ssize(texels)) return;
+    /// A hidden texel takes its light from any sliver of it that can be seen.
+    void move_to_slivers(std::span<Texel> texels, int first_row, int end_row) const {
+        constexpr int most_parts_tried = 4;  // Of the polygons in one texel.
+        std::map<std::pair<int, int>, std::pair<Texel*, int>> hidden;
+        for (Texel& texel : texels) {
+            if (texel.is_hidden != 0) hidden[{texel.x, texel.y}] = {&texel, most_parts_tried};
+        }
         Dicer dicer(1);
+        const Eigen::Vector2i offset = placed_.offset.cast<int>();
         for (const Polygon& polygon : placed_.chart->polygons) {
-            dicer.dice(placed_.chart->outline(polygon), INT32_MIN, INT32_MAX,
+            if (hidden.empty()) break;
+            dicer.dice(placed_.chart->outline(polygon), first_row, end_row,
                        [&](int column, int row, std::span<const ChartPoint> part) {
-                           const Eigen::Vector2i at = placed_.offset.cast<int>() + Eigen::Vector2i(column, row);
-                           const auto texel = std::ranges::find_if(
-                               texels, [&](const Texel& t) { return t.x == at.x() && t.y == at.y(); });
-                           if (texel == texels.end() || texel->is_hidden == 0) return;
-                           const std::vector<RimPoint> rim = open_rim(space_, side_, polygon, part);
-                           if (rim.empty()) return;
-                           const auto& [place, point, perch] = rim[0];
-                           texel->sites = {{{polygon.triangle, place.u, place.v, 1}}};
-                           texel->position = to_vec3(point.position);
-                           texel->cover = least_site_area;
-                           texel->is_hidden = 0;
-                           feel_around(*texel, perch, point.normal);
+                           const auto found = hidden.find({offset.x() + column, offset.y() + row});
+                           if (found == hidden.end() || std::abs(signed_area(part)) < least_site_area) return;
+                           auto& [texel, tries] = found->second;
+                           const std::optional<ChartPoint> place =
+                               find_sliver(space_, side_, polygon, part, texel->size);
+                           if (place) move_to(*texel, {polygon.triangle, place->u, place->v, 1});
+                           if (place || --tries == 0) hidden.erase(found);
                        });
         }
+    }
+
+    void move_to(Texel& texel, const TexelSite& sliver) const {
+        const SidePoint point = side_.at(sliver.triangle, sliver.u, sliver.v);
+        texel.sites = {sliver};
+        texel.position = to_vec3(point.position);
+        texel.cover = least_site_area;
+        texel.is_hidden = 0;
+        feel_around(texel, side_.perch(point, sliver_perch * texel.size), point.normal);
     }
 
     [[nodiscard]] float texel_size_of(const Polygon& polygon) const {
@@ -145,7 +156,9 @@ private:
         for (std::size_t k = 0; k < sites.size(); ++k) {
             const SidePoint point = side_.at(texel.sites[k].triangle, texel.sites[k].u, texel.sites[k].v);
             const Vector3 perch = side_.perch(point, perch_height * texel.size);
-            sites[k] = {texel.sites[k], point, perch, 2 * (perch - point.position).norm() < covering_gap * texel.size};
+            sites[k] = {texel.sites[k], point, perch,
+                        (perch - point.position).norm() < 0.99f * perch_height * texel.size &&
+                            is_covered(side_, point, texel.size)};
         }
         const bool is_behind = feel_around(texel, sites[0].perch, sites[0].point.normal);
         const auto is_apart = [&](const Candidate& other) { return space_.blocked(sites[0].perch, other.perch); };

@@ -98,6 +98,12 @@ Sky summed(std::span<const TintedSky> skies) {
 
 }  // namespace
 
+bool is_replaced_sun(const Scene& scene, std::size_t light, const Settings& settings) {
+    const LampOptions options = light < scene.lamp_options.size() ? scene.lamp_options[light] : LampOptions{};
+    return settings.time_of_day && scene.lights[light].type == LightType::directional && options.light_group.empty() &&
+           !options.is_kept;
+}
+
 bool is_black(const Sky& sky) {
     return sky.intensity == 0 || (!sky.image && sky.color == Rgb{});
 }
@@ -161,7 +167,7 @@ GroupedLighting group_lighting(const Scene& scene, const Settings& settings) {
         const LampOptions options = i < scene.lamp_options.size() ? scene.lamp_options[i] : LampOptions{};
         Light light = scene.lights[i];
         light.mode = options.mode.value_or(settings.scene_lights.mode);
-        light.intensity *= settings.scene_lights.scale;
+        light.intensity *= is_replaced_sun(scene, i, settings) ? 0 : settings.scene_lights.scale;
         add(light, numbers.at(options.light_group));
     }
     for (const Light& light : settings.lights) add(light, all.always_on());

@@ -34,6 +34,10 @@ struct GroupedLighting {
 /// Throws Error.
 [[nodiscard]] GroupedLighting group_lighting(const Scene& scene, const Settings& settings);
 
+/// Whether the suns of a time of day take the place of one of Scene::lights. One in a light group, such as a moon,
+/// stays.
+[[nodiscard]] bool is_replaced_sun(const Scene& scene, std::size_t light, const Settings& settings);
+
 [[nodiscard]] bool is_black(const Sky& sky);
 
 }  // namespace libprobe::bake

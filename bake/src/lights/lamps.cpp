@@ -47,18 +47,10 @@ LightBounds punctual_bounds(const Light& light) {
     return bounds;
 }
 
-/// Of a triangle, estimated if it is textured. Bounce rays find whatever the estimate misses.
-float mean_emission(const Scene& scene, const Mesh& mesh, std::uint32_t triangle) {
-    const Material& material = scene.materials[mesh.material];
-    const float plain = mean(to_eigen(material.emission));
-    if (!material.emission_texture) return plain;
-    const std::uint32_t points = mesh.triangles.size() < 1024 ? 256 : 16;
-    float sum = 0;
-    for (std::uint32_t i = 0; i < points; ++i) {
-        const Vector2 b = sample_triangle(Sampler(triangle, i).next_2d());
-        sum += mean(emission(scene, {mesh, triangle, b.x(), b.y()}));
-    }
-    return sum / points + 1e-4f * plain;
+/// The radiance by which a part is chosen. The best is its RMS, which lies between the mean and the peak. Some of the
+/// peak also keeps a speck that the mean has missed from being left out.
+float radiance_to_choose_by(const EmissiveParts::Part& part) {
+    return std::lerp(part.mean, part.peak, 0.125f);
 }
 
 }  // namespace
@@ -89,10 +81,25 @@ LightSample sample_punctual(const Light& light, const Vector3& position, const V
     return sample;
 }
 
+double emitted_flux(const Geometry& geometry, std::uint32_t instance) {
+    double sum = 0;
+    for (const EmissiveParts::Part& part : geometry.emissive_parts(instance).parts) {
+        const auto [a, b, c] = geometry.corners({instance, part.triangle});
+        sum += part.share * (b - a).cross(c - a).cast<double>().norm() / 2 * part.mean;
+    }
+    return sum * pi * (geometry.material(instance).double_sided ? 2 : 1);
+}
+
+double emitted_flux(const Geometry& geometry) {
+    double sum = 0;
+    for (std::uint32_t i = 0; i < geometry.scene().instances.size(); ++i) sum += emitted_flux(geometry, i);
+    return sum;
+}
+
 Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<const Rgb> emitter_tints)
     : geometry_(geometry),
       tints_(emitter_tints.begin(), emitter_tints.end()),
-      first_triangle_(geometry.scene().instances.size()) {
+      first_emitter_(geometry.scene().instances.size()) {
     std::vector<LightBounds> bounds;
     for (const Light& light : lights) {
         if (light.type == LightType::directional) continue;
@@ -101,7 +108,7 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<
         if (light.radius > 0 && geometry.has_movable()) seats_.back().is_clear = false;
         bounds.push_back(punctual_bounds(light));
     }
-    for (std::uint32_t instance = 0; instance < first_triangle_.size(); ++instance) add_emitters(instance, bounds);
+    for (std::uint32_t instance = 0; instance < first_emitter_.size(); ++instance) add_emitters(instance, bounds);
     // These only steer the choice of a lamp, and their sum must stay finite.
     constexpr float most_intensity = 1e27f;
     for (LightBounds& lamp : bounds) lamp.intensity = std::min(most_intensity, lamp.intensity);
@@ -113,22 +120,19 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<
 }
 
 void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds) {
-    const Scene& scene = geometry_.scene();
-    const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
-    const Material& material = scene.materials[mesh.material];
-    if (material.emission == Rgb{} || !(tint(instance) > 0).any()) return;
-
-    first_triangle_[instance] = static_cast<std::uint32_t>(triangles_.size());
-    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-        const auto [a, b, c] = geometry_.corners({instance, triangle});
+    if (!(tint(instance) > 0).any()) return;
+    first_emitter_[instance] = static_cast<std::uint32_t>(emitters_.size());
+    for (const EmissiveParts::Part& part : geometry_.emissive_parts(instance).parts) {
+        const auto [a, b, c] = geometry_.corners({instance, part.triangle});
         // In doubles, since the square of a vast triangle's area overflows a float.
         const Eigen::Vector3d cross = (b - a).cross(c - a).cast<double>() * (geometry_.is_mirrored(instance) ? -1 : 1);
-        const auto area = static_cast<float>(cross.norm() / 2);
+        const auto area = static_cast<float>(part.share * cross.norm() / 2);
         const Vector3 normal = area > 0 ? Vector3(cross.normalized().cast<float>()) : Vector3::UnitY();
-        triangles_.push_back({{instance, triangle}, normal, area});
-        bounds.push_back({Bounds(a).extend(b).extend(c),
-                          area * mean(tint(instance)) * mean_emission(scene, mesh, triangle), normal,
-                          material.double_sided ? pi : 0});
+        emitters_.push_back({{instance, part.triangle}, &part, normal, area});
+        Bounds box;
+        for (const Vector2& corner : part.corners) box.extend(a + corner.x() * (b - a) + corner.y() * (c - a));
+        bounds.push_back({box, area * mean(tint(instance)) * radiance_to_choose_by(part), normal,
+                          geometry_.material(instance).double_sided ? pi : 0});
     }
 }
 
@@ -144,7 +148,7 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
     const Scene& scene = geometry_.scene();
     const Triangle triangle = geometry_.triangle(emitter.id);
     const auto& [a, b, c] = triangle.corners;
-    const Vector2 weights = sample_triangle(u);
+    const Vector2 weights = emitter.part->point(sample_triangle(u));
     const Vector3 to_light = (a - position) + weights.x() * (b - a) + weights.y() * (c - a);
     const float distance = to_light.norm();
     const Vector3 direction = to_light / distance;
@@ -155,7 +159,7 @@ LightSample Lamps::sample_emitter(const Emitter& emitter, const Vector3& positio
     if (scene.materials[point.mesh.material].double_sided) cosine = std::abs(cosine);
     if (!(cosine > 1e-6f)) return {};
     const float density = distance * distance / (cosine * emitter.area);
-    const bool can_be_hit = scene.instances[emitter.id.instance].casts_shadow;
+    const bool can_be_hit = geometry_.casts_shadow(emitter.id);
     return {direction, distance * (1 - 1e-5f) - 2 * triangle.tolerance / cosine,
             emission(scene, point) * tint(emitter.id.instance) * (coverage(scene, point) / density),
             can_be_hit ? density : infinity};
@@ -167,7 +171,7 @@ LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector
     if (!chosen) return {};
     LightSample sample = chosen->light < punctual_.size()
                              ? sample_lamp(chosen->light, position, u)
-                             : sample_emitter(triangles_[chosen->light - punctual_.size()], position, u);
+                             : sample_emitter(emitters_[chosen->light - punctual_.size()], position, u);
     sample.light /= chosen->probability;
     sample.density *= chosen->probability;
     return sample;
@@ -187,14 +191,14 @@ Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
                 Color::Constant(candela * 2 * pi * height * scale)};
     }
 
-    const Emitter& emitter = triangles_[lamp - punctual_.size()];
+    const Emitter& emitter = emitters_[lamp - punctual_.size()];
     const Scene& scene = geometry_.scene();
     const Mesh& mesh = scene.meshes[scene.instances[emitter.id.instance].mesh];
     const Triangle triangle = geometry_.triangle(emitter.id);
     const auto& [a, b, c] = triangle.corners;
     const float sides = scene.materials[mesh.material].double_sided ? 2 : 1, side = std::floor(u.x() * sides);
     const Vector3 normal = emitter.normal * (1 - 2 * side);
-    const Vector2 weights = sample_triangle({u.x() * sides - side, u.y()});
+    const Vector2 weights = emitter.part->point(sample_triangle({u.x() * sides - side, u.y()}));
     return {a + weights.x() * (b - a) + weights.y() * (c - a) + normal * triangle.tolerance,
             Frame(normal).to_world(sample_cosine(w)),
             emission(scene, {mesh, emitter.id.triangle, weights.x(), weights.y()}) * tint(emitter.id.instance) *
@@ -203,8 +207,10 @@ Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
 
 float Lamps::density(const Vector3& position, const Vector3& normal, const Vector3& direction, float distance,
                      const Hit& hit) const {
-    const std::uint32_t index = first_triangle_[hit.id.instance] + hit.id.triangle;
-    const Emitter& emitter = triangles_[index];
+    const auto part = geometry_.emissive_parts(hit.id.instance).find(hit.id.triangle, {hit.u, hit.v});
+    if (!part) return 0;
+    const std::uint32_t index = first_emitter_[hit.id.instance] + *part;
+    const Emitter& emitter = emitters_[index];
     const float projected_area = std::abs(emitter.normal.dot(direction)) * emitter.area;
     if (!(projected_area > 0)) return 0;
     return tree_.probability(punctual_.size() + index, position, normal) * distance * distance / projected_area;

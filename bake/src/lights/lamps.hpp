@@ -13,7 +13,11 @@ namespace libprobe::bake {
 /// The light of one punctual light at `position`. `u` picks a point of a light that has a size.
 [[nodiscard]] LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u);
 
-/// The lights that have a place in the scene: point lights, spot lights and emissive triangles.
+/// Lumens, of one emissive instance and of all.
+[[nodiscard]] double emitted_flux(const Geometry& geometry, std::uint32_t instance);
+[[nodiscard]] double emitted_flux(const Geometry& geometry);
+
+/// The lights that have a place in the scene: point lights, spot lights and the emissive parts of triangles.
 class Lamps {
 public:
     /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`. `emitter_tints` is as in Lighting.
@@ -24,7 +28,7 @@ public:
         return tints_.empty() ? Color::Ones() : to_eigen(tints_[instance]);
     }
 
-    [[nodiscard]] bool empty() const { return punctual_.empty() && triangles_.empty(); }
+    [[nodiscard]] bool empty() const { return punctual_.empty() && emitters_.empty(); }
 
     /// `normal` is that of the receiving surface, or zero for a probe.
     [[nodiscard]] LightSample sample(const Vector3& position, const Vector3& normal, float choice,
@@ -42,6 +46,7 @@ public:
 private:
     struct Emitter {
         TriangleId id;
+        const EmissiveParts::Part* part;
         Vector3 normal;
         float area;
     };
@@ -54,8 +59,8 @@ private:
     std::vector<Rgb> tints_;
     std::vector<Light> punctual_;  ///< In the tree, these come first.
     std::vector<LampSeat> seats_;  ///< For each of those.
-    std::vector<Emitter> triangles_;
-    std::vector<std::uint32_t> first_triangle_;  ///< For each instance that emits, an index into `triangles_`.
+    std::vector<Emitter> emitters_;
+    std::vector<std::uint32_t> first_emitter_;  ///< For each instance that emits, an index into `emitters_`.
     LightTree tree_;
     std::vector<double> flux_below_{0};  ///< The running sum over the lamps.
 };

@@ -12,7 +12,7 @@ bool anything_emits(const Scene& scene, const Lighting& lighting) {
     const Sky& sky = lighting.sky;
     const auto shines = [](const Light& light) { return light.intensity * luminance(light.color) > 0; };
     return (sky.intensity > 0 && (sky.image || luminance(sky.color) > 0)) ||
-           std::ranges::any_of(lighting.lights, shines) || has_emitters(scene);
+           std::ranges::any_of(lighting.lights, shines) || (has_emitters(scene) && !scene.has_faint_emitters);
 }
 
 /// Darkness that was asked for is kept.

@@ -12,7 +12,7 @@ LiveScene::LiveScene(Scene scene, Settings settings, Lighting lighting, std::spa
             if (std::ranges::find(movable_, instance) == movable_.end()) movable_.push_back(instance);
         }
     }
-    world_.emplace(scene_, std::move(lighting), settings_.materials, movable_);
+    world_.emplace(scene_, std::move(lighting), settings_, movable_);
 }
 
 std::vector<std::uint32_t> LiveScene::instances_named(std::string_view name) const {
@@ -66,7 +66,7 @@ std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transfor
     }
     if (movable_.size() > were_movable) {
         Lighting lighting = world_->lighting();
-        world_.emplace(scene_, std::move(lighting), settings_.materials, movable_);
+        world_.emplace(scene_, std::move(lighting), settings_, movable_);
     } else {
         world_->update_movable(emits);
     }

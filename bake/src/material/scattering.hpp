@@ -42,7 +42,8 @@ private:
 class PbrScattering {
 public:
     PbrScattering(const Geometry& geometry, const Ray& ray, const Hit& hit, const Surface& surface)
-        : PbrScattering(ray, surface, read_finish(geometry, ray, hit)) {}
+        : PbrScattering(surface.is_far_side ? surface.normal : Vector3(-ray.direction), surface,
+                        surface.is_far_side ? Finish{surface.normal, 0, 1} : read_finish(geometry, ray, hit)) {}
 
     /// With the 4% that even a black dielectric reflects.
     [[nodiscard]] const Color& albedo() const { return albedo_; }
@@ -70,10 +71,10 @@ public:
     }
 
 private:
-    PbrScattering(const Ray& ray, const Surface& surface, const Finish& finish)
+    PbrScattering(const Vector3& wo, const Surface& surface, const Finish& finish)
         : bsdf_(surface.base_color, finish.metallic, finish.roughness),
           frame_(finish.normal),
-          wo_(frame_.to_local(-ray.direction)),
+          wo_(frame_.to_local(wo)),
           face_normal_(surface.normal),
           albedo_(0.04f + 0.96f * surface.base_color) {}
 

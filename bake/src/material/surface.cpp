@@ -17,10 +17,30 @@ Vector2 base_color_uv(const Triangle& triangle, const Hit& hit) {
     return (1 - hit.u - hit.v) * triangle.uvs[0] + hit.u * triangle.uvs[1] + hit.v * triangle.uvs[2];
 }
 
+std::uint64_t hash_of(const Hit& hit) {
+    return mix_seed(std::bit_cast<std::uint32_t>(hit.u), std::bit_cast<std::uint32_t>(hit.distance));
+}
+
 Vector2 texel_choice(const Hit& hit) {
-    const std::uint64_t hash =
-        mix_seed(std::bit_cast<std::uint32_t>(hit.u), std::bit_cast<std::uint32_t>(hit.distance));
+    const std::uint64_t hash = hash_of(hit);
     return Vector2(static_cast<float>(hash & 0xffff) + 0.5f, static_cast<float>(hash >> 16 & 0xffff) + 0.5f) * 0x1p-16f;
+}
+
+/// KHR_materials_diffuse_transmission mixes a Lambertian lobe on each side. Taking one by its share makes the sheet a
+/// plain surface to all that follows.
+[[gnu::noinline]] void choose_side(const Scene& scene, const MeshPoint& point, const Hit& hit, Surface& surface) {
+    const float share = diffuse_transmission(scene, point);
+    if (unit_float(hash_of(hit)) >= share) {
+        surface.transmission = std::min(1.0f, surface.transmission / (1 - share));
+        return;
+    }
+    const Material& material = scene.materials[point.mesh.material];
+    surface.base_color = to_eigen(material.diffuse_transmission_color);
+    if (const auto& texture = material.diffuse_transmission_color_texture)
+        surface.base_color *= filter_texture(scene, *texture, point.uv(*texture), true).head<3>();
+    surface.normal = -surface.normal;
+    surface.transmission = 0;
+    surface.is_far_side = true;
 }
 
 /// The directions in which a normal map's red and green lean the normal, in the mesh's space.
@@ -103,6 +123,9 @@ LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, 
     }
     if (!point.mesh.colors.empty()) surface.base_color *= point.interpolate(point.mesh.colors).head<3>().max(0).min(1);
     if (material.emission != Rgb{} && (front || material.double_sided)) surface.emission = emission(scene, point);
+    surface.tint = surface.base_color;
+    if (material.diffuse_transmission > 0) choose_side(scene, point, hit, surface);
+    surface.base_color = surface.base_color.min(geometry.max_albedo());
     return surface;
 }
 
@@ -144,7 +167,7 @@ Color transmittance(const Geometry& geometry, Ray ray) {
         const auto hit = geometry.intersect(ray, Surfaces::glass);
         if (!hit) break;
         const Surface pane = read_surface(geometry, ray, *hit);
-        tint *= pane.transmission * pane.base_color;
+        tint *= pane.transmission * pane.tint;
         ray = {pane.below(), ray.direction, ray.length - hit->distance - pane.tolerance};
     }
     return tint;

@@ -12,6 +12,9 @@ struct Surface {
     Color base_color;
     Color emission;  ///< Toward the ray's origin.
     float transmission;
+    Color tint = Color::Ones();  ///< Of what is transmitted: the base colour, with no limit on the albedo.
+    /// The ray went through a translucent sheet: `normal` is then that of the far side, and `base_color` what passes.
+    bool is_far_side = false;
 
     /// Where rays leave from: clear of the surface, whatever the rounding.
     [[nodiscard]] Vector3 above() const { return position + normal * tolerance; }
@@ -25,6 +28,7 @@ struct Finish {
 };
 
 /// The base colour is one texel of the filter's four, picked by a hash of the hit: unbiased, as a path is linear in it.
+/// The same hash decides whether the ray goes through a translucent sheet.
 [[nodiscard]] Surface read_surface(const Geometry& geometry, const Ray& ray, const Hit& hit);
 
 /// Starts to load the texel that read_surface() will read.

@@ -29,6 +29,7 @@ void write_groups(BakedGroups groups, BakedLevel& level, Report& report) {
 }  // namespace
 
 Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
+    stop_if_in_doubt(plan);
     supervisor.finish_step("prepare");
     // Probes are placed for all the light that a game may turn on.
     std::optional<World> all_on;
@@ -58,7 +59,7 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
 Report diagnose(const Scene& scene, const Settings& settings) {
     Plan plan = make_plan(scene, settings);
     check_memory(scene, plan);
-    diagnose_level(World(scene, plan.lighting, settings.materials), settings, plan);
+    diagnose_level(World(scene, plan.lighting, settings), settings, plan);
     return plan.report;
 }
 
@@ -70,7 +71,7 @@ Baked bake(const Scene& scene, const Settings& settings, const Execution& execut
     if (!execution.checkpoint.empty()) checkpoint.emplace(execution.checkpoint, execution.checkpoint_seconds);
     Supervisor supervisor(threads, checkpoint ? checkpoint->resume(fingerprint(scene, settings)) : Bytes(),
                           checkpoint ? &*checkpoint : nullptr, execution.on_progress);
-    const World world(scene, plan.lighting, settings.materials);
+    const World world(scene, plan.lighting, settings);
     diagnose_level(world, settings, plan);
     Baked baked = run_pipeline(world, settings, plan, supervisor);
     if (checkpoint) std::ranges::move(checkpoint->take_warnings(), std::back_inserter(baked.report.diagnostics));

@@ -38,27 +38,30 @@ VolumePlacement fit_volume(const Bounds& scene) {
     return fit_volume(scene, spacing);
 }
 
+/// Returns the box around what casts a shadow, if anything does: nothing walks among the clouds of a sky dome.
 Bounds measure_scene(const Scene& scene, Report& report) {
     for (const Instance& instance : scene.instances) report.triangles += scene.meshes[instance.mesh].triangles.size();
     if (report.triangles > limits::triangles) {
         fail("the scene has {} triangles, over the limit of {}. Bake it in parts.", report.triangles,
              limits::triangles);
     }
-    Bounds bounds;
+    Bounds solid, shadowless;
     for (const Instance& instance : scene.instances) {
+        Bounds& bounds = instance.casts_shadow ? solid : shadowless;
         const Mesh& mesh = scene.meshes[instance.mesh];
         const Affine to_world = to_eigen(instance.transform);
         for (const auto& triangle : mesh.triangles) {
             for (const std::uint32_t corner : triangle) bounds.extend(to_world * to_eigen(mesh.positions[corner]));
         }
     }
+    Bounds bounds = solid.merged(shadowless);
     if (bounds.isEmpty()) return bounds;
     report.bounds = to_box(bounds);
     constexpr float farthest = limits::coordinate;
     if (!Bounds(Vector3::Constant(-farthest), Vector3::Constant(farthest)).contains(bounds)) {
         fail("the scene reaches farther than {:g} m from the origin. Check the scale of its nodes.", farthest);
     }
-    return bounds;
+    return solid.isEmpty() ? bounds : solid;
 }
 
 /// What a preview's bricks may be at the most.
@@ -145,11 +148,22 @@ void plan_light_groups(Plan& plan) {
     }
 }
 
+void list_defaults(const Scene& scene, const Settings& settings, Report& report) {
+    report.defaults = scene.defaults;
+    for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+        if (!is_replaced_sun(scene, i, settings)) continue;
+        const bool is_named = i < scene.lamp_options.size() && !scene.lamp_options[i].name.empty();
+        const std::string name = is_named ? scene.lamp_options[i].name : fmt::format("scene.lights[{}]", i);
+        report.defaults.push_back(
+            {"own-sun", name, fmt::format("the time of day takes the place of the sun \"{}\".", name)});
+    }
+}
+
 void warn_of_emptiness(const Scene& scene, Plan& plan) {
     if (plan.lighting.is_default_daylight) {
         warn(plan.report, "default-daylight", "",
-             "nothing emits light, so a plain daylight is used. Give the settings a \"sky\" or \"lights\" to choose "
-             "your own.");
+             "{}, so a plain daylight is used. Give the settings a \"sky\" or \"lights\" to choose your own.",
+             scene.has_faint_emitters ? "the emissive meshes light next to nothing" : "nothing emits light");
     } else if (plan.grouped.groups.empty() && !plan.grouped.shines(plan.grouped.always_on()) && !has_emitters(scene)) {
         warn(plan.report, "no-light", "",
              "the bake will be black: the sky is, and no light or mesh emits. Raise the \"sky\", an \"intensity\" or "
@@ -186,6 +200,7 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     plan.lighting = gather_lighting(scene, settings);
     plan.grouped = group_lighting(scene, settings);
     plan_light_groups(plan);
+    list_defaults(scene, settings, plan.report);
     warn_of_emptiness(scene, plan);
     publish_warnings(plan.report, settings.silence);
     return plan;

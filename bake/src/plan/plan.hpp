@@ -26,6 +26,8 @@ struct Plan {
     Quality quality;  ///< Of light probes.
     float reflection_error = 0;
     Report report;  ///< With what plan() reports.
+    /// Those of its warnings that stop a bake: what the level means is ambiguous, and a wrong guess would be useless.
+    std::vector<Warning> doubts;
 };
 
 /// Throws Error.

@@ -199,6 +199,25 @@ std::uint32_t count_for_level(const Scenery& scenery, std::uint32_t resolution) 
     return static_cast<std::uint32_t>(std::clamp<float>(area / area_per_probe, few_probes, most_probes));
 }
 
+/// A model by itself: it is small, has no room, and stands on no ground. Nothing would ever be there to reflect it.
+bool is_lone_prop(const Scenery& scenery, std::span<const RoomSite> sites) {
+    constexpr float largest_prop = 10;  // Metres.
+    constexpr std::uint32_t rays = 256;
+    const Bounds& bounds = scenery.bounds();
+    const auto is_in_room = [](const RoomSite& site) { return site.importance > least_room_importance; };
+    if (bounds.isEmpty() || bounds.sizes().maxCoeff() > largest_prop || std::ranges::any_of(sites, is_in_room))
+        return false;
+    std::uint32_t on_ground = 0;
+    for (std::uint32_t i = 0; i < rays; ++i) {
+        const Vector2 u = Sampler(0, i).next_2d();
+        const Vector3 above = bounds.min() + bounds.sizes().cwiseProduct(Vector3(u.x(), 1, u.y())) + Vector3::UnitY();
+        const auto hit = scenery.geometry().intersect({above, -Vector3::UnitY()}, Surfaces::solid);
+        const float height = hit ? above.y() - hit->distance - bounds.min().y() : infinity;
+        on_ground += height < bounds.sizes().maxCoeff() / 8 && is_level_surface(hit.value().normal) ? 1 : 0;
+    }
+    return on_ground < rays / 4;
+}
+
 /// Rounded to a thousandth of the room or finer, so that the printed numbers are short and are the ones that were
 /// baked.
 ReflectionPlacement rounded_placement(const RoomFit& room, std::uint32_t resolution) {
@@ -227,6 +246,7 @@ std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, c
                                         : settings.max_count;
     const std::vector<RoomSite> sites =
         survey_sites(tracer, scenery, sites_per_probe * std::clamp(max_count, few_probes, many_probes), scheduler);
+    if (is_lone_prop(scenery, sites)) return {};
     const std::vector<RoomFit> candidates = fit_candidates(scenery, sites, scheduler);
 
     std::vector<ReflectionPlacement> placements;

@@ -1,9 +1,7 @@
 #include "scene/texture.hpp"
 
 namespace libprobe::bake {
-namespace {
 
-/// The texel that holds coordinate `x`, which is in texels.
 std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap) {
     // The limit keeps the conversion defined, for NaN too; floats that large no longer tell texels apart.
     const float bounded = x > -1e9f ? std::min(x, 1e9f) : -1e9f;
@@ -17,9 +15,20 @@ std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap) {
     return i < n ? i : period - 1 - i;
 }
 
+namespace {
+
 const Texel& texel_at(const Image& image, const Texture& texture, float x, float y) {
     return image.texels[std::size_t{wrap_texel(y, image.height, texture.wrap_v)} * image.width +
                         wrap_texel(x, image.width, texture.wrap_u)];
+}
+
+float dielectric_share(const Scene& scene, const MeshPoint& point) {
+    const Material& material = scene.materials[point.mesh.material];
+    float metallic = material.metallic;
+    if (const auto& texture = material.metallic_roughness_texture)
+        metallic *= filter_texture(scene, *texture, point.uv(*texture), false)[2];
+    // The filter's weights may sum to just under 1.
+    return metallic < 1 - 1e-6f ? 1 - metallic : 0;
 }
 
 }  // namespace
@@ -92,13 +101,18 @@ float coverage(const Scene& scene, const MeshPoint& point) {
 
 float transmission(const Scene& scene, const MeshPoint& point) {
     const Material& material = scene.materials[point.mesh.material];
-    float share = material.transmission, metallic = material.metallic;
+    float share = material.transmission;
     if (const auto& texture = material.transmission_texture)
         share *= filter_texture(scene, *texture, point.uv(*texture), false)[0];
-    if (const auto& texture = material.metallic_roughness_texture)
-        metallic *= filter_texture(scene, *texture, point.uv(*texture), false)[2];
-    // The filter's weights may sum to just under 1.
-    return metallic < 1 - 1e-6f ? share * (1 - metallic) : 0;
+    return share * dielectric_share(scene, point);
+}
+
+float diffuse_transmission(const Scene& scene, const MeshPoint& point) {
+    const Material& material = scene.materials[point.mesh.material];
+    float share = material.diffuse_transmission;
+    if (const auto& texture = material.diffuse_transmission_texture)
+        share *= filter_texture(scene, *texture, point.uv(*texture), false)[3];
+    return share * (dielectric_share(scene, point) - transmission(scene, point));
 }
 
 Color emission(const Scene& scene, const MeshPoint& point) {

@@ -29,6 +29,9 @@ struct MeshPoint {
     [[nodiscard]] Vector2 uv(const Texture& texture) const;
 };
 
+/// The texel that holds coordinate `x`, which is in texels.
+[[nodiscard]] std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap);
+
 /// Where `texture` is read at a vertex. A mesh without that UV set reads (0, 0).
 [[nodiscard]] Vector2 vertex_uv(const Mesh& mesh, const Texture& texture, std::uint32_t vertex);
 
@@ -50,6 +53,9 @@ struct MeshPoint {
 
 /// The share of light that passes straight through, before the base colour tints it. Metal passes none.
 [[nodiscard]] float transmission(const Scene& scene, const MeshPoint& point);
+
+/// The share of light that is scattered out of the far side, before its colour tints it.
+[[nodiscard]] float diffuse_transmission(const Scene& scene, const MeshPoint& point);
 
 /// The radiance that the surface emits from its front.
 [[nodiscard]] Color emission(const Scene& scene, const MeshPoint& point);

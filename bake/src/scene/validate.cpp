@@ -32,17 +32,24 @@ void validate_material(const Scene& scene, const Material& material, const Scene
     part.require(
         is_finite_vector({emission.r, emission.g, emission.b}) && std::min({emission.r, emission.g, emission.b}) >= 0,
         "emission", "must be finite and not negative");
+    const Rgb& passed = material.diffuse_transmission_color;
+    part.require(is_share(passed.r) && is_share(passed.g) && is_share(passed.b), "diffuse_transmission_color",
+                 "must be from 0 to 1");
     for (const auto& [value, field] : {std::pair(material.alpha, "alpha"),
                                        {material.transmission, "transmission"},
+                                       {material.diffuse_transmission, "diffuse_transmission"},
                                        {material.metallic, "metallic"},
                                        {material.roughness, "roughness"}}) {
         part.require(is_share(value), field, "must be from 0 to 1");
     }
-    for (const auto& [slot, field] : {std::pair(&material.base_color_texture, "base_color_texture"),
-                                      {&material.emission_texture, "emission_texture"},
-                                      {&material.transmission_texture, "transmission_texture"},
-                                      {&material.metallic_roughness_texture, "metallic_roughness_texture"},
-                                      {&material.normal_texture, "normal_texture"}}) {
+    for (const auto& [slot, field] :
+         {std::pair(&material.base_color_texture, "base_color_texture"),
+          {&material.emission_texture, "emission_texture"},
+          {&material.transmission_texture, "transmission_texture"},
+          {&material.metallic_roughness_texture, "metallic_roughness_texture"},
+          {&material.diffuse_transmission_texture, "diffuse_transmission_texture"},
+          {&material.diffuse_transmission_color_texture, "diffuse_transmission_color_texture"},
+          {&material.normal_texture, "normal_texture"}}) {
         if (!*slot) continue;
         const Texture& texture = **slot;
         part.require(texture.image < scene.images.size() && !scene.images[texture.image].texels.empty(), field,
@@ -86,6 +93,9 @@ void validate(const Scene& scene) {
         part.require(scene.instances[i].mesh < scene.meshes.size(), "mesh", "must be an index into scene.meshes");
         part.require(std::ranges::all_of(std::array{x, y, z, translation}, is_finite_vector), "transform",
                      "must be finite");
+        const std::size_t blocking = scene.instances[i].blocking.size();
+        part.require(blocking == 0 || blocking == scene.meshes[scene.instances[i].mesh].triangles.size(), "blocking",
+                     "must be empty, or as long as its mesh's triangles");
         if (const auto size = scene.instances[i].texel_size)
             validate_texel_size(size, fmt::format("scene.instances[{}].texel_size", i));
         part.require(scene.instances[i].lightmap != LightmapUse::authored ||

@@ -63,17 +63,21 @@ private:
     }
     void add(const Material& material) {
         const auto& [name, color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
-                     transmission_map, metallic, roughness, finish_map, normal_map, normal_scale] = material;
+                     transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency,
+                     translucency_map, translucent_color, translucent_color_map, is_unlit] = material;
         (*this)(color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
-                transmission_map, metallic, roughness, finish_map, normal_map, normal_scale);
+                transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency,
+                translucency_map, translucent_color, translucent_color_map, is_unlit);
     }
     void add(const Mesh& mesh) {
         const auto& [positions, triangles, normals, tangents, uvs, colors, material, lightmap_uvs, numbers] = mesh;
         (*this)(positions, triangles, normals, tangents, uvs[0], uvs[1], colors, material, lightmap_uvs, numbers);
     }
     void add(const Instance& instance) {
-        const auto& [mesh, transform, name, origin, lightmap, texel_size, light_group, casts_shadow] = instance;
-        (*this)(mesh, transform, origin, lightmap, texel_size, light_group, casts_shadow);
+        const auto& [mesh, transform, name, origin, lightmap, texel_size, light_group, casts_shadow, blocking, is_decal,
+                     lod, lod_group] = instance;
+        (*this)(mesh, transform, origin, lightmap, texel_size, light_group, casts_shadow, blocking, is_decal, lod,
+                lod_group);
     }
     void add(const InstanceOrigin& origin) {
         const auto& [node, primitive, copy] = origin;
@@ -90,8 +94,8 @@ private:
                 channel);
     }
     void add(const LampOptions& lamp) {
-        const auto& [name, light_group, mode] = lamp;
-        (*this)(light_group, mode);
+        const auto& [name, light_group, mode, is_kept] = lamp;
+        (*this)(light_group, mode, is_kept);
     }
     void add(const LightGroup& group) {
         const auto& [name, sky, lights, nodes, weight, darkest_lux] = group;
@@ -120,18 +124,19 @@ private:
         (*this)(position, resolution, box, turned_box);
     }
     void add(const Scene& scene) {
-        const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections, lamps] = scene;
-        (*this)(images, materials, meshes, instances, lights, volumes, reflections, lamps);
+        const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections, lamps, defaults,
+                     has_faint_emitters, has_blender_lamps] = scene;
+        (*this)(images, materials, meshes, instances, lights, volumes, reflections, lamps, has_faint_emitters);
     }
     void add(const Settings& settings) {
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
                      error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview, adaptive,
                      lightmaps, light_groups, time_of_day, unit_scale, no_shadow_nodes, silence, default_daylight,
-                     files] = settings;
+                     files, max_albedo, keep_nodes] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
                 leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day,
-                default_daylight);
+                default_daylight, max_albedo);
     }
 
     Fingerprint hash_ = 0;

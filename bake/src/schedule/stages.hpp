@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "schedule/scheduler.hpp"
+#include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake {
 
@@ -40,6 +41,7 @@ public:
     void run(Scheduler& scheduler) {
         while (const Stage* stage = next()) {
             if (stage->tasks > 0) scheduler.run(*stage);
+            poll_stop();
         }
     }
 

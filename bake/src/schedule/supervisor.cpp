@@ -21,7 +21,11 @@ public:
             ++progress.done;
             supervisor_.report(progress);
         };
-        machine_.run({stage.name, stage.tasks, stage.run, accept});
+        const auto run_task = [&](std::size_t task) {
+            const StopPoll polling(supervisor_.poll_);
+            return stage.run(task);
+        };
+        machine_.run({stage.name, stage.tasks, run_task, accept});
     }
 
 private:
@@ -49,7 +53,10 @@ void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     Progress progress{stage.name, stage.tasks - left.size(), stage.tasks};
     report(progress);
     std::atomic<bool> is_in_large_task = false;  // Then that is what the user is shown.
-    const auto run_small = [&](std::size_t i) { return stage.run(left[i]); };
+    const auto run_small = [&](std::size_t i) {
+        const StopPoll polling(poll_);
+        return stage.run(left[i]);
+    };
     const auto accept_small = [&](std::size_t i, std::span<const std::byte> result) {
         stage.accept(left[i], result);
         save({number, left[i], result});
@@ -58,6 +65,7 @@ void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     };
     const auto run_large = [&](std::size_t i, Scheduler& machine) {
         LargeTaskReporter reporter(*this, machine, large_left[i], large.tasks);
+        const StopPoll polling(poll_);
         is_in_large_task = true;
         Bytes result = large.run(large_left[i], reporter);
         is_in_large_task = false;
@@ -94,8 +102,24 @@ void Supervisor::save(const Record& record) {
 
 void Supervisor::report(const Progress& progress) {
     const std::scoped_lock lock(mutex_);
+    stage_ = heading_ + std::string(progress.stage), done_ = progress.done, total_ = progress.total;
+    tell_progress();
+}
+
+void Supervisor::poll() {
+    constexpr std::chrono::milliseconds longest_quiet(200);
+    if (!is_stopped_ && Clock::now() - last_told_.load() < longest_quiet) return;
+    const std::scoped_lock lock(mutex_);
+    tell_progress();
+}
+
+void Supervisor::tell_progress() {
+    static const std::function<void()> ignore = [] {};
+    const StopPoll in_callback(ignore);  // It may cast rays of its own, and the mutex is held.
     if (checkpoint_ != nullptr) checkpoint_->save_if_due();
-    if (!on_progress_ || on_progress_({heading_ + std::string(progress.stage), progress.done, progress.total})) return;
+    if (on_progress_ && !is_stopped_) is_stopped_ = !on_progress_({stage_, done_, total_});
+    last_told_ = Clock::now();
+    if (!is_stopped_) return;
     // At once, since whoever asked to stop may not wait for the tasks that are still running.
     if (checkpoint_ != nullptr) checkpoint_->save();
     throw Cancelled();

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <map>
 #include <mutex>
 
 #include "libprobe/bake/bake.hpp"
 #include "schedule/checkpoint.hpp"
+#include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake {
 
 /// Stands between a bake and the scheduler that does its work. It skips the tasks that a checkpoint has, saves the
-/// others, reports progress, and keeps the time.
+/// others, reports progress, and keeps the time. While it lives, poll_stop() answers for it in its tasks and on the
+/// thread that made it.
 class Supervisor final : public Scheduler {
 public:
     /// `saved` comes from Checkpoint::resume(). `checkpoint` may be null, and `on_progress` empty.
@@ -39,6 +42,10 @@ private:
     std::vector<std::size_t> replay(std::uint32_t number, std::size_t tasks, const Accept& accept);
     void save(const Record& record);
     void report(const Progress& progress);
+    /// Reports the last progress again if all has been quiet for a while, which gives the caller the chance to stop.
+    void poll();
+    /// Holds `mutex_`.
+    void tell_progress();
 
     Scheduler& workers_;
     Bytes saved_;
@@ -52,6 +59,13 @@ private:
     Clock::time_point step_start_ = Clock::now();
     std::chrono::duration<double> in_stages_{};
     std::vector<StageTime> seconds_;
+
+    std::string stage_ = "preparing";  ///< Of the last progress, with its heading.
+    std::size_t done_ = 0, total_ = 1;
+    std::atomic<Clock::time_point> last_told_ = Clock::now();
+    std::atomic<bool> is_stopped_ = false;
+    std::function<void()> poll_ = [this] { poll(); };
+    StopPoll between_stages_{poll_};
 };
 
 }  // namespace libprobe::bake

@@ -206,6 +206,7 @@ void read_value(const JsonField& field, SceneLights& lights) {
     read_key(field, "lamps", lights.lamps);
     read_key(field, "mode", lights.mode);
     read_key(field, "scale", lights.scale);
+    lights.is_scale_given = field.find("scale").has_value();
 }
 
 void read_value(const JsonField& field, AutoReflections& reflections) {
@@ -279,12 +280,32 @@ std::optional<TimeOfDay> read_time_of_day(const JsonField& field, FilesRead& fil
 }
 
 Settings read_settings(const JsonField& root, FilesRead files) {
-    root.allow_keys({"volumes",       "spacing",    "reflection_probes", "auto_reflections",
-                     "sky",           "lights",     "scene_lights",      "materials",
-                     "exclude_nodes", "error",      "max_samples",       "samples",
-                     "seed",          "encoding",   "leak_guard",        "transport",
-                     "darkest_lux",   "adaptive",   "lightmaps",         "light_groups",
-                     "time_of_day",   "unit_scale", "no_shadow_nodes",   "silence",
+    root.allow_keys({"volumes",
+                     "spacing",
+                     "reflection_probes",
+                     "auto_reflections",
+                     "sky",
+                     "lights",
+                     "scene_lights",
+                     "materials",
+                     "exclude_nodes",
+                     "error",
+                     "max_samples",
+                     "samples",
+                     "seed",
+                     "encoding",
+                     "leak_guard",
+                     "transport",
+                     "darkest_lux",
+                     "adaptive",
+                     "lightmaps",
+                     "light_groups",
+                     "time_of_day",
+                     "unit_scale",
+                     "no_shadow_nodes",
+                     "silence",
+                     "max_albedo",
+                     "keep_nodes",
                      "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
@@ -309,6 +330,8 @@ Settings read_settings(const JsonField& root, FilesRead files) {
     read_key(root, "materials", settings.materials);
     read_key(root, "exclude_nodes", settings.exclude_nodes);
     read_key(root, "no_shadow_nodes", settings.no_shadow_nodes);
+    read_key(root, "keep_nodes", settings.keep_nodes);
+    read_key(root, "max_albedo", settings.max_albedo);
     read_key(root, "unit_scale", settings.unit_scale);
     read_key(root, "silence", settings.silence);
     read_key(root, "error", settings.error);

@@ -315,6 +315,7 @@ void validate(const Settings& settings) {
         check_reflection_texels("auto_reflections", std::uint64_t{6} * max_count * resolution * resolution);
     }
 
+    check_between({"", "max_albedo"}, settings.max_albedo, 0, 1);
     check_sky("sky.", settings.sky);
     validate(settings.lights, "lights");
     check_between({"scene_lights.", "scale"}, settings.scene_lights.scale, 0, limits::brightness);

@@ -13,7 +13,7 @@ void gather_with(const SurfaceLight& surfaces, Ray ray, std::uint64_t sequence, 
     while (const auto hit = geometry.intersect(ray, Surfaces::shown)) {
         const Surface surface = read_surface(geometry, ray, *hit);
         if (surface.transmission > 0 && panes.next_1d() < surface.transmission) {
-            tint *= surface.base_color;
+            tint *= surface.tint;
             ray.origin = surface.below();
             continue;
         }

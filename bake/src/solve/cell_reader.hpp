@@ -175,7 +175,7 @@ private:
 
             sampler.seek(dimensions_per_vertex * (depth + 1));
             if (surface.transmission > 0 && sampler.next_1d() < surface.transmission) {
-                throughput *= surface.base_color;
+                throughput *= surface.tint;
                 ray.origin = surface.below();
                 continue;
             }

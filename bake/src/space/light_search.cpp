@@ -12,7 +12,7 @@ constexpr int steps_per_walk = 8;
 bool step_meets_light(const Space& space, Ray& ray, Sampler& sampler) {
     const auto hit = space.geometry.intersect(ray, Surfaces::shown);
     // Like glass, what casts no shadow may have light behind it.
-    if (!hit || !space.geometry.scene().instances[hit->id.instance].casts_shadow) return true;
+    if (!hit || !space.geometry.casts_shadow(hit->id)) return true;
     const bool behind = hit->normal.dot(ray.direction) > 0;
     const Material& material = space.geometry.material(hit->id.instance);
     // Stopping short along the ray cannot cross a second surface, as stepping off this one could. A ray that grazes
@@ -22,6 +22,7 @@ bool step_meets_light(const Space& space, Ray& ray, Sampler& sampler) {
     ray.origin += ray.direction * std::max(0.0f, hit->distance - short_by);
     ray.direction = Frame(hit->normal * (behind ? -1 : 1)).to_world(sample_cosine(sampler.next_2d()));
     return emits_toward(material, behind) || space.geometry.is_glass(hit->id.instance) ||
+           material.diffuse_transmission > 0 ||
            (material.alpha_mode == AlphaMode::blend && !space.geometry.is_solid(hit->id));
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "space/light_search.hpp"
+#include "space/standing.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -34,9 +35,17 @@ std::vector<Vec3> lamps_near(std::span<const Vec3> lamps, const Vec3& point) {
     return nearest;
 }
 
+/// Over a floor that has no room under it, as a roof would.
+bool is_over_ground(const Space& space, const Vector3& point) {
+    const auto floor = space.geometry.intersect({point, -Vector3::UnitY()}, Surfaces::solid);
+    return floor &&
+           !has_floor(space.geometry, point - (floor->distance + least_room_chord * space.unit) * Vector3::UnitY());
+}
+
 }  // namespace
 
 Survey::Survey(const Space& space, const Vector3& point) : space_(space), point_(point) {
+    int two_sided_backs = 0, two_sided_ceilings = 0;
     for (int i = 0; i < ray_count; ++i) {
         Sight& sight = sights_[i];
         sight.direction = survey_axes[i / 2] * (i % 2 ? -1 : 1);
@@ -52,7 +61,14 @@ Survey::Survey(const Space& space, const Vector3& point) : space_(space), point_
         back_faces_ += behind && !emits_toward(material, true);
         culled_faces_ += behind && !material.double_sided;
         backed_faces_ += hit->is_backed && !emits_toward(material, false);
+        two_sided_backs += behind && material.double_sided && !emits_toward(material, true);
+        two_sided_ceilings +=
+            !behind && material.double_sided && sight.normal.y() < 0 && is_level_surface(sight.normal);
     }
+    // The winding of a double-sided surface shows nowhere, so outdoors it is overruled by which way is up.
+    if (escapes_ < glimpses_past_cracks) return;
+    if (two_sided_backs > 0 && is_over_ground(space, point)) back_faces_ -= two_sided_backs;
+    if (two_sided_ceilings > 0 && !has_floor(space.geometry, point)) back_faces_ += two_sided_ceilings;
 }
 
 float Survey::clearance() const {

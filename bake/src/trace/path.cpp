@@ -122,7 +122,7 @@ private:
 
             sampler.seek(dimensions_per_vertex * (path.depth + 1));
             if (surface.transmission > 0 && sampler.next_1d() < surface.transmission) {
-                path.throughput *= surface.base_color;
+                path.throughput *= surface.tint;
                 ray.origin = surface.below();
                 from.aiming = 0;  // Extra rays stop at glass.
                 continue;
@@ -202,6 +202,23 @@ float add_probe_path(PathContext& context, const Ray& ray, float weight, Sampler
 void add_probe_light_sample(PathContext& context, const Vector3& position, Sampler& sampler, ShSum& sum) {
     sample_lights(context, leaving_probe(context, position), uniform_density, sampler, probe_response,
                   [&](const Vector3& w, const Color& light) { sum.add(w, light); });
+}
+
+Color trace_surface_path(PathContext& context, const Vector3& position, const Vector3& normal, Sampler& sampler) {
+    const auto response = [&](const Vector3& wi) {
+        const float cosine = std::max(0.0f, normal.dot(wi));
+        return BsdfValue{Color::Constant(cosine), cosine / pi};
+    };
+    const Vector3 local = sample_cosine(sampler.next_2d());
+    const Departure from{position, normal, &context.tracer.lights().for_probes, local.z() / pi};
+    Color lux = Color::Zero();
+    const auto add = [&](const Vector3& /*wi*/, const Color& light) { lux += light; };
+    sample_lights(context, from, 1, sampler, response, add);
+    with_path_tracer(context, [&](auto tracer) {
+        lux +=
+            pi * total_light(tracer.trace({position, Frame(normal).to_world(local)}, from, {}, sampler, Bounces::all));
+    });
+    return lux.sum() < infinity ? lux : Color::Zero();
 }
 
 CameraSample trace_camera_path(PathContext& context, const Ray& ray, Sampler& sampler, Bounces bounces) {

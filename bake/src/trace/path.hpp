@@ -26,6 +26,10 @@ float add_probe_path(PathContext& context, const Ray& ray, float weight, Sampler
 /// Adds one sample of the lights that a probe sees directly.
 void add_probe_light_sample(PathContext& context, const Vector3& position, Sampler& sampler, ShSum& sum);
 
+/// One sample of the irradiance that a lightmap holds, for a surface with this `normal`.
+[[nodiscard]] Color trace_surface_path(PathContext& context, const Vector3& position, const Vector3& normal,
+                                       Sampler& sampler);
+
 [[nodiscard]] CameraSample trace_camera_path(PathContext& context, const Ray& ray, Sampler& sampler, Bounces bounces);
 
 }  // namespace libprobe::bake

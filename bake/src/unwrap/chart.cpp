@@ -81,6 +81,24 @@ ChartPoint centroid(std::span<const ChartPoint> outline) {
     return middle;
 }
 
+std::vector<BorderEdge> border_of(const Chart& chart) {
+    std::vector<BorderEdge> edges, border;
+    for (std::uint32_t i = 0; i < chart.polygons.size(); ++i) {
+        const auto outline = chart.outline(chart.polygons[i]);
+        for (std::uint32_t k = 0; k < outline.size(); ++k) {
+            const ChartPoint &a = outline[k], &b = outline[(k + 1) % outline.size()];
+            edges.push_back({std::min(std::array{a.x, a.y, b.x, b.y}, std::array{b.x, b.y, a.x, a.y}), i, k});
+        }
+    }
+    std::ranges::sort(edges);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        if ((i == 0 || edges[i - 1].ends != edges[i].ends) &&
+            (i + 1 == edges.size() || edges[i + 1].ends != edges[i].ends))
+            border.push_back(edges[i]);
+    }
+    return border;
+}
+
 PolygonMap::PolygonMap(std::span<const ChartPoint> outline)
     : origin_weights_(outline[0].u, outline[0].v), origin_flat_(outline[0].x, outline[0].y) {
     const auto area = [&](std::size_t i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -57,6 +58,16 @@ struct Chart {
 /// Positive if the outline runs from +x to +y.
 [[nodiscard]] float signed_area(std::span<const ChartPoint> outline);
 [[nodiscard]] ChartPoint centroid(std::span<const ChartPoint> outline);
+
+struct BorderEdge {
+    std::array<float, 4> ends;  ///< The same from either side.
+    std::uint32_t polygon, corner;
+
+    auto operator<=>(const BorderEdge&) const = default;
+};
+
+/// The edges that only one polygon has.
+[[nodiscard]] std::vector<BorderEdge> border_of(const Chart& chart);
 
 /// The map between a polygon's triangle and its chart, which goes on past its edges.
 class PolygonMap {

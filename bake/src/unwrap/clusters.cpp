@@ -4,6 +4,7 @@
 #include "unwrap/clusters.hpp"
 
 #include "math/disjoint_sets.hpp"
+#include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -35,7 +36,7 @@ public:
     }
 
     void merge(Merging merging) {
-        while (merge_once(merging)) join_borders();
+        while (merge_once(merging)) join_borders(), poll_stop();
     }
 
     std::uint32_t root(std::uint32_t i) { return sets_.root(i); }

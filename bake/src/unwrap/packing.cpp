@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "schedule/stop_poll.hpp"
 #include "unwrap/raster.hpp"
 
 namespace libprobe::bake {
@@ -123,6 +124,7 @@ Packing pack_into(std::span<const std::vector<Footprint>> items, std::span<const
     // A page only fills, so a search starts where the last one for such a size ended.
     std::map<std::pair<int, int>, int> first_rows;
     for (const std::uint32_t item : order) {
+        poll_stop();
         std::optional<Berth>& best = packing.berths[item];
         int top = height + 1;
         for (int turns = 0; const Footprint& turned : items[item]) {

@@ -142,31 +142,46 @@ Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<
     return result;
 }
 
-Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {
-    std::vector<float> errors, noise, leaks;
-    std::vector<Discrepancy> places;
-    for (const ReferenceProbe& reference : references) {
-        const RadianceSh given = answer(reference.position);
-        if (reference.sh.c[0] == Rgb{}) {
-            leaks.push_back(mean_lux(given));
-            continue;
-        }
-        if (reference.error > max_reference_noise) continue;
-        errors.push_back(probe_error(given, reference.sh));
-        noise.push_back(reference.error);
-        places.push_back({reference.position, errors.back(), mean_lux(reference.sh), mean_lux(given)});
-    }
+void keep_worst(std::vector<Discrepancy>& places) {
     std::ranges::stable_sort(places, std::greater{}, &Discrepancy::error);
     places.resize(std::min(places.size(), listed_places));
+}
+
+void VerificationTally::add(const Discrepancy& place, float reference_noise) {
+    if (reference_noise > max_reference_noise) {
+        ++noisy_points_;
+        return;
+    }
+    places_.push_back(place);
+    noise_.push_back(reference_noise);
+}
+
+Verification VerificationTally::finish() && {
+    std::vector<float> errors(places_.size());
+    std::ranges::transform(places_, errors.begin(), &Discrepancy::error);
+    keep_worst(places_);
     return {.points = errors.size(),
             .median = percentile(errors, 0.5f),
             .p90 = percentile(errors, 0.9f),
             .p95 = percentile(errors, 0.95f),
-            .reference_noise = percentile(noise, 0.5f),
-            .worst = places,
-            .noisy_points = references.size() - errors.size() - leaks.size(),
-            .black_points = leaks.size(),
-            .black_p95_lux = percentile(leaks, 0.95f)};
+            .reference_noise = percentile(noise_, 0.5f),
+            .worst = std::move(places_),
+            .noisy_points = noisy_points_,
+            .black_points = leaks_.size(),
+            .black_p95_lux = percentile(leaks_, 0.95f)};
+}
+
+Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {
+    VerificationTally tally;
+    for (const auto& [position, sh, noise] : references) {
+        const RadianceSh given = answer(position);
+        if (sh.c[0] == Rgb{}) {
+            tally.add_black(mean_lux(given));
+        } else {
+            tally.add({position, probe_error(given, sh), mean_lux(sh), mean_lux(given)}, noise);
+        }
+    }
+    return std::move(tally).finish();
 }
 
 }  // namespace libprobe::bake

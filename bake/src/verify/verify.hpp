@@ -64,6 +64,22 @@ struct Verification {
     float black_p95_lux = 0;
 };
 
+/// Leaves those that a report lists, worst first.
+void keep_worst(std::vector<Discrepancy>& places);
+
+class VerificationTally {
+public:
+    void add(const Discrepancy& place, float reference_noise);
+    /// The answer at a point where the truth is black.
+    void add_black(float lux) { leaks_.push_back(lux); }
+    [[nodiscard]] Verification finish() &&;
+
+private:
+    std::vector<Discrepancy> places_;
+    std::vector<float> noise_, leaks_;
+    std::size_t noisy_points_ = 0;
+};
+
 [[nodiscard]] Verification verify(std::span<const ReferenceProbe> references,
                                   const std::function<RadianceSh(const Vec3&)>& answer);
 

@@ -4,17 +4,16 @@
 
 namespace libprobe::bake {
 
-World::World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable)
+World::World(const Scene& scene, Lighting lighting, const Settings& settings, std::span<const std::uint32_t> movable)
     : lighting_(std::move(lighting)),
       baked_lamp_positions_(lighting_.baked_lamp_positions()),
       has_emitters_(has_emitters(scene)),
-      geometry_(std::make_shared<Geometry>(scene, movable)),
-      tracer_(*geometry_, lighting_, materials) {
+      geometry_(std::make_shared<Geometry>(scene, movable, GeometryOptions{settings.max_albedo})),
+      tracer_(*geometry_, lighting_, settings.materials) {
     lamp_positions_ = lamp_outlets(*geometry_, lighting_.lights);
 }
 
-World::World(const Scene& scene, const Settings& settings)
-    : World(scene, gather_lighting(scene, settings), settings.materials) {}
+World::World(const Scene& scene, const Settings& settings) : World(scene, gather_lighting(scene, settings), settings) {}
 
 World::World(const World& level, Lighting lighting)
     : lighting_(std::move(lighting)),

@@ -15,7 +15,7 @@ namespace libprobe::bake {
 class World {
 public:
     /// Keeps a reference to `scene`, which has been validated. `movable` lists the instances that may move.
-    World(const Scene& scene, Lighting lighting, MaterialModel materials, std::span<const std::uint32_t> movable = {});
+    World(const Scene& scene, Lighting lighting, const Settings& settings, std::span<const std::uint32_t> movable = {});
     World(const Scene& scene, const Settings& settings);
     /// `level` in other light. Its geometry is shared, and its space() is the same.
     World(const World& level, Lighting lighting);

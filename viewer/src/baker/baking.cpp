@@ -22,7 +22,7 @@ struct ReadyLevel {
     explicit ReadyLevel(const BakeInput& input)
         : loaded(bake::load_gltf(input.scene, input.settings)),
           plan(plan_that_fits(loaded.scene, input.settings)),
-          world(loaded.scene, plan.lighting, input.settings.materials),
+          world(loaded.scene, plan.lighting, input.settings),
           threads(input.execution.threads),
           supervisor(threads, {}, nullptr, input.execution.on_progress) {}
 
@@ -67,13 +67,23 @@ std::vector<bake::Warning> examine_level(const BakeInput& input, const std::file
 
 std::vector<Accuracy> verify_level(const BakeInput& input, const Snapshot& baked, std::size_t points) {
     ReadyLevel level(input);
-    bake::Baked file{write_probe_file({.volumes = baked->volumes, .tree = baked->tree, .groups = baked->groups})};
+    bake::Baked file{write_probe_file(
+        {.volumes = baked->volumes, .tree = baked->tree, .lightmaps = baked->lightmaps, .groups = baked->groups})};
     for (const auto& volume : baked->volumes) file.report.grids.push_back(volume->layout.grid);
     bake::Settings settings = input.settings;
     settings.leak_guard = false;  // This only spares the comparison with a bake that has no guard.
     const programs::Verified verified =
         programs::verify_bake(level.world, settings, level.plan, file, points, level.supervisor);
-    return {accuracy_of("At standing height", verified.standing), accuracy_of("Anywhere", verified.as_baked)};
+    std::vector all{accuracy_of("At standing height", verified.standing), accuracy_of("Anywhere", verified.as_baked)};
+    if (!verified.lightmaps) return all;
+    const auto& [open, creases, leaks, black_lines, faint_lux] = *verified.lightmaps;
+    for (const auto& [kind, found] : {std::pair("Leaks in the lightmaps", &leaks), {"Black lines", &black_lines}}) {
+        all.push_back(accuracy_of(kind, {.points = found->count, .worst = found->worst}));
+        all.back().are_all_wrong = true;
+    }
+    all.push_back(accuracy_of("Lightmaps", open));
+    all.push_back(accuracy_of("Lightmaps beside creases", creases));
+    return all;
 }
 
 }  // namespace libprobe::viewer

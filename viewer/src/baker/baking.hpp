@@ -29,6 +29,7 @@ struct Accuracy {
     std::size_t points = 0;
     float median = 0, p90 = 0;
     std::vector<Place> worst;
+    bool are_all_wrong = false;  ///< The points were picked for their fault, so they have no median.
 };
 
 [[nodiscard]] std::vector<Accuracy> verify_level(const BakeInput& input, const Snapshot& baked, std::size_t points);

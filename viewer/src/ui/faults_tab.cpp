@@ -20,7 +20,7 @@ void remedies(Fields& fields, const bake::Warning& warning, const bake::Scene& s
     };
     if (button("Silence", true, "It is as meant"))
         add_to("silence", warning.subject.empty() ? warning.code : warning.code + ':' + warning.subject);
-    const bool is_in_the_way = warning.code == "hidden-sky" || warning.code == "collision-mesh";
+    const bool is_in_the_way = warning.code == "hidden-sky";
     if (!is_in_the_way || std::ranges::count(scene.instances, warning.subject, &bake::Instance::name) == 0) return;
     ImGui::SameLine();
     if (ImGui::Button("Leave it out")) add_to("exclude_nodes", warning.subject);
@@ -33,7 +33,8 @@ void remedies(Fields& fields, const bake::Warning& warning, const bake::Scene& s
 void faults_tab(Interaction& state, Session& session) {
     combo("Reference (Y)", state.view.comparison, "Off\0Split view\0Error map\0");
     if (state.view.comparison == Comparison::error) hint("Blue is too dark and red too bright, in full at 50%.");
-    if (button("Verify", session.baked() && !session.has_job(), "F7. Compares the probes with freshly traced ones"))
+    if (button("Verify", session.baked() && !session.has_job(),
+               "F7. Compares the probes and the lightmaps with fresh paths"))
         session.verify(state.verify_points);
     ImGui::SameLine();
     if (button("Next fault", !session.faults().empty(), "N")) fly_to_next_fault(state, session);

@@ -60,11 +60,12 @@ struct AdaptiveReport {
 
 /// An instance that has no lightmap.
 struct ProbeLit {
-    enum class Reason { clutter, opted_out, moving, foliage };
+    enum class Reason { clutter, opted_out, moving, foliage, unlit };
 
     std::uint32_t instance = 0;  ///< Index into Scene::instances.
     std::string name;
     Reason reason = Reason::clutter;
+    std::string label;  ///< By which it can be found, even if its name is empty or is not its alone.
 };
 
 /// Errors are RMS over the texels that can be seen, of the length of the difference in RGB over that of the irradiance.
@@ -126,6 +127,7 @@ struct Report {
     /// plan() gives only their names. The counts of work above are sums over them, and the errors those of the worst.
     std::vector<LightGroupReport> light_groups;
     std::vector<Warning> diagnostics;
+    std::vector<AppliedDefault> defaults;
 };
 
 struct Baked {
@@ -139,7 +141,8 @@ struct Baked {
 /// As plan(), and examines the level with a few rays: it has all the warnings that a bake would know before it starts.
 [[nodiscard]] Report diagnose(const Scene& scene, const Settings& settings);
 
-/// The same binary, CPU, scene and settings give the same bytes. Throws Error, or Cancelled.
+/// The same binary, CPU, scene and settings give the same bytes. Throws Cancelled, or Error: also at once,
+/// if the units of the level or of its lamps are in doubt.
 [[nodiscard]] Baked bake(const Scene& scene, const Settings& settings, const Execution& execution = {});
 
 /// Replaces `file` in one step, so that a failure leaves what was there. Throws Error.

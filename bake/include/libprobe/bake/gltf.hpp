@@ -22,7 +22,7 @@ struct LoadedScene {
     std::vector<std::filesystem::path> files;
 };
 
-/// Reads a .gltf or .glb file, for a bake with `settings`. Throws Error.
+/// Reads a .gltf or .glb file, for a bake with `settings`, and applies the rules of docs/defaults.md. Throws Error.
 [[nodiscard]] LoadedScene load_gltf(const std::filesystem::path& file, const Settings& settings = {});
 
 }  // namespace libprobe::bake

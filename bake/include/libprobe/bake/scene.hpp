@@ -50,6 +50,13 @@ struct Material {
     std::optional<Texture> metallic_roughness_texture;  ///< Linear: roughness in green, metalness in blue.
     std::optional<Texture> normal_texture;
     float normal_scale = 1;
+
+    /// The share of what is neither metal nor glass that is scattered out of the far side, as by a leaf or a shade.
+    float diffuse_transmission = 0;
+    std::optional<Texture> diffuse_transmission_texture;  ///< Linear, in alpha.
+    Rgb diffuse_transmission_color{1, 1, 1};
+    std::optional<Texture> diffuse_transmission_color_texture;  ///< sRGB.
+    bool is_unlit = false;  ///< An engine draws it with no light, so it needs no lightmap.
 };
 
 /// Triangles of one material, counter-clockwise from the front. Each attribute is empty or as long as `positions`.
@@ -74,7 +81,7 @@ struct Transform {
 };
 
 enum class LightmapUse {
-    automatic,  ///< It gets a lightmap, unless it is foliage, or clutter that is too small for its texels.
+    automatic,  ///< It gets a lightmap, unless it is unlit, foliage, or clutter that is too small for its texels.
     always,
     authored,  ///< Always, with Mesh::lightmap_uvs.
     never,
@@ -85,6 +92,14 @@ enum class LightmapUse {
 struct InstanceOrigin {
     std::uint32_t node = 0, primitive = 0;
     std::uint32_t copy = 0;  ///< Which of the node's GPU instances.
+};
+
+/// Which light a triangle stops.
+enum class Blocking : std::uint8_t {
+    both_ways,
+    from_front,  ///< As a decal does: what leaves the surface under it passes.
+    from_behind,
+    never,
 };
 
 /// One placement of a mesh. A mesh is stored once however often it is placed.
@@ -98,6 +113,12 @@ struct Instance {
     std::string light_group;          ///< That of its emission. Empty: it is always on.
     /// false: all light passes through it. It still emits, has its lightmap, and shows in reflection probes.
     bool casts_shadow = true;
+    /// Empty, or for each triangle of the mesh. load_gltf() sets it for decals, and for bulbs within a larger mesh.
+    std::vector<Blocking> blocking;
+    bool is_decal = false;  ///< It lies on other surfaces, and so has a lightmap however small or scattered it is.
+    /// 0 is the finest level of detail. A coarser one only has a lightmap: no ray meets it, and it emits nothing.
+    std::uint32_t lod = 0;
+    std::optional<std::uint32_t> lod_group;  ///< The same for all the levels of one thing.
 };
 
 /// What a level says of one of its lights.
@@ -105,12 +126,20 @@ struct LampOptions {
     std::string name;               ///< Of its glTF node.
     std::string light_group;        ///< Empty: it is always on.
     std::optional<LightMode> mode;  ///< In place of SceneLights::mode.
+    bool is_kept = false;           ///< A sun then stays beside those of a time of day.
 };
 
 /// Looks along its own -Z, with +Y up. The baker ignores it.
 struct Camera {
     Transform transform;
     float vertical_fov = 1;  ///< Radians.
+};
+
+/// Something that the level plainly meant, and that the baker did unasked. docs/defaults.md lists the rules.
+struct AppliedDefault {
+    std::string rule;     ///< Such as "collision-mesh".
+    std::string subject;  ///< The node, light or extension.
+    std::string message;
 };
 
 /// A static level. Fill it by hand, or with load_gltf().
@@ -125,6 +154,12 @@ struct Scene {
     std::vector<VolumePlacement> volumes;
     std::vector<ReflectionPlacement> reflection_probes;
     std::vector<LampOptions> lamp_options;  ///< In the order of `lights`. It may end before them.
+
+    // What load_gltf() found out.
+    std::vector<AppliedDefault> defaults;  ///< For the report.
+    /// Its emitters light next to nothing, under an open sky, and so do not turn the default daylight off.
+    bool has_faint_emitters = false;
+    bool has_blender_lamps = false;  ///< `lights` may be 683 times as strong as their author saw them.
 };
 
 }  // namespace libprobe::bake

@@ -39,6 +39,7 @@ struct SceneLights {
     LightMode mode = LightMode::indirect;
     float scale = 1;
     std::vector<LampRule> lamps;  ///< A later one wins.
+    bool is_scale_given = false;  ///< Even a `scale` of 1 then settles the units of Blender's lamps.
 };
 
 /// Light that a game switches, dims or tints as one. docs/light-groups.md explains them.
@@ -127,7 +128,7 @@ struct Settings {
     std::optional<TimeOfDay> time_of_day;
 
     /// Metres in one unit of the file that load_gltf() reads. A Scene, and all settings, are in metres.
-    /// Unset: 1, with a warning if that seems wrong.
+    /// Unset: 1, and a bake stops if that cannot be right.
     std::optional<float> unit_scale;
     /// Names, as in `exclude_nodes`, whose meshes load_gltf() sets to cast no shadow.
     std::vector<std::string> no_shadow_nodes;
@@ -136,6 +137,11 @@ struct Settings {
     /// Whether a plain daylight stands in if nothing emits and no light was turned off. A file's "sky" clears it.
     bool default_daylight = true;
     std::vector<std::filesystem::path> files;  ///< That load_settings() read. A bake ignores them.
+
+    /// The most that a surface reflects, in each channel. In a closed room an albedo of 1 has no finite answer.
+    float max_albedo = 0.9f;
+    /// Names, as in `exclude_nodes`, that load_gltf() takes as they are: no rule of docs/defaults.md applies to them.
+    std::vector<std::string> keep_nodes;
 };
 
 /// Reads a settings file, and the sky image that it names. Throws Error.

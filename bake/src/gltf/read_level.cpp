@@ -1,17 +1,19 @@
 // Walks the default scene of a glTF file, and gathers its meshes, lights, cameras and placements.
 
+#include "gltf/read_level.hpp"
+
 #include "gltf/blender.hpp"
 #include "gltf/extras.hpp"
 #include "gltf/light_nodes.hpp"
 #include "gltf/meshes.hpp"
+#include "gltf/names.hpp"
 #include "gltf/stand_ins.hpp"
+#include "gltf/unread_extensions.hpp"
 #include "io/fail.hpp"
 #include "io/warnings.hpp"
-#include "libprobe/bake/gltf.hpp"
 #include "settings/validate.hpp"
 
-namespace libprobe::bake {
-namespace gltf {
+namespace libprobe::bake::gltf {
 namespace {
 
 Light read_light(const JsonField& json, const NodeTransform& transform, float unit_scale) {
@@ -29,6 +31,12 @@ Light read_light(const JsonField& json, const NodeTransform& transform, float un
     return light;
 }
 
+/// What a node and its ancestors say of its shadow.
+struct ShadowWishes {
+    std::optional<bool> casts_shadow;
+    bool is_kept = false;
+};
+
 class SceneReader {
 public:
     SceneReader(const std::filesystem::path& file, const Settings& settings)
@@ -36,37 +44,95 @@ public:
           settings_(settings),
           hierarchy_(build_hierarchy(model_)),
           visited_(model_.nodes.size()),
-          is_animated_(settings.lightmaps ? animated_nodes(document_) : visited_) {
+          is_animated_(animated_nodes(document_)) {
         validate_unit_scale(settings.unit_scale);
         for (NodeTransform& transform : hierarchy_.world) transform.prescale(double{settings.unit_scale.value_or(1)});
         loaded_.files = document_.named_files();
         loaded_.files.insert(loaded_.files.begin(), file);
     }
 
-    LoadedScene read() && {
+    ReadLevel read() && {
         for (const int node : roots()) visit(node, {});
+        visit_coarser_levels();
         validate(scene_.lights, "the scene's lights");
         if (settings_.volumes.empty()) validate(scene_.volumes, settings_.spacing, "the scene's volumes");
         if (!settings_.reflection_probes) validate(scene_.reflection_probes, "the scene's reflection probes");
+        leave_out_collision_meshes(document_, hierarchy_, is_kept_, mesh_nodes_, scene_);
         read_meshes(document_, hierarchy_, mesh_nodes_, settings_, loaded_);
 
         group_emitters();
-        for (Instance& instance : scene_.instances) instance.casts_shadow = casts_shadow_[instance.origin.value().node];
+        decide_shadows();
+        mark_levels_of_detail(document_, hierarchy_, is_kept_, listed_levels_, scene_);
+        scene_.has_blender_lamps = may_have_blender_units(model_.asset.generator, scene_.lights);
 
         warn_of_idle("exclude_nodes", settings_.exclude_nodes);
         warn_of_idle("no_shadow_nodes", settings_.no_shadow_nodes);
+        warn_of_idle("keep_nodes", settings_.keep_nodes);
         for (const LightGroup& group : settings_.light_groups)
             warn_of_idle(fmt::format("the nodes of the light group \"{}\"", group.name), group.nodes);
         for (const LampRule& rule : settings_.scene_lights.lamps) warn_of_idle("scene_lights.lamps", rule.nodes);
-        if (auto warning = blender_units_warning(model_.asset.generator, scene_, settings_)) {
-            warn(loaded_, "blender-units", "scene_lights.scale", "{}", *warning);
-        }
-        warn_of_stand_ins(document_, hierarchy_, loaded_);
+        name_unread_extensions(document_, loaded_);
         publish_warnings(loaded_, settings_.silence);
-        return std::move(loaded_);
+        std::vector<InstanceHints> hints = instance_hints();
+        return {std::move(loaded_), std::move(hints)};
     }
 
 private:
+    /// Those of MSFT_lod are in no scene, and each stands in for the node that lists it.
+    void visit_coarser_levels() {
+        for (int node = 0; node < std::ssize(model_.nodes); ++node) {
+            if (!is_shown_[node] || is_kept_[node]) continue;
+            const auto extension = find_extension(document_.json("nodes", node), "MSFT_lod");
+            if (!extension) continue;
+            std::vector<int>& levels = listed_levels_.emplace_back(1, node);
+            for (const JsonField& id : extension->at("ids").items()) {
+                const auto coarser = static_cast<int>(id.index_into(document_.json(), "nodes"));
+                levels.push_back(coarser);
+                if (visited_[coarser]) continue;
+                if (hierarchy_.parents[coarser] < 0 && hierarchy_.parents[node] >= 0)
+                    move_under(coarser, hierarchy_.world[hierarchy_.parents[node]] *
+                                            Eigen::Scaling(1.0 / settings_.unit_scale.value_or(1)));
+                shadow_wishes_[coarser] = shadow_wishes_[node];
+                visit(coarser, lightmap_wishes_[node]);
+            }
+        }
+    }
+
+    void move_under(int node, const NodeTransform& parent) {
+        hierarchy_.world[node] = parent * hierarchy_.world[node];
+        for (const int child : model_.nodes[node].children) move_under(child, parent);
+    }
+
+    /// What moves would leave its shadow behind. But if all does, the level is a model, and is baked as it stands.
+    void decide_shadows() {
+        const auto moves = [&](int node) { return lightmap_wishes_[node].is_animated || model_.nodes[node].skin >= 0; };
+        const bool is_model = std::ranges::all_of(mesh_nodes_, moves, &MeshNode::node);
+        for (const auto& [node, lightmap] : mesh_nodes_) {
+            std::optional<bool>& casts_shadow = shadow_wishes_[node].casts_shadow;
+            if (casts_shadow || is_kept_[node] || is_model || !moves(node)) continue;
+            casts_shadow = false;
+            scene_.defaults.push_back(
+                {"moving", document_.node_subject(node),
+                 document_.node_label(node) + " is animated or skinned, and casts no baked shadow."});
+        }
+        for (Instance& instance : scene_.instances)
+            instance.casts_shadow = shadow_wishes_[instance.origin.value().node].casts_shadow.value_or(true);
+    }
+
+    [[nodiscard]] std::vector<InstanceHints> instance_hints() const {
+        std::vector<InstanceHints> hints;
+        hints.reserve(scene_.instances.size());
+        for (const Instance& instance : scene_.instances) {
+            const std::uint32_t node = instance.origin.value().node;
+            const int parent = hierarchy_.parents[node];
+            hints.push_back(
+                {is_kept_[node], names_sky(instance.name) || (parent >= 0 && names_sky(model_.nodes[parent].name)) ||
+                                     names_sky(model_.meshes[model_.nodes[node].mesh].name) ||
+                                     names_sky(scene_.materials[scene_.meshes[instance.mesh].material].name)});
+        }
+        return hints;
+    }
+
     void warn_of_idle(std::string_view field, std::span<const std::string> patterns) {
         for (const std::string& pattern : patterns) {
             const auto fits = [&](const tinygltf::Node& node) { return matches_pattern(node.name, pattern); };
@@ -101,7 +167,7 @@ private:
         for (const int child : model_.nodes[node].children) {
             if (visited_[child]) continue;
             light_wishes_[child] = light_wishes_[node];
-            casts_shadow_[child] = casts_shadow_[node];
+            shadow_wishes_[child] = shadow_wishes_[node];
             visit(child, lightmap);
         }
     }
@@ -115,8 +181,9 @@ private:
         lightmap.is_animated |= is_animated_[node];
         LightWishes& wishes = light_wishes_[node];
         wishes = read_light_wishes(json, model_.nodes[node].name, settings_, wishes);
-        casts_shadow_[node] = read_casts_shadow(json).value_or(casts_shadow_[node]) &&
-                              !is_named(model_.nodes[node].name, settings_.no_shadow_nodes);
+        lightmap_wishes_[node] = lightmap;
+        is_shown_[node] = true;
+        read_shadow_wishes(json, node);
 
         // A mesh on a placement is only there to show its box.
         if (role == NodeRole::volume) scene_.volumes.push_back(read_volume(document_, hierarchy_, node));
@@ -136,7 +203,7 @@ private:
             if (light.type == LightType::point || light.direction != Vec3{}) {
                 light.occlusion_channel = wishes.occlusion_channel;
                 scene_.lights.push_back(light);
-                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode});
+                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode, is_kept_[node]});
             }
         }
         if (source.camera >= 0 && model_.cameras[source.camera].type == "perspective") {
@@ -144,6 +211,17 @@ private:
                 {to_transform(transform), static_cast<float>(model_.cameras[source.camera].perspective.yfov)});
         }
         return true;
+    }
+
+    /// Adds to those of its parent. The settings have their way over the `extras`.
+    void read_shadow_wishes(const JsonField& json, int node) {
+        auto& [casts_shadow, is_kept] = shadow_wishes_[node];
+        const std::string& name = model_.nodes[node].name;
+        if (const auto given = read_flag(json, "libprobe_shadow")) casts_shadow = given;
+        if (is_named(name, settings_.no_shadow_nodes)) casts_shadow = false;
+        is_kept = read_flag(json, "libprobe_keep").value_or(is_kept) || is_named(name, settings_.keep_nodes);
+        // To ask for a shadow is to overrule the rules that would take it.
+        is_kept_[node] = is_kept || casts_shadow == true;
     }
 
     [[nodiscard]] bool is_hidden(const JsonField& json, const std::string& name) const {
@@ -163,16 +241,18 @@ private:
     LoadedScene loaded_;
     Scene& scene_ = loaded_.scene;
     std::vector<bool> visited_, is_animated_;
-    std::vector<bool> casts_shadow_ = std::vector(model_.nodes.size(), true);
+    std::vector<bool> is_shown_ = visited_, is_kept_ = visited_;
+    std::vector<ShadowWishes> shadow_wishes_{model_.nodes.size()};
+    std::vector<LightmapWishes> lightmap_wishes_{model_.nodes.size()};
+    std::vector<std::vector<int>> listed_levels_;
     std::vector<MeshNode> mesh_nodes_;
     std::vector<LightWishes> light_wishes_{model_.nodes.size()};
 };
 
 }  // namespace
-}  // namespace gltf
 
-LoadedScene load_gltf(const std::filesystem::path& file, const Settings& settings) {
-    return within(file.string(), [&] { return gltf::SceneReader(file, settings).read(); });
+ReadLevel read_level(const std::filesystem::path& file, const Settings& settings) {
+    return within(file.string(), [&] { return SceneReader(file, settings).read(); });
 }
 
-}  // namespace libprobe::bake
+}  // namespace libprobe::bake::gltf
