@@ -59,7 +59,7 @@ if(PROJECT_IS_TOP_LEVEL)
   if(LIBPROBE_BAKE)
     # What a program that links libprobe::bake needs.
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdraco-dev, libeigen3-dev, libembree-dev, libfmt-dev, libmeshoptimizer-dev, \
-libopenexr-dev, libstb-dev, libwebp-dev, nlohmann-json3-dev, pkg-config")
+libopenexr-dev, libstb-dev, libwebp-dev, libzstd-dev, nlohmann-json3-dev, pkg-config")
   endif()
   include(CPack)
 endif()

@@ -15,6 +15,7 @@ libprobe_test(input
     gltf/materials_test.cpp
     gltf/nodes_test.cpp
     gltf/refusals_test.cpp
+    io/ktx2_image_test.cpp
     io/sky_files_test.cpp
     settings/schema_test.cpp
     settings/settings_test.cpp

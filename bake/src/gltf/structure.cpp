@@ -25,6 +25,7 @@ constexpr std::array known_extensions{"EXT_mesh_gpu_instancing"sv,
                                       "KHR_mesh_quantization"sv,
                                       "KHR_meshopt_compression"sv,
                                       "KHR_node_visibility"sv,
+                                      "KHR_texture_basisu"sv,
                                       "KHR_texture_transform"sv,
                                       "MSFT_lod"sv,
 
@@ -39,7 +40,6 @@ constexpr std::array known_extensions{"EXT_mesh_gpu_instancing"sv,
                                       "KHR_materials_specular"sv,
                                       "KHR_materials_variants"sv,
                                       "KHR_materials_volume"sv,
-                                      "KHR_texture_basisu"sv,
                                       "KHR_xmp_json_ld"sv,
                                       "MSFT_texture_dds"sv};
 

@@ -76,7 +76,7 @@ std::optional<Texture> TextureReader::read_color(const JsonField& owner, std::st
 
 std::optional<std::uint32_t> TextureReader::image_of(std::size_t texture) {
     const JsonField json = document_.json("textures", texture);
-    // The last three cannot be decoded, and serve only to name the image in the warning.
+    // A PNG or JPEG beside a KTX2 has lost less. The last two cannot be decoded, and only name the image in a warning.
     for (const auto& owner :
          {find_extension(json, "EXT_texture_webp"), std::optional(json), find_extension(json, "KHR_texture_basisu"),
           find_extension(json, "EXT_texture_avif"), find_extension(json, "MSFT_texture_dds")}) {

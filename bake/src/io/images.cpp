@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "io/fail.hpp"
+#include "io/ktx2_image.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -33,15 +34,16 @@ void check_image_size(ImageSize size) {
 }
 
 ImageSize image_size(ByteView file) {
-    if (as_text(file).starts_with("\xABKTX")) fail("is KTX2, which cannot be decoded (use PNG, JPEG or WebP)");
+    if (is_ktx(file)) return ktx2_size(file);
     int width = 0, height = 0, channels = 0;
     const int known = is_webp(file) ? WebPGetInfo(file.data(), file.size(), &width, &height)
                                     : stbi_info_from_memory(file.data(), stb_length(file), &width, &height, &channels);
-    if (known == 0 || width <= 0 || height <= 0) fail("is not a readable PNG, JPEG or WebP image");
+    if (known == 0 || width <= 0 || height <= 0) fail("is not a readable PNG, JPEG, WebP or KTX2 image");
     return {static_cast<std::uint64_t>(width), static_cast<std::uint64_t>(height)};
 }
 
 Image decode_image(ByteView file) {
+    if (is_ktx(file)) return decode_ktx2(file);
     const ImageSize size = image_size(file);
     check_image_size(size);
     // stb can loop for ever on a damaged one.

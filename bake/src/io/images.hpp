@@ -19,7 +19,7 @@ struct ImageSize {
 /// Throws if a side is past limits::image_side.
 void check_image_size(ImageSize size);
 
-/// From the header alone. The type is told by the first bytes: PNG, JPEG, WebP, or another that stb reads.
+/// From the header alone. The type is told by the first bytes: PNG, JPEG, WebP, KTX2, or another that stb reads.
 [[nodiscard]] ImageSize image_size(ByteView file);
 /// 16-bit channels are cut to 8.
 [[nodiscard]] Image decode_image(ByteView file);
