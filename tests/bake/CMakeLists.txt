@@ -26,14 +26,16 @@ target_include_directories(test-input SYSTEM PRIVATE
 
 libprobe_test(trace
   SOURCES
+    defaults/defaults_test.cpp
     geometry/geometry_test.cpp
     geometry/host_threads_test.cpp
+    gltf/gltf_builder.cpp
     guiding/sphere_guide_test.cpp
     lights/lights_test.cpp
     math/sampling_test.cpp
     trace/error_target_test.cpp
     trace/transport_test.cpp
-  LIBRARIES libprobe_bake_internals TBB::tbb test_support)
+  LIBRARIES libprobe_bake_internals nlohmann_json::nlohmann_json TBB::tbb test_support)
 
 libprobe_test(solve SOURCES solve/solve_test.cpp LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
 # It repeats a bake of that program with other seeds, which tells a sanitizer nothing more.

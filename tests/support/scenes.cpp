@@ -21,6 +21,12 @@ Quad face(const Box& box, int axis, int side, Facing facing) {
     return quad;
 }
 
+std::vector<Quad> faces(const Box& box, Facing facing) {
+    std::vector<Quad> quads(6);
+    for (int i = 0; i < 6; ++i) quads[i] = face(box, i / 2, i % 2, facing);
+    return quads;
+}
+
 void add_quads(bake::Scene& scene, const std::vector<Quad>& quads, const bake::Material& material,
                const bake::Transform& transform) {
     bake::Mesh mesh{.material = static_cast<std::uint32_t>(scene.materials.size())};
@@ -38,9 +44,7 @@ void add_quads(bake::Scene& scene, const std::vector<Quad>& quads, const bake::M
 
 void add_box(bake::Scene& scene, const Box& box, const bake::Material& material, Facing facing,
              const bake::Transform& transform) {
-    std::vector<Quad> quads(6);
-    for (int i = 0; i < 6; ++i) quads[i] = face(box, i / 2, i % 2, facing);
-    add_quads(scene, quads, material, transform);
+    add_quads(scene, faces(box, facing), material, transform);
 }
 
 }  // namespace libprobe::test

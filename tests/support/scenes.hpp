@@ -18,6 +18,8 @@ using Quad = std::array<Vec3, 4>;
 /// The face of `box` at the low (0) or high (1) `side` of `axis`.
 Quad face(const Box& box, int axis, int side, Facing facing = Facing::outward);
 
+std::vector<Quad> faces(const Box& box, Facing facing = Facing::outward);
+
 /// Each adds a material, a mesh and an instance.
 void add_quads(bake::Scene& scene, const std::vector<Quad>& quads, const bake::Material& material,
                const bake::Transform& transform = {});

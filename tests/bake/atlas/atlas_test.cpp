@@ -42,8 +42,12 @@ TEST_CASE("a vast ground keeps small texels only where something stands on it", 
     bake::Scene scene;
     add_quads(scene, {floor_quad(2000)}, grey(0.5f));
     add_box(scene, {{30, 0, 40}, {40, 9, 50}}, grey(0.5f));
+    // As the crown of a tree, it has no texels itself.
+    add_box(scene, {{-90, 2, 40}, {-80, 12, 50}}, {.is_unlit = true});
     const LitScene lit(scene, with_few_samples(1));
     CHECK_THAT(lit.texel_size({29, 0, 41}), WithinRel(1, 0.1f));
+    CHECK_THAT(lit.texel_size({-85, 0, 45}), WithinRel(1, 0.1f));
+    CHECK(lit.report.left_to_probes.at(0).reason == bake::ProbeLit::Reason::unlit);
     CHECK(lit.texel_size({-1500, 0, 1000}) > 7);
     CHECK(lit.report.texels < 500'000);  // Of 16 million.
     CHECK(lit.report.coarser_area > 0.9f * lit.report.area);
@@ -73,19 +77,34 @@ TEST_CASE("clutter, and what moves or opts out, is left to the probes by name", 
                ContainsSubstring("nothing has a lightmap"));
 }
 
-TEST_CASE("a crown of cut-out cards is foliage, and a fence of them is not", "[atlas]") {
+TEST_CASE("a crown of cut-out cards is foliage, and a fence of them is not, however it is turned or bent", "[atlas]") {
     bake::Scene scene{.images{{2, 1, {{0, 0, 0, 255}, {0, 0, 0, 0}}}}};
     const bake::Material cut_out{.base_color_texture = bake::Texture{}, .alpha_mode = bake::AlphaMode::mask};
-    std::vector<Quad> fence, crown;
+    std::vector<Quad> fence, pen, crown;
     for (const float i : {0.0f, 1.0f, 2.0f, 3.0f, 4.0f, 5.0f}) {
-        fence.push_back(face({{2 * i, 0, 0}, {2 * i + 1, 1, 0}}, 2, 1));
-        crown.push_back({{{i, 3, 0}, {i + 1, 3, 0.2f * i + 0.3f}, {i + 1, 4, 0.2f * i + 0.8f}, {i, 4, 0.5f}}});
+        fence.push_back({{{2 * i, 0, i}, {2 * i + 1, 0, i + 0.5f}, {2 * i + 1, 1, i + 0.5f}, {2 * i, 1, i}}});
+        const Vec3 from{std::cos(i), 0, 9 + std::sin(i)}, to{std::cos(i + 1), 0, 9 + std::sin(i + 1)};
+        pen.push_back({from, to, to + Vec3{0, 1, 0}, from + Vec3{0, 1, 0}});
+        crown.push_back({{{i, 3, 0}, {i + 1, 3, std::tan(0.4f * i - 1) + 0.3f}, {i + 1, 4, std::tan(0.4f * i - 1) + 0.8f}, {i, 4, 0.5f}}});
     }
     add_quads(scene, fence, cut_out);
     add_quads(scene, crown, cut_out);
+    add_quads(scene, pen, cut_out);
     const std::vector<bake::ProbeLit> left = LitScene(scene, with_few_samples(0.2f)).report.left_to_probes;
     REQUIRE(left.size() == 1);
     CHECK((left[0].instance == 1 && left[0].reason == bake::ProbeLit::Reason::foliage));
+}
+
+TEST_CASE("a stray vertex costs a floor neither its lightmap nor many texels", "[atlas]") {
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(2)}, grey(0.5f));
+    bake::Mesh& floor = scene.meshes[0];
+    floor.uvs = {};
+    floor.positions.insert(floor.positions.end(), {{0, -1, 0}, {0, -1, 0.01f}, {GENERATE(1e3f, 1e5f), -1, 0}});
+    floor.triangles.push_back({4, 5, 6});
+    const LitScene lit(scene, with_few_samples(0.1f));
+    CHECK_THAT(lit.texel_size({1, 0, 1}), WithinRel(0.1f, 0.05f));
+    CHECK(lit.report.texels < 2 * 40 * 40);
 }
 
 TEST_CASE("authored coordinates are kept, and named if they overlap or leave the unit square", "[atlas]") {

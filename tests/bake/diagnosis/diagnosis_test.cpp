@@ -127,6 +127,20 @@ TEST_CASE_METHOD(Patient, "a dome or a lid that hides the sun is named, and a ro
     CHECK(findings() == expected);
 }
 
+TEST_CASE_METHOD(Patient, "open ground hides no sky, however a double-sided level is wound") {
+    add_quads(scene, {face({{-5, -1, -5}, {5, 0, 5}}, 1, 1, Facing::inward)}, {.double_sided = true});
+    add("Post", {{-0.5f, 0, -0.5f}, {0.5f, 2, 0.5f}}, Facing::inward, {.double_sided = true});
+    settings.lights = {sun};
+    CHECK(findings().empty());
+}
+
+TEST_CASE_METHOD(Patient, "a node whose name does not tell it apart is named by its material and its place") {
+    add("Cube", cube(2), Facing::inward);
+    add("Cube", {{0.8f, 0.8f, 0.8f}, {1.2f, 1.2f, 1.2f}}, Facing::outward, {.name = "Brass"});
+    settings.lights = {{.position{1, 1, 1}}};
+    CHECK_THAT(message(), ContainsSubstring(R"(node "Cube" (material "Brass", around [1, 1, 1]))"));
+}
+
 TEST_CASE_METHOD(Patient, "a closed room is a fault under the sky only if it has no lamp") {
     add_room();
     settings.sky.color = {1, 1, 1};
@@ -147,12 +161,12 @@ TEST_CASE_METHOD(Patient, "a volume that misses the level or is buried is named"
 
 TEST_CASE_METHOD(Patient, "a level in small units is told from a large one") {
     const auto [scale, advice] = GENERATE(table<float, std::string>(
-        {{1, ""}, {10, ""}, {100, "\"unit_scale\": 0.01,"}, {1000, "\"unit_scale\": 0.001,"}}));
+        {{1, ""}, {10, ""}, {39.37f, "\"unit_scale\": 0.0254,"}, {100, "\"unit_scale\": 0.01,"}, {1000, "\"unit_scale\": 0.001,"}}));
     add("Room", {Vec3{-3, 0, -2} * scale, Vec3{3, 2.4f, 2} * scale}, Facing::inward);
     add("Table", {Vec3{1, 0, 1} * scale, Vec3{2, 0.7f, 1.8f} * scale});
     settings.lights = {{.position{0, 2 * scale, 0}}};
     REQUIRE(findings() == (advice.empty() ? Findings() : Findings{"level-units:unit_scale"}));
-    if (!advice.empty()) CHECK_THAT(message(), ContainsSubstring(advice));
+    if (!advice.empty()) CHECK_THROWS_WITH(bake::bake(scene, settings), ContainsSubstring(advice));
     settings.unit_scale = 1;
     CHECK(findings().empty());
 }

@@ -189,3 +189,22 @@ TEST_CASE_METHOD(LitExport,
         CHECK((emission == (instance.name == "shy" ? Rgb{0, 3, 0} : Rgb{1, 1, 1}) && instance.transform.x.x == 0.5f));
     }
 }
+
+TEST_CASE_METHOD(LitExport, "each level of detail has a lightmap, and says which it is") {
+    level.set("/nodes/0/name", R"("wall_LOD0")").set("/nodes/0/children", "[]").set("/scenes/0/nodes", "[0, 5]");
+    level.set("/nodes/3/children", "[]").set("/nodes/5/name", R"("wall_LOD1")");
+    bake();
+    REQUIRE(export_with().status == 0);
+    const json nodes = json::parse(lit_json())["nodes"];
+    CHECK(nodes[0]["extras"]["libprobe_lod"] == json{{"level", 0}, {"finest", 0}});
+    CHECK(nodes[5]["extras"]["libprobe_lod"] == json{{"level", 1}, {"finest", 0}});
+    CHECK(nodes[5]["extras"].contains("libprobe_lightmap"));
+    CHECK(bake::load_gltf(path("lit.glb")).scene.instances.back().lod == 1);
+}
+
+TEST_CASE_METHOD(LitExport, "a bake that holds its collision meshes, as those of version 0.2 do, is still exported") {
+    level.set("/nodes/2/name", R"("UCX_wall")");
+    settings.keep_nodes = {"*"};
+    bake();
+    CHECK(export_with().status == 0);
+}

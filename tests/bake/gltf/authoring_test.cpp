@@ -33,7 +33,7 @@ TEST_CASE("a node and its children cast no shadow by name or by extras") {
     CHECK(gltf.load({.no_shadow_nodes{"bulb"}}).diagnostics.at(0).code == "unmatched-pattern");
 }
 
-TEST_CASE("a mesh that is named like a collision shape gets a warning") {
+TEST_CASE("a mesh that is named like a collision shape is left out") {
     const auto [name, is_collider] = GENERATE(table<std::string, bool>({{"Wall-colonly", true},
                                                                         {"UCX_Wall_01", true},
                                                                         {"wall_collider.002", true},
@@ -42,25 +42,32 @@ TEST_CASE("a mesh that is named like a collision shape gets a warning") {
                                                                         {"Wall-col", false},
                                                                         {"Colonnade", false},
                                                                         {"Fern_NoCollision", false},
-                                                                        {"usp", false}}));
+                                                                        {"Floor [collider]", false}, {"usp", false}}));
     GltfBuilder gltf;
     gltf.set("/nodes", R"([{"mesh": 0, "children": [1]}, {"children": [2], "name": ")" + name + R"("}, {"mesh": 0}])");
     CAPTURE(name);
     const bake::LoadedScene loaded = gltf.load();
-    REQUIRE(loaded.diagnostics.size() == (is_collider ? 1 : 0));
-    if (is_collider) CHECK((loaded.diagnostics[0].code == "collision-mesh" && loaded.diagnostics[0].subject == name));
-    CHECK(gltf.load({.exclude_nodes{name}}).warnings.empty());
+    CHECK(loaded.scene.instances.size() == (is_collider ? 1 : 2));
+    CHECK(loaded.warnings.empty());
+    CHECK(gltf.load({.keep_nodes{name}}).scene.instances.size() == 2);
 }
 
-TEST_CASE("levels of detail that are baked together get a warning") {
+TEST_CASE("levels of detail are ranked by their names or by MSFT_lod, and only the finest casts a shadow") {
     GltfBuilder gltf;
-    gltf.set("/nodes",
-             R"([{"children": [1, 2, 3, 4, 5]}, {"name": "Rock_LOD0", "mesh": 0}, {"name": "Rock_LOD1", "mesh": 0},
-        {"name": "Tree_LOD1", "mesh": 0}, {"name": "Rock_LOD0.001", "mesh": 0},
-        {"name": "Rock_LOD1.001", "mesh": 0, "translation": [9, 0, 0]}])");
-    const bake::LoadedScene loaded = gltf.load();
-    REQUIRE(loaded.warnings.size() == 1);
-    CHECK_THAT(loaded.warnings[0], ContainsSubstring("\"Rock_LOD0\"") && ContainsSubstring("\"Rock_LOD1\""));
-    CHECK(gltf.load({.exclude_nodes{"*_LOD1"}}).warnings.empty());
-    CHECK(gltf.load({.silence{"lod-siblings:Rock*"}}).warnings.empty());
+    gltf.set("/nodes", R"([{"children": [1, 2, 3, 4, 5, 6, 7], "translation": [0, 5, 0]},
+        {"name": "Rock_LOD10", "mesh": 0}, {"name": "Rock_LOD0", "mesh": 0}, {"name": "Rock_LOD2", "mesh": 0},
+        {"name": "Tree_LOD1", "mesh": 0},
+        {"name": "Rock_LOD0.001", "mesh": 0}, {"name": "Rock_LOD1.001", "mesh": 0, "translation": [9, 0, 0]},
+        {"mesh": 0, "extensions": {"MSFT_lod": {"ids": [8]}}}, {"mesh": 0}])");
+    const auto levels = [&](const bake::Settings& settings) {
+        std::vector<std::uint32_t> found;
+        for (const bake::Instance& instance : gltf.load(settings).scene.instances) {
+            CHECK(instance.casts_shadow == (instance.lod == 0));
+            CHECK(instance.transform.translation.y == 5);
+            found.push_back(instance.lod);
+        }
+        return found;
+    };
+    CHECK(levels({}) == std::vector<std::uint32_t>{2, 0, 1, 0, 0, 0, 0, 1});
+    CHECK(levels({.keep_nodes{"*"}}) == std::vector<std::uint32_t>(7));
 }

@@ -35,6 +35,24 @@ std::size_t GltfBuilder::add_accessor(const std::string& json) {
     return json_->at("accessors").size() - 1;
 }
 
+std::string GltfBuilder::add_node(const std::string& name, const std::vector<Quad>& quads, const std::string& material) {
+    std::vector<float> positions;
+    for (const Quad& quad : quads) {
+        for (const int corner : {0, 1, 2, 0, 2, 3}) positions.insert(positions.end(), {quad[corner].x, quad[corner].y, quad[corner].z});
+    }
+    nlohmann::json& root = *json_;
+    nlohmann::json primitive{{"attributes", {{"POSITION", add_accessor(positions, 3)}}}};
+    if (!material.empty()) {
+        primitive["material"] = root["materials"].size();
+        set("/materials/-", material);
+    }
+    const std::size_t node = root["nodes"].size();
+    root["scenes"][0]["nodes"].push_back(node);
+    root["nodes"].push_back({{"name", name}, {"mesh", root["meshes"].size()}});
+    root["meshes"].push_back({{"primitives", {primitive}}});
+    return "/nodes/" + std::to_string(node);
+}
+
 std::size_t GltfBuilder::add_packed_accessor(const std::string& bytes, int type, int components, std::size_t count,
                                              bool normalized) {
     const std::string shape = components == 1    ? "SCALAR"

@@ -8,6 +8,7 @@
 #include "libprobe/bake/error.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "support/programs.hpp"
+#include "support/scenes.hpp"
 
 namespace libprobe::test {
 
@@ -48,6 +49,11 @@ public:
                                                      : 5118 + 2 * sizeof(T) + std::is_unsigned_v<T>;
         return add_packed_accessor(bytes_of(values), type, components, values.size() / components, normalized);
     }
+
+    /// Adds a root node with a mesh of its own, and returns its pointer. `material` is JSON, or empty for none.
+    std::string add_node(const std::string& name, const std::vector<Quad>& quads, const std::string& material);
+    /// Takes the first node out of the scene.
+    GltfBuilder& clear() { return set("/scenes/0/nodes", "[]"); }
 
     [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
     [[nodiscard]] const std::string& buffer() const { return buffer_; }

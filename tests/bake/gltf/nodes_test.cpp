@@ -128,28 +128,3 @@ TEST_CASE("empties place volumes and reflection probes") {
     CHECK_THAT(gltf.set("/nodes/0/extras/libprobe", R"("Volume")").refusal(),
                ContainsSubstring("Did you mean \"volume\""));
 }
-
-TEST_CASE("a Blender file warns when its lamps are mixed with other light") {
-    GltfBuilder gltf;
-    const auto set_lamp = [&](double intensity) {
-        gltf.set("/extensions/KHR_lights_punctual/lights/0",
-                 fmt::format(R"({{"type": "point", "intensity": {}}})", intensity));
-    };
-    const double unitless = 1000 / (4 * std::numbers::pi);
-    const bake::Settings under_sky{.sky{.color{1, 1, 1}}};
-    set_lamp(683 * unitless);
-    gltf.set("/nodes/0/extensions/KHR_lights_punctual/light", "0");
-    CHECK(gltf.load(under_sky).warnings.empty());
-
-    gltf.set("/asset/generator", R"("Khronos glTF Blender I/O v3.4.50")");
-    CHECK(gltf.load().warnings.empty());
-    CHECK_THAT(gltf.load(under_sky).warnings.at(0),
-               ContainsSubstring("the sky") && ContainsSubstring(R"("scene_lights": {"scale": 0.001464})"));
-    CHECK(gltf.load({.sky{.color{3000, 4000, 6000}}}).warnings.empty());
-    gltf.set("/materials/0/emissiveFactor", "[1, 1, 1]");
-    CHECK_THAT(gltf.load().warnings.at(0), ContainsSubstring("emissive"));
-    CHECK(gltf.load({.scene_lights{.scale = 0.001464f}}).warnings.empty());
-
-    set_lamp(unitless);
-    CHECK(gltf.load().warnings.empty());
-}

@@ -3,7 +3,9 @@
 
 #include "bake/lightmaps/lit_scene.hpp"
 #include "libprobe/runtime/probe_set.hpp"
+#include "schedule/thread_scheduler.hpp"
 #include "support/catch.hpp"
+#include "verify/verify_lightmaps.hpp"
 
 using namespace libprobe;
 using namespace libprobe::test;
@@ -301,4 +303,72 @@ TEST_CASE("a room a million times darker than the day keeps its precision", "[li
               return std::abs(lit.lux(point)[0] * std::pow(point.squaredNorm() + 0.81f, 1.5f) / 0.9e-6f - 1);
           }) < 0.02f);
     CHECK(lit.report.encoding_error < 0.002f);
+}
+
+TEST_CASE("a frame that is pushed through a wall shows the light of each side, however little of it stands out", "[lightmaps]") {
+    // The wall is thinner than a texel, or thicker than the reach of a read. The frame stands out by 6 mm.
+    const float half = GENERATE(0.02f, 0.13f, 0.22f), turn = GENERATE(0.0f, 0.6f);
+    CAPTURE(half, turn);
+    bake::Scene scene;
+    add_box(scene, {{-2, -2, -half}, {2, 2, half}}, grey(0));
+    const float depth = (half + 0.006f) / std::cos(turn) + 0.06f * std::tan(turn);
+    add_box(scene, {{-0.06f, -0.5f, -depth}, {0.06f, 0.5f, depth}}, grey(0), Facing::outward, yawed(turn));
+    bake::Settings settings = lightmap_settings(0.1f);
+    const Vector3 toward = Vector3(0, 1, 1).normalized();
+    settings.lights = {baked_sun(toward)};
+    const LitScene lit(scene, settings);
+    // On its top, 3 mm from the wall.
+    const auto beside_wall = [&](float side) { return Vector3(side * (half + 0.003f) * std::tan(turn), 0.5f, side * (half + 0.003f)); };
+    CHECK_THAT(lit.lux(beside_wall(1))[0], WithinRel(toward.y(), 0.02f));
+    CHECK(lit.lux(beside_wall(-1))[0] < 1e-3f);
+}
+
+TEST_CASE("a coarser level of detail inside the finest has its light, and no light of its own", "[lightmaps]") {
+    bake::Scene scene;
+    add_quads(scene, prism(24, 0.5f, 1), grey(0));
+    add_quads(scene, prism(6, 0.5f, 1), grey(0, {9, 9, 9}));
+    scene.instances[0].lod_group = scene.instances[1].lod_group = 0;
+    scene.instances[1].lod = 1;
+    bake::Settings settings = lightmap_settings(0.1f);
+    const Vector3 normal = on_circle(1, 1.0f / 12);
+    settings.lights = {baked_sun(normal)};
+    CHECK_THAT(LitScene(scene, settings).lux(on_circle(0.5f * std::cos(pi / 6), 1.0f / 12, 0.5f), normal)[0], WithinRel(1, 0.02));
+}
+
+TEST_CASE("a card of grass whose normals point up has the light of the ground, whichever way it leans", "[lightmaps]") {
+    const float lean = GENERATE(-0.3f, 0.0f, 0.3f);
+    bake::Scene scene;
+    add_quads(scene, {{{{-0.4f, 0, 0}, {0.4f, 0, 0}, {0.4f, 0.6f, 0.6f * lean}, {-0.4f, 0.6f, 0.6f * lean}}}},
+              {.base_color{}, .alpha = 0.7f, .alpha_mode = bake::AlphaMode::blend, .double_sided = true});
+    scene.meshes[0].normals.assign(4, {0, 1, 0});
+    bake::Settings settings = lightmap_settings(0.1f);
+    settings.lights = {baked_sun(upward)};
+    const LitScene lit(scene, settings);
+    for (const float side : {-1.0f, 1.0f})
+        CHECK_THAT(lit.lux({0, 0.3f, 0.3f * lean}, side * Vector3(0, -lean, 1).normalized())[0], WithinRel(1, 0.02));
+}
+
+TEST_CASE("verification finds the error, the leaks and the black lines that are put in a lightmap", "[lightmaps]") {
+    bake::Scene scene;
+    add_box(scene, {{-1.5f, 0, -1.5f}, {1.5f, 2.5f, 1.5f}}, grey(0, {1, 1, 1}), Facing::inward);
+    bake::Settings settings = lightmap_settings(0.25f);
+    Lightmaps lightmaps = LitScene(scene, settings).lightmaps;
+    const bake::World world(scene, settings);
+    bake::ThreadScheduler threads(1);
+    const auto verify = [&](float factor) {
+        Lightmaps scaled = lightmaps;
+        scaled.pages[0].scale *= factor;
+        return bake::verify_lightmaps(world, scaled, {.count = 20}, threads);
+    };
+    const bake::LightmapVerification right = verify(1), bright = verify(4), dark = verify(0.1f);
+    CHECK((right.open.points == 20 && right.creases.points == 20));
+    CHECK(std::max(right.open.p90, right.creases.p90) < 0.08f);  // 3% of the bake and 2% of the paths, twice.
+    CHECK(right.leaks.count + right.black_lines.count == 0);
+    CHECK_THAT(bright.open.median, WithinAbs(3, 0.15));
+    CHECK((bright.leaks.count == 40 && bright.black_lines.count == 0));
+    CHECK((dark.black_lines.count == 40 && dark.leaks.count == 0));
+    for (const bake::Discrepancy& place : right.creases.worst) {
+        const Eigen::Array3f to_walls = Eigen::Array3f(1.5f, 1.25f, 1.5f) - (to_eigen(place.position).array() - Eigen::Array3f(0, 1.25f, 0)).abs();
+        CHECK((to_walls < 0.012f).count() >= 2);
+    }
 }

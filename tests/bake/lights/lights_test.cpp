@@ -167,3 +167,17 @@ TEST_CASE("a lamp that is sunk in a ceiling, or within a bulb, shines as far as 
     CHECK(std::ranges::any_of(space.lamps,
                               [&](const Vec3& at) { return !space.blocked(Vector3::Zero(), to_eigen(at)); }));
 }
+
+TEST_CASE("a lamp that is painted in one texel of a large triangle is sampled as if it were modelled") {
+    constexpr std::uint32_t side = 128, column = 37, row = 101;
+    Scene scene{.images{{side, side, std::vector<std::array<std::uint8_t, 4>>(std::size_t{side} * side)}}};
+    scene.images[0].texels[row * side + column] = {255, 255, 255, 255};
+    Material material = grey(0, white * 1000);
+    // Either filter keeps the sum of the texels, and each wrap shows the image once.
+    const auto [wrap, shift, is_nearest] = GENERATE(table<Wrap, float, bool>({{Wrap::clamp, 0, true}, {Wrap::repeat, 3, false}, {Wrap::mirror, -2, true}}));
+    material.emission_texture = Texture{0, wrap, wrap, is_nearest, 0, {1, 0, shift, 0, 1, shift}};
+    add_quads(scene, {{{{-2, 0, -2}, {2, 0, -2}, {2, 0, 2}, {-2, 0, 2}}}}, material);
+    const float texel = 4.0f / side;
+    const Vec3 below{(column + 0.5f) * texel - 2, -2, (row + 0.5f) * texel - 2};
+    expect_light(scene, {}, below, light_from({0, 1, 0}, white * (1000 * texel * texel / 4)), 4096);
+}

@@ -119,3 +119,11 @@ TEST_CASE("an empty scene gets one probe, for its sky") {
     REQUIRE(probes.size() == 1);
     CHECK(!probes[0].box);
 }
+
+TEST_CASE("a lone prop gets no probe, and one on a ground does") {
+    Scene scene;
+    add_box(scene, {{0, 0, 0}, {1, 2, 1}}, grey(0.5f));
+    CHECK(place(scene).empty());
+    add_quads(scene, {face({{-3, -1, -3}, {3, 0, 3}}, 1, 1)}, grey(0.5f));
+    CHECK_FALSE(place(scene).empty());
+}
