@@ -250,6 +250,34 @@ vec3 libprobe_reflection(LibprobeBlend blend, LibprobeSh light, vec3 position, v
     return sum;
 }
 
+// From 0 to 1: the share of the irradiance `there` that a surface with `here` receives.
+float libprobe_impl_received_share(vec3 here, vec3 there) {
+    return min(libprobe_impl_luminance(here) / max(libprobe_impl_luminance(there), 1e-30), 1.0);
+}
+
+// The same for a surface whose lightmap gives it `irradiance` for `normal`. Each probe is dimmed until it would give
+// the surface no more than that (Lazarov, "Getting More Physical in Call of Duty: Black Ops II", 2013). A lightmap
+// knows the light on the surface itself, while probes are picked some way in front of it, which may be beyond a wall.
+vec3 libprobe_lightmapped_reflection(LibprobeBlend blend, LibprobeSh light, vec3 position, vec3 direction,
+                                     float roughness, vec3 normal, vec3 irradiance) {
+    if (blend.weights == vec4(0.0)) {
+        // Linear irradiance falls to 0 away from a strong light, where it would dim nothing. Hence ZH3.
+        float share = libprobe_impl_received_share(irradiance, libprobe_irradiance_zh3(light, normal));
+        return share * libprobe_reflection(blend, light, position, direction, roughness, false);
+    }
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 4; ++i) {
+        if (blend.weights[i] == 0.0) continue;
+        LibprobeImplReflection probe = libprobe_impl_reflection(blend.probes[i]);
+        vec3 corrected = libprobe_impl_parallax(probe, position, direction, clamp(roughness, 0.0, 1.0));
+        // The lobe of roughness 1 is the cosine.
+        vec3 there = libprobe_pi * libprobe_cubemap(blend.probes[i], normal, 1.0);
+        float share = libprobe_impl_received_share(irradiance, there);
+        sum += blend.weights[i] * share * libprobe_cubemap(blend.probes[i], corrected, roughness);
+    }
+    return sum;
+}
+
 // How a point of glTF's metallic-roughness material answers the probes. It sends the eye
 // diffuse * irradiance(normal) + specular * reflection(direction, roughness).
 struct LibprobeResponse {

@@ -25,6 +25,10 @@ uvec4 libprobeRow(int index) {
   uniform sampler2DArray libprobeSlopes;
   uniform float libprobePageScale;
   centroid in vec2 vLibprobeUv;
+  #define LIBPROBE_REFLECTION(direction, roughness) \\
+    libprobe_lightmapped_reflection(blend, light, place, direction, roughness, worldNormal, lux)
+#else
+  #define LIBPROBE_REFLECTION(direction, roughness) libprobe_reflection(blend, light, place, direction, roughness, true)
 #endif
 `;
 
@@ -55,7 +59,7 @@ const FRAGMENT = /* glsl */ `
     float blur = saturate(roughnessFactor);
     LibprobeResponse response = libprobe_response(worldNormal, toEye, diffuseColor.rgb, metalnessFactor, blur);
     LibprobeBlend blend = libprobe_reflection_weights(sampleAt);
-    vec3 reflection = libprobe_reflection(blend, light, place, response.direction, blur, true);
+    vec3 reflection = LIBPROBE_REFLECTION(response.direction, blur);
   #endif
 
   #if defined(PHYSICAL)
@@ -64,7 +68,7 @@ const FRAGMENT = /* glsl */ `
     radiance += reflection;
     #ifdef USE_CLEARCOAT
       vec3 mirrored = reflect(-toEye, geometryClearcoatNormal * view);
-      clearcoatRadiance += libprobe_reflection(blend, light, place, mirrored, material.clearcoatRoughness, true);
+      clearcoatRadiance += LIBPROBE_REFLECTION(mirrored, material.clearcoatRoughness);
     #endif
   #elif defined(STANDARD)
     reflectedLight.indirectDiffuse += response.diffuse * lux;
