@@ -83,8 +83,8 @@ target_compile_definitions(probe-view PRIVATE GLFW_INCLUDE_NONE)
 set_target_properties(viewer_model probe-view PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 
 set(shaders
-  basis.glsl display.frag lighting.frag lighting.glsl line.frag line.vert mirror_ball.frag moments.frag
-  probe_sphere.frag screen.vert shadows.glsl sky.frag sphere.glsl sphere.vert surface.frag surface.vert)
+  basis.glsl display.frag gbuffer.glsl lighting.frag lighting.glsl line.frag line.vert mirror_ball.frag
+  moments.frag probe_sphere.frag screen.vert shadows.glsl sky.frag sphere.glsl sphere.vert surface.frag surface.vert)
 foreach(shader IN LISTS shaders)
   libprobe_embed(probe-view shaders/${shader})
   string(APPEND shader_table "{\"${shader}\",\n#include \"${shader}.inc\"\n},\n")

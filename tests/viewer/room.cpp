@@ -27,7 +27,11 @@ Room::Room() {
 }
 
 void Room::add_box(const Box& box, const std::string& material) {
-    boxes_.emplace_back(box, material);
+    pieces_.push_back({box, material});
+}
+
+void Room::add_face(const Box& box, int axis, int side, const std::string& material) {
+    pieces_.push_back({box, material, 1 + 2 * axis + side});
 }
 
 std::string Room::daylight() {
@@ -42,22 +46,27 @@ std::string Room::matte(Rgb color) {
 }
 
 void Room::write(const std::string& settings) const {
-    std::string roots, nodes, meshes, materials;
-    for (std::size_t i = 0; i < boxes_.size(); ++i) {
+    std::string roots, nodes, meshes, materials, faces;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
         const char* comma = i > 0 ? "," : "";
-        const Vec3 low = boxes_[i].first.min, size = boxes_[i].first.max - low;
+        const Vec3 low = pieces_[i].box.min, size = pieces_[i].box.max - low;
         roots += fmt::format("{}{}", comma, i);
         nodes += fmt::format(R"({}{{"mesh": {}, "translation": [{}, {}, {}], "scale": [{}, {}, {}]}})", comma, i, low.x,
                              low.y, low.z, size.x, size.y, size.z);
-        meshes += fmt::format(R"({}{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": {}}}]}})", comma, i);
-        materials += comma + boxes_[i].second;
+        meshes += fmt::format(R"({}{{"primitives": [{{"attributes": {{"POSITION": {}}}, "material": {}}}]}})", comma,
+                              pieces_[i].accessor, i);
+        materials += comma + pieces_[i].material;
+    }
+    for (int side = 0; side < 6; ++side) {
+        faces += fmt::format(
+            R"(, {{"bufferView": 0, "byteOffset": {}, "componentType": 5126, "count": 6, "type": "VEC3"}})", 72 * side);
     }
     folder.write("room.gltf", fmt::format(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [{}]}}],
         "nodes": [{}], "meshes": [{}], "materials": [{}],
         "buffers": [{{"uri": "cube.bin", "byteLength": 432}}], "bufferViews": [{{"buffer": 0, "byteLength": 432}}],
         "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3",
-                        "min": [0, 0, 0], "max": [1, 1, 1]}}]}})",
-                                          roots, nodes, meshes, materials));
+                        "min": [0, 0, 0], "max": [1, 1, 1]}}{}]}})",
+                                          roots, nodes, meshes, materials, faces));
     folder.write("room.json", R"({"volumes": [{"min": [-3, 0.2, -3], "max": [3, 1.2, 3], "spacing": 1}],
         "samples": 1024, )" + settings +
                                   "}");
@@ -73,8 +82,9 @@ void Room::bake(const std::string& settings) const {
 std::vector<std::string> Room::arguments(std::initializer_list<std::string> more) const {
     std::vector<std::string> words{folder / "room.gltf"};
     if (exists(folder / "room.probes")) words.push_back(folder / "room.probes");
-    words.insert(words.end(), {"-c", folder / "room.json", "--camera", fmt::format("0,{},0", camera_height),
-                               "--look-at", "0,0,0", "--fov", "90", "--exposure", "0"});
+    words.insert(words.end(), {"-c", folder / "room.json", "--fov", "90", "--exposure", "0"});
+    if (std::ranges::find(more, "--camera") == more.end())
+        words.insert(words.end(), {"--camera", fmt::format("0,{},0", camera_height), "--look-at", "0,0,0"});
     // It is exact for an even sky over a dark floor, which has no band 2.
     if (std::ranges::find(more, "--basis") == more.end()) words.insert(words.end(), {"--basis", "linear"});
     words.insert(words.end(), more);

@@ -21,12 +21,14 @@ public:
 
     /// `material` is glTF's JSON.
     void add_box(const Box& box, const std::string& material);
+    /// One face of `box`, with no thickness. It faces out of the box: toward plus `axis` if `side` is 1, else minus.
+    void add_face(const Box& box, int axis, int side, const std::string& material);
     /// `settings` are members for the settings file, besides the volume.
     void write(const std::string& settings = daylight()) const;
     /// Writes and bakes. Throws if that fails.
     void bake(const std::string& settings = daylight()) const;
 
-    /// For probe-view: the scene, the bake if there is one, the settings and the camera.
+    /// For probe-view: the scene, the bake if there is one, the settings, and the camera unless `more` has one.
     [[nodiscard]] std::vector<std::string> arguments(std::initializer_list<std::string> more) const;
 
     [[nodiscard]] static std::string daylight();
@@ -35,7 +37,13 @@ public:
     TemporaryFolder folder;
 
 private:
-    std::vector<std::pair<Box, std::string>> boxes_;
+    struct Piece {
+        Box box;
+        std::string material;
+        int accessor = 0;  ///< Of the whole cube, and then of each of its faces.
+    };
+
+    std::vector<Piece> pieces_;
 };
 
 /// What the room's camera saw.

@@ -1,5 +1,7 @@
 // probe-view with no display. An 8-bit pixel is within 1.5% of its value at these levels, so closed forms hold to 3%.
 
+#include <utility>
+
 #include "core/vector_math.hpp"
 #include "io/images.hpp"
 #include "room.hpp"
@@ -25,6 +27,27 @@ Picture screenshot(const Room& room, std::initializer_list<std::string> flags) {
 
 auto near(float value, float share = 0.03f) {
     return WithinRel(value, share);
+}
+
+/// The least and the most green in a picture, within a margin of some pixels.
+std::pair<float, float> green_range(const Picture& picture, int margin = 0) {
+    std::pair range(1.0f, 0.0f);
+    for (int row = margin; std::cmp_less(row + margin, picture.image.height); ++row) {
+        for (int column = margin; std::cmp_less(column + margin, picture.image.width); ++column) {
+            const float green = picture.color({column, row}).g;
+            range = {std::min(range.first, green), std::max(range.second, green)};
+        }
+    }
+    return range;
+}
+
+/// Face `side` of the six of `box`, one-sided and facing in.
+void add_inner_face(Room& room, const Box& box, int side) {
+    const int axis = side / 2;
+    Box beyond = box;
+    beyond.min[axis] = side % 2 == 0 ? box.min[axis] - 1 : box.max[axis];
+    beyond.max[axis] = beyond.min[axis] + 1;
+    room.add_face(beyond, axis, 1 - side % 2, Room::matte({Room::albedo, Room::albedo, Room::albedo}));
 }
 
 }  // namespace
@@ -79,6 +102,97 @@ TEST_CASE("soft shadows have the reference's penumbra, and a mesh can cast none"
 
     room.write(sun + R"(, "no_shadow_nodes": ["*"])");
     CHECK(profile({"--no-specular", "--no-character"}).back() > 0.95f);
+}
+
+TEST_CASE("no direct light enters a sealed room whose walls have no thickness", "[screenshot]") {
+    // The camera is inside, and a row of pixels lies on the floor 5 mm from each wall.
+    Room room;
+    const Box shell{{-2.505f, -0.5f, -1.905f}, {2.505f, 5, 1.905f}};
+    for (int side = 0; side < 6; ++side) add_inner_face(room, shell, side);
+    room.bake(R"("reflection_probes": [], "sky": {"color": [1e-6, 1e-6, 1e-6]})");
+
+    // The second sun runs along two of the walls, which leave no trace in its map.
+    const std::string light = GENERATE(R"({"type": "directional", "direction": [0.3, -0.5, -0.8], "intensity": 100})",
+                                       R"({"type": "directional", "direction": [-1, -1, 0], "intensity": 100})",
+                                       R"({"type": "point", "position": [5, 3, 4], "intensity": 1000})");
+    CAPTURE(light);
+    room.write(R"("lights": [)" + light + "]");
+    // A wall is known only where the picture shows it, and one lies just beyond its corners.
+    CHECK(green_range(screenshot(room, {"--no-specular", "--no-character"}), 5).second == 0);
+}
+
+TEST_CASE("a lightmap keeps the reflection of daylight out of a sealed room", "[screenshot]") {
+    // The room runs on under a low step, so the probes for its floor there are picked in the open air above.
+    Room room;
+    const Box hall{{-2, 0.02f, -1}, {0, 2, 1}}, step{{0, 0.02f, -1}, {1, 0.15f, 1}};
+    for (int side = 0; side < 6; ++side) {
+        if (side != 0) add_inner_face(room, step, side);
+        add_inner_face(room, side == 1 ? Box{{-2, step.max.y, -1}, hall.max} : hall, side);
+    }
+    const std::string probes = GENERATE("[]", R"([{"position": [1, 1, 0], "resolution": 16}])");
+    CAPTURE(probes);
+    room.bake(R"("sky": {"color": [10, 10, 10]}, "lightmaps": {"texel_size": 1}, "reflection_probes": )" + probes);
+    const Picture picture = screenshot(room, {"--no-character", "--camera", "-0.5,0.1,0", "--look-at", "1,0.1,0"});
+    CHECK(picture.color({80, 65}).g == 0);  // The floor, 0.37 m under the step.
+}
+
+TEST_CASE("a lightmap dims no reflection in the open", "[screenshot]") {
+    Room room;
+    room.add_box({{-1, 0, -1}, {1, 0.05f, 1}}, R"({"pbrMetallicRoughness": {"roughnessFactor": 0}})");
+    const std::string probes = GENERATE("[]", R"([{"position": [0, 1, 0], "resolution": 16}])");
+    CAPTURE(probes);
+    room.bake(R"("sky": {"color": [0.2, 0.2, 0.2]}, "lightmaps": {"texel_size": 1}, "reflection_probes": )" + probes);
+    CHECK_THAT(screenshot(room, {"--no-character"}).at({0, 0, 0}).g, near(0.2f, 0.05f));
+}
+
+TEST_CASE("the back of a one-sided face has the light of its own side", "[screenshot]") {
+    // Both face down, toward a lamp. There are probes above the low one. The high one is the level's outside.
+    Room room;
+    const std::string grey = Room::matte({Room::albedo, Room::albedo, Room::albedo});
+    room.add_face({{-3, 0.6f, -1}, {-1, 1, 1}}, 1, 0, grey);
+    room.add_face({{0.5f, 2, -1}, {2.5f, 3, 1}}, 1, 0, grey);
+    const std::string lamps = R"("reflection_probes": [], "lightmaps": {"texel_size": 1}, "lights": [
+        {"type": "spot", "position": [-2, 0.4, 0], "direction": [0, 1, 0], "intensity": 0.1, "mode": "baked"},
+        {"type": "spot", "position": [1.5, 1.5, 0], "direction": [0, 1, 0], "intensity": 1, "mode": "baked"}], )";
+    room.bake(lamps + R"("sky": {"color": [0.1, 0.1, 0.1]})");
+    const Picture picture = screenshot(room, {"--no-specular", "--no-character"});
+    CHECK_THAT(picture.at({-2, 0.6f, 0}).g, near(skylit, 0.1f));  // The high one hides a little of the sky.
+    CHECK_THAT(picture.at({1.5f, 2, 0}).g, near(skylit));
+}
+
+TEST_CASE("the outside of a one-sided shell is lit by the sky's image", "[screenshot]") {
+    // The image is 1/4 where z > 0 and black elsewhere. A quarter turn takes that half to x > 0.
+    Room room;
+    room.folder.write("half.hdr", std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n") +
+                                      std::string(4, '\0') + "\x80\x80\x80\x7f");
+    room.add_face({{20, -20, -20}, {21, 20, 20}}, 0, 0, Room::matte({0.5f, 0.5f, 0.5f}));
+    room.bake(R"("reflection_probes": [], "sky": {"image": "half.hdr", "rotation": 90, "intensity": 2})");
+    const Picture picture =
+        screenshot(room, {"--no-specular", "--no-character", "--camera", "22,5,0", "--look-at", "20,5,0"});
+    CHECK_THAT(picture.color({80, 60}).g, near(0.5f * 2 / 4));
+}
+
+TEST_CASE("of two faces back to back, the one that faces the camera shows", "[screenshot]") {
+    Room room;
+    room.add_face({{-10, 1, -10}, {10, 2, 10}}, 1, 0, Room::matte({0, 0, 0}));
+    room.add_face({{-9, 0, -11}, {11, 1, 12}}, 1, 1, Room::matte({Room::albedo, Room::albedo, Room::albedo}));
+    room.bake();
+    const Picture picture =
+        screenshot(room, {"--no-specular", "--no-character", "--camera", "0,3,0", "--look-at", "0.3,1,0.5"});
+    CHECK(green_range(picture).first > 0.97f * sunlit);
+}
+
+TEST_CASE("the buried ends of boxes do not show where they butt", "[screenshot]") {
+    // A column of pixels lies on each joint, which is open by a 50th of a pixel, as snapped vertices leave it.
+    Room room;
+    constexpr float top = 0.1f, pixel = (Room::camera_height - top) / 60;
+    for (int i = -4; i <= 4; ++i) {
+        const float middle = (20 * i + 0.5f) * pixel, half_width = 9.99f * pixel;
+        room.add_box({{middle - half_width, 0, -5}, {middle + half_width, top, 5}},
+                     Room::matte({Room::albedo, Room::albedo, Room::albedo}));
+    }
+    room.bake();
+    CHECK(green_range(screenshot(room, {"--no-specular", "--no-character"})).first > 0.97f * sunlit);
 }
 
 TEST_CASE("a comparison shows where the bake is wrong, and false colours which group shines", "[screenshot]") {

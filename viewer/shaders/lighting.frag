@@ -1,12 +1,11 @@
 // Lights the G-buffer.
 
-uniform sampler2D emission_diffuse, offset_tag, normal_roughness, facet_metallic, color_alpha, lightmap;
 uniform bool is_clay;  // Every surface is a matte grey.
 
 out vec4 color;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = shown_pixel(ivec2(gl_FragCoord.xy));
     vec4 place = texelFetch(offset_tag, pixel, 0);
     if (place.w == 0.0) discard;
     vec4 emission = texelFetch(emission_diffuse, pixel, 0), base = texelFetch(color_alpha, pixel, 0);

@@ -10,7 +10,7 @@ struct Surface {
     int model;
     bool is_character;
     vec2 pixel;
-    vec4 lightmap;  // The irradiance and 1, or all 0.
+    vec4 lightmap;  // The irradiance and 1; or else w is 0, or -1 on the back of a one-sided face.
 };
 
 // Four vectors for each light: the offset from the eye and 1, or the direction toward it and 0; its colour times its
@@ -23,6 +23,8 @@ uniform vec3 character_position;
 uniform float surface_bias;  // Metres in front of the level's surfaces at which the probes are sampled.
 uniform bool use_probes;
 uniform vec3 ambient;  // The radiance in their place.
+uniform vec3 baked_low, baked_high;  // Of the box around the level and its probes.
+uniform vec4 sky_light[4];  // The coefficients of the open sky.
 
 // The BRDF times the cosine.
 vec3 reflectance(Surface s, vec3 to_eye, vec3 to_light) {
@@ -62,7 +64,7 @@ vec3 direct_light(Surface s, vec3 to_eye) {
         }
         if (share <= 0.0 || dot(s.normal, to_light) <= 0.0) continue;
         if (place.w != 0.0 && color.w >= 0.0) {
-            share *= lamp_visibility(int(color.w), -reach * to_light, s.facet, s.pixel);
+            share *= lamp_visibility(int(color.w), place.xyz, s.offset, s.facet, s.pixel);
         }
         share *= character_visibility(s.offset + 0.01 * s.normal, to_light, reach);
         sum += share * color.rgb * reflectance(s, to_eye, to_light);
@@ -78,14 +80,25 @@ vec3 indirect_light(Surface s, vec3 to_eye) {
     vec3 position = eye + s.offset;
     vec3 sample_at = s.is_character ? character_position : position + surface_bias * (s.facet + 0.5 * to_eye);
     LibprobeSh light = LibprobeSh(ambient / libprobe_sh_y0, vec3(0.0), vec3(0.0), vec3(0.0));
-    if (use_probes) light = libprobe_sample(sample_at);
+    // Nothing is baked for the outside of a one-sided shell, which no game draws: the nearest probes are indoors. But
+    // what faces out of the level's bounds sees only the sky.
+    vec3 in_front = position + surface_bias * s.facet;
+    bool is_outside = s.lightmap.a < 0.0 && clamp(in_front, baked_low, baked_high) != in_front;
+    if (use_probes) {
+        light = is_outside ? LibprobeSh(sky_light[0].rgb, sky_light[1].rgb, sky_light[2].rgb, sky_light[3].rgb)
+                           : libprobe_sample(sample_at);
+    }
     vec3 irradiance = s.lightmap.a > 0.0 ? s.lightmap.rgb : basis_irradiance(light, s.normal);
     if (s.model != microfacet) return s.base_color / pi * irradiance;
 
     LibprobeResponse response = libprobe_response(s.normal, to_eye, s.base_color, s.metallic, s.roughness);
     LibprobeBlend blend = LibprobeBlend(ivec4(-1), vec4(0.0));
-    if (use_probes) blend = libprobe_reflection_weights(sample_at);
-    vec3 reflection = libprobe_reflection(blend, light, position, response.direction, s.roughness, true);
+    if (use_probes && !is_outside) blend = libprobe_reflection_weights(sample_at);
+    vec3 reflection =
+        s.lightmap.a > 0.0
+            ? libprobe_lightmapped_reflection(blend, light, position, response.direction, s.roughness, s.normal,
+                                              irradiance)
+            : libprobe_reflection(blend, light, position, response.direction, s.roughness, true);
     return response.diffuse * irradiance + response.specular * reflection;
 }
 

@@ -7,7 +7,7 @@ uniform vec2 metallic_roughness;
 uniform float normal_scale;
 uniform float transmission;
 uniform float alpha_cutoff;
-uniform int emits_from_back;
+uniform int is_double_sided;
 uniform int facets;         // Ignore the vertex normals.
 uniform float shading_tag;  // For lighting.frag.
 
@@ -34,7 +34,7 @@ layout(location = 1) out vec4 out_offset_tag;
 layout(location = 2) out vec4 out_normal_roughness;
 layout(location = 3) out vec4 out_facet_metallic;
 layout(location = 4) out vec4 out_color_alpha;
-layout(location = 5) out vec4 out_lightmap;  // The irradiance and 1, or all 0.
+layout(location = 5) out vec4 out_lightmap;  // As Surface in lighting.glsl has it.
 #endif
 
 vec2 coordinates(vec4 rows[3]) {
@@ -104,6 +104,8 @@ void main() {
 #ifdef NORMAL_MAP
     normal = mapped_normal(normal);
 #endif
+    // The back of a one-sided face has no texels. Those of its front hold the light of another place.
+    bool is_hidden_side = !gl_FrontFacing && is_double_sided == 0;
     out_lightmap = vec4(0.0);
 #ifdef LIGHTMAPS
     if (lightmap_view != lightmap_off) {
@@ -111,7 +113,8 @@ void main() {
                                 libprobe_lightmap_relief(lightmap_slopes, lightmap_uv, smooth_normal, normal), 1.0);
     }
 #endif
-    vec3 emitted = gl_FrontFacing || emits_from_back != 0 ? emission : vec3(0.0);
+    if (is_hidden_side) out_lightmap = vec4(0.0, 0.0, 0.0, -1.0);
+    vec3 emitted = is_hidden_side ? vec3(0.0) : emission;
 #ifdef EMISSION_MAP
     emitted *= texture(emission_map, coordinates(emission_uv)).rgb;
 #endif

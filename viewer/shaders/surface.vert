@@ -24,6 +24,11 @@ flat out float island;
 #ifdef GOURAUD
 uniform vec4 base_color;
 uniform vec2 metallic_roughness;
+
+// A vertex has no pixels around it.
+vec3 clear_of_walls(vec3 point, vec3 facet, float lift, mat2x3 ellipse) {
+    return point + lift * facet;
+}
 #endif
 
 void main() {

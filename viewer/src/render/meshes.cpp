@@ -83,7 +83,7 @@ Matrix4 set_placement(const gl::Program& program, const Affine& transform, const
 }  // namespace
 
 GpuMesh::GpuMesh(const bake::Mesh& mesh, std::span<const std::array<float, 1>> islands)
-    : vertex_array_(gl::make_vertex_array()), indices_(static_cast<GLsizei>(3 * mesh.triangles.size())) {
+    : vertex_array_(gl::make_vertex_array()), triangles_(static_cast<std::uint32_t>(mesh.triangles.size())) {
     const auto upload = [&](Attribute attribute, const auto& values) {
         if (values.empty()) return;
         buffers_.push_back(gl::make_buffer(GL_ARRAY_BUFFER, std::as_bytes(std::span(values))));
@@ -100,18 +100,24 @@ GpuMesh::GpuMesh(const bake::Mesh& mesh, std::span<const std::array<float, 1>> i
     for (const Vec3& position : mesh.positions) bounds_.extend(to_eigen(position));
 }
 
-void GpuMesh::draw(std::uint32_t first_culled) const {
+void GpuMesh::draw_triangles(std::uint32_t count) const {
     glBindVertexArray(vertex_array_.id());
     // These stand in for attributes that the mesh lacks.
     glVertexAttrib3f(normal_attribute, 0, 0, 0);
     glVertexAttrib4f(color_attribute, 1, 1, 1, 1);
-    const auto unculled = static_cast<GLsizei>(std::min<std::int64_t>(indices_, std::int64_t{3} * first_culled));
-    glDrawElements(GL_TRIANGLES, unculled, GL_UNSIGNED_INT, nullptr);
-    if (unculled == indices_) return;
+    glDrawElements(GL_TRIANGLES, 3 * static_cast<GLsizei>(count), GL_UNSIGNED_INT, nullptr);
+}
+
+void GpuMesh::draw_fronts_over_backs(std::uint32_t first_culled) const {
     glEnable(GL_CULL_FACE);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into its buffer as a pointer.
-    const auto* offset = reinterpret_cast<const void*>(sizeof(GLuint) * unculled);
-    glDrawElements(GL_TRIANGLES, indices_ - unculled, GL_UNSIGNED_INT, offset);
+    draw_triangles(triangles_);
+    // Each of the two faces may be snapped by a 16th of a pixel, and its depth rounded by two steps.
+    glPolygonOffset(2.0f / 16, 2 * 2);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glCullFace(GL_FRONT);
+    draw_triangles(std::min(first_culled, triangles_));
+    glCullFace(GL_BACK);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);
 }
 
@@ -158,7 +164,7 @@ void LevelMeshes::draw_lit(gl::Program& shader, std::span<const LightmapInstance
         shader.bind("lightmap_slopes", page.slopes);
         shader.set("lightmap_scale", page.scale);
         shader.set("lightmap_rectangle", Vector4(draw->scale[0], draw->scale[1], draw->offset[0], draw->offset[1]));
-        lit_meshes_.at(draw->mesh).draw(lightmaps_->meshes[draw->mesh].first_sheet_triangle);
+        lit_meshes_.at(draw->mesh).draw_fronts_over_backs(lightmaps_->meshes[draw->mesh].first_sheet_triangle);
     }
     shader.set("lightmap_view", static_cast<int>(LightmapView::off));
 }
@@ -183,6 +189,8 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
                 shader.set("emission", Vector3(to_eigen(material.emission * emitter_tints_[index])));
             if (shows_lightmaps(pass) && !lit_draws_[index].empty()) {
                 draw_lit(shader, lit_draws_[index]);
+            } else if (pass == Pass::gbuffer) {
+                mesh.draw_fronts_over_backs();
             } else {
                 mesh.draw();
             }
@@ -226,7 +234,7 @@ gl::Program& LevelMeshes::use_material(Pass pass, const bake::Material& material
     shader.set("normal_scale", material.normal_scale);
     shader.set("transmission", material.transmission);
     shader.set("alpha_cutoff", !blended ? material.alpha_cutoff : pass == Pass::depth ? 0.5f : 1.0f / 255);
-    shader.set("emits_from_back", material.double_sided);
+    shader.set("is_double_sided", material.double_sided);
     shader.set("facets", false);
     shader.set("clip_from_offset", viewpoint.clip_from_offset);
     set_placement(shader, Affine::Identity(), viewpoint.origin);

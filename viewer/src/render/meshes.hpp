@@ -16,15 +16,19 @@ namespace libprobe::viewer {
 class GpuMesh {
 public:
     explicit GpuMesh(const bake::Mesh& mesh, std::span<const std::array<float, 1>> islands = {});
-    /// The triangles from `first_culled` on show only their fronts.
-    void draw(std::uint32_t first_culled = UINT32_MAX) const;
+    void draw() const { draw_triangles(triangles_); }
+    /// Of two faces back to back, this shows the one that faces the eye, as a ray of the baker meets it. The triangles
+    /// from `first_culled` on show only their fronts.
+    void draw_fronts_over_backs(std::uint32_t first_culled = UINT32_MAX) const;
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
 private:
+    void draw_triangles(std::uint32_t count) const;
+
     gl::Object vertex_array_;
     std::vector<gl::Object> buffers_;
-    GLsizei indices_;
+    std::uint32_t triangles_;
     Bounds bounds_;
 };
 

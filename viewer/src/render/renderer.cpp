@@ -2,6 +2,7 @@
 
 #include "core/baked_level.hpp"
 #include "core/lightmap_chunks.hpp"
+#include "libprobe/runtime/sh_math.hpp"
 #include "render/shader_sources.hpp"
 
 namespace libprobe::viewer {
@@ -17,9 +18,9 @@ float shading_tag(ReflectionModel model, bool character) {
     return (character ? -1.0f : 1.0f) * (1 + static_cast<int>(model));
 }
 
-gl::Sources with_lighting(std::string_view name) {
+gl::Sources deferred_lighting_sources() {
     gl::Sources sources = lighting_sources();
-    sources.push_back(shader_source(name));
+    sources.insert(sources.end(), {shader_source("gbuffer.glsl"), shader_source("lighting.frag")});
     return sources;
 }
 
@@ -30,6 +31,49 @@ gl::Texture upload_sky(const bake::Sky& sky) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB32F, image.width, image.height, 0, GL_RGB, GL_FLOAT, image.texels.data());
     return texture;
+}
+
+/// Leaves out the sky's rotation and intensity. The basis is integrated over each texel, so an image of any size is
+/// exact.
+RadianceSh project_sky(const bake::Sky& sky) {
+    const bake::SkyImage plain{1, 1, {sky.color}};
+    const auto& [width, height, texels] = sky.image ? *sky.image : plain;
+    const float row_angle = pi / height, column_angle = 2 * pi / width;
+    RadianceSh sum;
+    for (std::size_t row = 0; row < height; ++row) {
+        // The integrals of sin, sin cos and sin^2 over the row's polar angles.
+        const float polar = row_angle * (row + 0.5f), band = 2 * std::sin(polar) * std::sin(row_angle / 2);
+        const float upward = std::sin(2 * polar) * std::sin(row_angle) / 2;
+        const float outward = (row_angle - std::cos(2 * polar) * std::sin(row_angle)) / 2;
+        const float sideways = sh_y1 * outward * 2 * std::sin(column_angle / 2);
+        RadianceSh of_row;  // Summed apart, since one float would lose the texels of a large image.
+        for (std::size_t column = 0; column < width; ++column) {
+            const float longitude = column_angle * (column + 0.5f) - pi;
+            const std::array basis{sh_y0 * band * column_angle, sh_y1 * upward * column_angle,
+                                   sideways * std::sin(longitude), sideways * std::cos(longitude)};
+            for (std::size_t i = 0; i < basis.size(); ++i)
+                of_row.c[i] = of_row.c[i] + texels[row * width + column] * basis[i];
+        }
+        sum = runtime::added(sum, of_row);
+    }
+    return sum;
+}
+
+/// The coefficients of `sky`, from what project_sky() gave for it.
+std::vector<Vector4> sky_coefficients(const RadianceSh& projected, const bake::Sky& sky) {
+    const runtime::Quaternion turn{.y = std::sin(sky.rotation / 2), .w = std::cos(sky.rotation / 2)};
+    std::vector<Vector4> coefficients;
+    for (const Rgb& color : runtime::rotated(projected, turn).c)
+        coefficients.push_back(join(to_eigen(color * sky.intensity), 0));
+    return coefficients;
+}
+
+Bounds with_volumes(Bounds bounds, const runtime::ProbeSet& probes) {
+    for (std::size_t i = 0; i < probes.volume_count(); ++i) {
+        const Box box = probes.volume(i).grid.bounds;
+        bounds.extend(to_eigen(box.min)).extend(to_eigen(box.max));
+    }
+    return bounds;
 }
 
 }  // namespace
@@ -49,7 +93,7 @@ Renderer::Renderer(std::shared_ptr<const Level> level, int shadow_map_size)
       meshes_(level_->scene),
       direct_light_(level_->world.bounds(), shadow_map_size),
       sky_program_({shader_source("screen.vert")}, {shader_source("sky.frag")}),
-      lighting_program_({shader_source("screen.vert")}, with_lighting("lighting.frag")),
+      lighting_program_({shader_source("screen.vert")}, deferred_lighting_sources()),
       display_program_({shader_source("screen.vert")}, {shader_source("display.frag")}),
       sky_image_(upload_sky(uploaded_sky_)),
       meter_image_(gl::make_target(meter_size, GL_RGBA32F)),
@@ -123,8 +167,10 @@ void Renderer::draw_character(const View& view, const FrameLight& light, const V
 }
 
 void Renderer::draw_sky(const bake::Sky& sky, const Camera& camera) {
-    if (sky.image != uploaded_sky_.image || sky.color != uploaded_sky_.color)
+    if (sky.image != uploaded_sky_.image || sky.color != uploaded_sky_.color) {
         sky_image_ = upload_sky(uploaded_sky_ = sky);
+        sky_light_ = project_sky(sky);
+    }
     gl::draw_into(targets_->picture.id(), targets_->size);
     glClear(GL_COLOR_BUFFER_BIT);
     const Matrix3 unturn = Eigen::AngleAxisf(-sky.rotation, Vector3::UnitY()).toRotationMatrix();
@@ -140,6 +186,12 @@ void Renderer::light_surfaces(const View& view, const FrameLight& light) {
     lighting_program_.use();
     bind_lighting(lighting_program_, view, light);
     lighting_program_.set("is_clay", view.switches.group_colors);
+    lighting_program_.set("clip_from_offset", view.camera.clip_from_offset(targets_->size.aspect()));
+    lighting_program_.set("pixel_angle", 2 * std::tan(view.camera.vertical_fov / 2) / targets_->size.height);
+    const Bounds baked = with_volumes(level_->world.bounds(), light.baked->probes());
+    lighting_program_.set("baked_low", baked.min());
+    lighting_program_.set("baked_high", baked.max());
+    lighting_program_.set("sky_light", sky_coefficients(sky_light_, light.sky));
     constexpr std::array names{"emission_diffuse", "offset_tag",  "normal_roughness",
                                "facet_metallic",   "color_alpha", "lightmap"};
     for (std::size_t i = 0; i < names.size(); ++i) lighting_program_.bind(names[i], targets_->surfaces[i]);

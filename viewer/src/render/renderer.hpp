@@ -5,6 +5,7 @@
 
 #include "frame_light.hpp"
 #include "level.hpp"
+#include "libprobe/sh.hpp"
 #include "picture.hpp"
 #include "render/direct_light.hpp"
 #include "render/overlays.hpp"
@@ -54,6 +55,7 @@ private:
     std::optional<OverlayRenderer> overlays_;  ///< Made at first use, to spare its shaders' compile time.
     gl::Program sky_program_, lighting_program_, display_program_;
     bake::Sky uploaded_sky_;
+    RadianceSh sky_light_;  ///< Of `uploaded_sky_`, before its rotation and intensity.
     gl::Texture sky_image_, meter_image_;
     gl::Object no_attributes_, meter_framebuffer_, smooth_sampler_;
     std::unique_ptr<Targets> targets_;
