@@ -24,11 +24,14 @@ const MIX_BUDGET = 60_000;
 
 const loadText = async (/** @type {string} */ url) => String(await new THREE.FileLoader().loadAsync(url));
 
-/** Denser pixels than these cost more than they show, and these need no antialiasing. */
-const DENSE_PIXELS = 1.5;
+/**
+ * Pixels to a CSS pixel. More cost more than they show, and on a coarser screen these smooth the edges. Multisampling
+ * would be cheaper there, but in Chromium's software renderer it draws the buried ends of boxes through their wall.
+ */
+const PIXEL_RATIO = 1.5;
 
 const canvas = document.querySelector('canvas') ?? undefined;
-const renderer = new THREE.WebGLRenderer({ canvas, antialias: devicePixelRatio < DENSE_PIXELS });
+const renderer = new THREE.WebGLRenderer({ canvas });
 renderer.shadowMap.enabled = true;
 renderer.toneMapping = THREE.NeutralToneMapping;
 
@@ -109,7 +112,7 @@ function exposure() {
 }
 
 function resize() {
-  renderer.setPixelRatio(Math.min(devicePixelRatio, DENSE_PIXELS));
+  renderer.setPixelRatio(PIXEL_RATIO);
   renderer.setSize(innerWidth, innerHeight, false);
   camera.aspect = innerWidth / innerHeight;
   camera.updateProjectionMatrix();

@@ -70,3 +70,26 @@ test('the hour, the lights and the guard change the picture', async (context) =>
   assert.ok(seen.sealed < 2 && seen.leaking > 10);
   assert.deepEqual(problems, []);
 });
+
+test('its renderer draws no line where two boxes butt', async () => {
+  const shareOfJoint = await page.evaluate(async () => {
+    const THREE = await import('three'), { renderer } = await import('./main.js');
+    const scene = new THREE.Scene(), camera = new THREE.PerspectiveCamera(5, 16 / 9, 0.05, 200);
+    for (const x of [-0.5, 0.5]) {
+      scene.add(new THREE.Mesh(new THREE.BoxGeometry().translate(x, 0, -0.5), new THREE.MeshNormalMaterial()));
+    }
+    const gl = renderer.getContext(), bytes = new Uint8Array(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
+    const views = 20;
+    let marked = 0;
+    for (let view = 0; view < views; ++view) {
+      camera.position.set(0.21 * view - 2, 0.7, 3);
+      camera.lookAt(0, 0, 0);
+      renderer.render(scene, camera.rotateZ(0.1));
+      gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      marked += bytes.filter((red, i) => i % 4 === 0 && Math.abs(red - bytes[0]) > 4).length;
+    }
+    return marked / (views * gl.drawingBufferHeight);
+  });
+  // Vertices are snapped to a 16th of a pixel, which lets a buried face through at that share of the joint at most.
+  assert.ok(shareOfJoint < 1 / 16, `${shareOfJoint} of the joint shows`);
+});
