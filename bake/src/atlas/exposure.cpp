@@ -1,5 +1,6 @@
 #include "atlas/exposure.hpp"
 
+#include "atlas/rim.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
 #include "space/light_search.hpp"
@@ -8,7 +9,8 @@
 namespace libprobe::bake {
 namespace {
 
-/// Whether `test(point, index)` holds just above any of some points that are spread evenly over the chart.
+/// Whether `test(point, index)` holds just above any of some points that are spread evenly over the chart, and along
+/// its rim.
 template <class Test>
 bool holds_somewhere(const Side& side, const Chart& chart, float texel_size, float most_points, const Test& test) {
     constexpr float texels_per_point = 16;
@@ -24,6 +26,13 @@ bool holds_somewhere(const Side& side, const Chart& chart, float texel_size, flo
         const ChartPoint rim = outline[i % outline.size()].toward(outline[(i + 1) % outline.size()], u.x());
         const ChartPoint point = centroid(outline).toward(rim, 0.98f * std::sqrt(u.y()));
         if (test(side.perch(side.at(polygon, point), std::min(texel_size / 4, 0.05f)), i)) return true;
+    }
+    // A face that is pushed into a wall shows only along its rim.
+    const std::vector<RimPoint> rim = rim_points(chart);
+    const auto tried = std::min(rim.size(), static_cast<std::size_t>(most_points) / 4);
+    for (std::uint32_t i = 0; i < tried; ++i) {
+        const auto& [polygon, place, inward] = rim[i * rim.size() / tried];
+        if (test(side.perch(side.at(*polygon, place), sliver_perch * texel_size), i)) return true;
     }
     return false;
 }

@@ -142,7 +142,7 @@ TexelSample TexelSampler::sample_rays(std::uint32_t count, const TexelGuide& gui
                     const Arrival arrival = bundle[lane++];
                     Sampler sampler(seed + 1, first + i);
                     const Color light = reader_.radiance(arrival, from[i], sampler) * (pi * from[i].density);
-                    if (light.sum() < infinity) lux = light / rates[i];
+                    if (std::isfinite(light.sum())) lux = light / rates[i];
                     add_slopes(sum, lux, arrival.ray.direction, from[i].normal, false);
                     // The sky is put at the depth of what was beside it, where the neighbours see the same opening.
                     if (arrival.hit) last_distance = arrival.hit->distance;

@@ -132,7 +132,7 @@ private:
                 }
             });
         const float radiance = mean(own + read);
-        if (!(radiance < infinity)) return;
+        if (!std::isfinite(radiance)) return;
         exact_ += own * weight;
         cached_ += read * weight;
         if (radiance_scale_ > 0 && radiance > notable_radiance * radiance_scale_)

@@ -7,8 +7,20 @@ namespace libprobe::bake {
 namespace {
 
 constexpr std::size_t regions_per_pause = 32, cells_per_pause = 1024;
-/// Enough for walls of albedo 0.99. Where nothing absorbs, the light has no limit to reach.
+/// The most that the links of a cell pass on in all, and sweeps enough for that to die away.
+constexpr float most_passed_on = 0.99f;
 constexpr int most_sweeps = 1000;
+
+/// Sweeps converge if each cell's links sum to less than 1. One ray that has survived a roulette may weigh more than
+/// that, and in a small closed space it links a cell to itself: the light would grow with every sweep, until it
+/// overflowed. Any links are right, as the later rounds make up for what they lack.
+void limit_links(std::span<Link> links, float max_albedo) {
+    Color sum = Color::Zero();
+    for (const Link& link : links) sum += to_eigen(decode_rgb9e5(link.weight)) / link_scale;
+    const float limit = std::min(most_passed_on, (1 + max_albedo) / 2);
+    if (sum.maxCoeff() <= limit) return;
+    for (Link& link : links) link.weight = encode_rgb9e5(decode_rgb9e5(link.weight) * (limit / sum.maxCoeff()));
+}
 
 Rgb blended(const Rgb& mean, const Color& sample, float share) {
     return to_rgb(to_eigen(mean) + (sample - to_eigen(mean)) * share);
@@ -159,6 +171,8 @@ void CellSolver::absorb(std::size_t index, RegionSample sample, float ray_share,
         if (is_first) {
             equation.first_link = links;
             equation.last_link = links += half.links;
+            limit_links(std::span(region.links).subspan(equation.first_link, half.links),
+                        tracer_.geometry().max_albedo());
         }
         equation.direct = blended(equation.direct, to_eigen(half.direct), light_share);
         equation.constant = blended(equation.constant, constant, ray_share);
@@ -210,8 +224,7 @@ Stages CellSolver::sweep(HalfLight& light, bool is_coarse) {
                 for (int half = 0; half < 2; ++half) {
                     const Equation& equation = equations_[cell][half];
                     const Color linked = linked_light(regions_[i], equation, light, half);
-                    light[cell][half] =
-                        equation.constant + to_rgb(linked.min(1e30f)) + (is_coarse ? Rgb{} : equation.direct);
+                    light[cell][half] = equation.constant + to_rgb(linked) + (is_coarse ? Rgb{} : equation.direct);
                 }
             }
             if (is_coarse) {

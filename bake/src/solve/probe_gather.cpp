@@ -149,8 +149,9 @@ void ProbeGather::glance() {
 bool ProbeGather::start_round(std::span<const ProbeGather> neighbours) {
     std::uint32_t rays = quality_.first_rays;
     if (rays_.samples > 0) {
+        // Each round adds a ray at least, so `max_rays` ends them whatever the estimates say.
         const double wanted = std::min<double>(rays_wanted(neighbours), quality_.max_rays);
-        if (wanted <= rays_.samples) return false;
+        if (rays_.samples >= quality_.max_rays || !(wanted > rays_.samples)) return false;
         rays = static_cast<std::uint32_t>(
             std::clamp(1.03 * wanted - rays_.samples, least_growth * rays_.samples, most_growth * rays_.samples));
         guide_ = make_guide(rays, neighbours);
@@ -200,7 +201,7 @@ void ProbeGather::add_ray(const Arrival& arrival, float weight) {
                            doubt += mean(share) * Vector3(cell.noise, cell.bias[0], cell.bias[1]);
                        });
     radiance += cached;
-    if (!(radiance.sum() < infinity)) radiance = Color::Zero();
+    if (!std::isfinite(radiance.sum())) radiance = Color::Zero();
 
     const double over_density = weight / uniform_density;
     const Sample sample{direction, arrival.hit ? arrival.hit->distance : 1e6f,

@@ -259,9 +259,10 @@ Stages SharedLight::refine() {
         const double affordable = affordable_rays() / static_cast<double>(map_->spot_count()) - done;
         // In one room all probes share one error, of which the halves are a single sample. So a small bake goes on.
         const bool is_cheap = static_cast<double>(map_->spot_count()) * done < trifling_rays() / 4;
-        if (audit_.noise <= (is_cheap ? allowed / 100 : allowed) || done >= useful_passes || affordable < done / 3.0)
-            break;
-        passes = static_cast<std::uint32_t>(std::min(wanted, affordable));
+        // Each round adds a pass at least, so `useful_passes` ends them whatever the estimates say.
+        const bool is_noisy = audit_.noise > (is_cheap ? allowed / 100 : allowed);
+        if (!(is_noisy && done < useful_passes && affordable >= done / 3.0)) break;
+        passes = static_cast<std::uint32_t>(std::max(1.0, std::min(wanted, affordable)));
     }
 }
 

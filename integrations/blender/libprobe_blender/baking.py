@@ -13,8 +13,6 @@ from .programs import BakeProcess, Programs
 _IN_BLENDER = {
     "lamp-enclosed": 'To let light through a cover, turn off its "Casts Shadows".',
     "hidden-sky": 'Here: set its role to Excluded, or turn off "Casts Shadows".',
-    "collision-mesh": "Here: disable it in renders.",
-    "lod-siblings": "Here: disable those in renders.",
     "level-units": "Here: scale the level so that a unit is a metre.",
 }
 """The baker's messages name keys of its settings."""

@@ -20,7 +20,7 @@ from .problems import Failure, Note
 from .world import convert_world
 
 _INHERITED = ("libprobe_lightmap", "libprobe_texel_size", "libprobe_lightmap_uv", "libprobe_shadow",
-              "libprobe_light_group", "libprobe_light_mode", "libprobe_occlusion_channel")
+              "libprobe_keep", "libprobe_light_group", "libprobe_light_mode", "libprobe_occlusion_channel")
 _UNBAKED_TYPES = {"CURVES": "hair", "POINTCLOUD": "a point cloud", "VOLUME": "a volume"}
 
 

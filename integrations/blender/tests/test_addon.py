@@ -243,9 +243,10 @@ class AddonTest(unittest.TestCase):
         bpy.ops.libprobe.add_box(role="reflection")
         bpy.context.object.probe_resolution = "32"
         self.options.quality, self.options.light_groups, self.options.reflections = "preview", True, True
+        bpy.data.objects["Crate"]["libprobe_keep"] = True
         self.bake()
         self.assertEqual(self.warnings(), {("lamp-enclosed", 'Shut "in"'), ("material-unread", "UCX_Rock"),
-                                           ("collision-mesh", "UCX_Rock"), ("buried-reflection", "Probe Reflection")})
+                                           ("buried-reflection", "Probe Reflection")})
         for index, warning in enumerate(self.options.warnings):
             bpy.ops.libprobe.select_warning(index=index)
             self.assertEqual([obj.name for obj in bpy.context.selected_objects], [warning.object_name])

@@ -85,7 +85,10 @@ TEST_CASE("a crown of cut-out cards is foliage, and a fence of them is not, howe
         fence.push_back({{{2 * i, 0, i}, {2 * i + 1, 0, i + 0.5f}, {2 * i + 1, 1, i + 0.5f}, {2 * i, 1, i}}});
         const Vec3 from{std::cos(i), 0, 9 + std::sin(i)}, to{std::cos(i + 1), 0, 9 + std::sin(i + 1)};
         pen.push_back({from, to, to + Vec3{0, 1, 0}, from + Vec3{0, 1, 0}});
-        crown.push_back({{{i, 3, 0}, {i + 1, 3, std::tan(0.4f * i - 1) + 0.3f}, {i + 1, 4, std::tan(0.4f * i - 1) + 0.8f}, {i, 4, 0.5f}}});
+        crown.push_back({{{i, 3, 0},
+                          {i + 1, 3, std::tan(0.4f * i - 1) + 0.3f},
+                          {i + 1, 4, std::tan(0.4f * i - 1) + 0.8f},
+                          {i, 4, 0.5f}}});
     }
     add_quads(scene, fence, cut_out);
     add_quads(scene, crown, cut_out);

@@ -12,8 +12,9 @@ using namespace libprobe::test;
 namespace {
 
 std::string paint(float albedo, const std::string& more = "", float alpha = 1) {
-    return fmt::format(R"({{"pbrMetallicRoughness": {{"baseColorFactor": [{0}, {0}, {0}, {1}], "metallicFactor": 0}}{2}{3}}})",
-                       albedo, alpha, more.empty() ? "" : ", ", more);
+    return fmt::format(
+        R"({{"pbrMetallicRoughness": {{"baseColorFactor": [{0}, {0}, {0}, {1}], "metallicFactor": 0}}{2}{3}}})", albedo,
+        alpha, more.empty() ? "" : ", ", more);
 }
 
 const std::string unlit = R"("extensions": {"KHR_materials_unlit": {}})", blended = R"("alphaMode": "BLEND")";
@@ -32,7 +33,8 @@ protected:
     }
     void expect_darkness(const Vec3& at) const {
         const bake::Scene scene = gltf.load(settings).scene;
-        CHECK(bake::trace_probe(bake::World(scene, settings).tracer(), bake::to_eigen(at), {0, 64}, 0).sh == RadianceSh{});
+        CHECK(bake::trace_probe(bake::World(scene, settings).tracer(), bake::to_eigen(at), {0, 64}, 0).sh ==
+              RadianceSh{});
     }
     /// As "rule:subject".
     [[nodiscard]] std::vector<std::string> applied() const {
@@ -51,7 +53,8 @@ protected:
 
 }  // namespace
 
-TEST_CASE_METHOD(Yard, "a floor reflects 0.8 with no material, 0.9 if it is white, and mid grey if its texture is unread") {
+TEST_CASE_METHOD(Yard,
+                 "a floor reflects 0.8 with no material, 0.9 if it is white, and mid grey if its texture is unread") {
     const auto [material, albedo] = GENERATE(table<std::string, float>(
         {{"", 0.8f}, {paint(1), 0.9f}, {R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})", 0.21586f}}));
     gltf.add_texture("no image");
@@ -75,9 +78,10 @@ TEST_CASE_METHOD(Yard, "what an engine does not draw there, or does not let shad
     }
     SECTION("an animated node") {
         node = gltf.add_node("Lift", {sheet(2, 2)}, paint(0));
-        gltf.set("/animations", fmt::format(R"([{{"samplers": [{{"input": {}, "output": {}}}],
+        gltf.set("/animations",
+                 fmt::format(R"([{{"samplers": [{{"input": {}, "output": {}}}],
             "channels": [{{"sampler": 0, "target": {{"node": 2, "path": "translation"}}}}]}}])",
-                                            gltf.add_accessor<float>({0, 1}, 1), gltf.add_accessor<float>({0, 0, 0, 0, 3, 0}, 3)));
+                             gltf.add_accessor<float>({0, 1}, 1), gltf.add_accessor<float>({0, 0, 0, 0, 3, 0}, 3)));
         rule = "moving:Lift";
     }
     SECTION("a dome by its name") {
@@ -103,9 +107,10 @@ TEST_CASE_METHOD(Yard, "what an engine does not draw there, or does not let shad
 TEST_CASE_METHOD(Yard, "a shed, a cave and a node whose animation stands still keep their shadows") {
     add_ground();
     gltf.add_node("Cover", faces(cube(GENERATE(2.0f, 80.0f)), Facing::inward), paint(0.5f));
-    gltf.set("/animations", fmt::format(R"([{{"samplers": [{{"input": {}, "output": {}}}],
+    gltf.set("/animations",
+             fmt::format(R"([{{"samplers": [{{"input": {}, "output": {}}}],
         "channels": [{{"sampler": 0, "target": {{"node": 2, "path": "translation"}}}}]}}])",
-                                        gltf.add_accessor<float>({0, 1}, 1), gltf.add_accessor<float>({0, 0, 0, 0, 0, 0}, 3)));
+                         gltf.add_accessor<float>({0, 1}, 1), gltf.add_accessor<float>({0, 0, 0, 0, 0, 0}, 3)));
     CHECK(applied().empty());
     expect_darkness({0, 1, 0});
 }
@@ -166,7 +171,8 @@ TEST_CASE_METHOD(Yard, "one LED under an open sky leaves the daylight on, and a 
 
 TEST_CASE_METHOD(Yard, "a level's own sun gives way to a time of day") {
     gltf.set("/extensions", R"({"KHR_lights_punctual": {"lights": [{"type": "directional"}]}})");
-    gltf.set("/nodes/0", R"({"name": "Sun", "extensions": {"KHR_lights_punctual": {"light": 0}}})").set("/scenes/0/nodes", "[0]");
+    gltf.set("/nodes/0", R"({"name": "Sun", "extensions": {"KHR_lights_punctual": {"light": 0}}})")
+        .set("/scenes/0/nodes", "[0]");
     settings = {.scene_lights{.mode = bake::LightMode::baked}, .time_of_day = bake::TimeOfDay{.steps = 2, .hour = 0}};
     CHECK(applied() == Rules{"own-sun:Sun"});
     expect_darkness({});
@@ -177,7 +183,8 @@ TEST_CASE_METHOD(Yard, "a level's own sun gives way to a time of day") {
 TEST_CASE_METHOD(Yard, "Blender's lamps beside light in other units stop a bake, and name their setting") {
     add_ground(0.5f);
     const auto set_lamp = [&](double candela) {
-        gltf.set("/extensions/KHR_lights_punctual/lights", fmt::format(R"([{{"type": "point", "intensity": {}}}])", candela));
+        gltf.set("/extensions/KHR_lights_punctual/lights",
+                 fmt::format(R"([{{"type": "point", "intensity": {}}}])", candela));
     };
     const auto outcome = [&](bake::Settings given) {
         given.volumes = {{"", {{0, 1, 0}, {0, 1, 0}}}};
@@ -188,14 +195,16 @@ TEST_CASE_METHOD(Yard, "Blender's lamps beside light in other units stop a bake,
     const double unitless = 100 / (4 * std::numbers::pi);
     const bake::Sky world{.color = white};
     set_lamp(683 * unitless);
-    gltf.set("/nodes/0", R"({"translation": [0, 2, 0], "extensions": {"KHR_lights_punctual": {"light": 0}}})").set("/scenes/0/nodes/-", "0");
+    gltf.set("/nodes/0", R"({"translation": [0, 2, 0], "extensions": {"KHR_lights_punctual": {"light": 0}}})")
+        .set("/scenes/0/nodes/-", "0");
     CHECK(outcome({.sky = world}) == "accepted");
 
     gltf.set("/asset/generator", R"("Khronos glTF Blender I/O v4.0.44")");
     CHECK(outcome({}) == "accepted");
     CHECK_THAT(outcome({.sky = world}), ContainsSubstring(R"("scene_lights": {"scale": 0.001464})"));
     CHECK_THAT(outcome({.time_of_day = bake::TimeOfDay{.steps = 2}}), ContainsSubstring("daylight"));
-    CHECK_THAT(outcome({.lights{{.intensity = 10, .position{1, 2, 0}}}}), ContainsSubstring("the lights of the settings"));
+    CHECK_THAT(outcome({.lights{{.intensity = 10, .position{1, 2, 0}}}}),
+               ContainsSubstring("the lights of the settings"));
     CHECK(outcome({.sky{.color{3000, 4000, 6000}}}) == "accepted");
     CHECK(outcome({.sky = world, .scene_lights{.is_scale_given = true}}) == "accepted");
     CHECK(outcome({.sky = world, .silence{"blender-units"}}) == "accepted");
@@ -208,7 +217,8 @@ TEST_CASE_METHOD(Yard, "Blender's lamps beside light in other units stop a bake,
 }
 
 TEST_CASE_METHOD(Yard, "an extension that changes light and is not read is named") {
-    gltf.set("/extensionsUsed", R"(["EXT_lights_image_based", "KHR_materials_sheen", "KHR_materials_unlit", "OMI_audio"])");
+    gltf.set("/extensionsUsed",
+             R"(["EXT_lights_image_based", "KHR_materials_sheen", "KHR_materials_unlit", "OMI_audio"])");
     const std::vector<bake::Warning> warnings = gltf.load().diagnostics;
     REQUIRE(warnings.size() == 1);
     CHECK((warnings[0].code == "extension-unread" && warnings[0].subject == "EXT_lights_image_based"));

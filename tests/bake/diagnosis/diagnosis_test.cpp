@@ -160,8 +160,11 @@ TEST_CASE_METHOD(Patient, "a volume that misses the level or is buried is named"
 }
 
 TEST_CASE_METHOD(Patient, "a level in small units is told from a large one") {
-    const auto [scale, advice] = GENERATE(table<float, std::string>(
-        {{1, ""}, {10, ""}, {39.37f, "\"unit_scale\": 0.0254,"}, {100, "\"unit_scale\": 0.01,"}, {1000, "\"unit_scale\": 0.001,"}}));
+    const auto [scale, advice] = GENERATE(table<float, std::string>({{1, ""},
+                                                                     {10, ""},
+                                                                     {39.37f, "\"unit_scale\": 0.0254,"},
+                                                                     {100, "\"unit_scale\": 0.01,"},
+                                                                     {1000, "\"unit_scale\": 0.001,"}}));
     add("Room", {Vec3{-3, 0, -2} * scale, Vec3{3, 2.4f, 2} * scale}, Facing::inward);
     add("Table", {Vec3{1, 0, 1} * scale, Vec3{2, 0.7f, 1.8f} * scale});
     settings.lights = {{.position{0, 2 * scale, 0}}};

@@ -42,7 +42,8 @@ TEST_CASE("a mesh that is named like a collision shape is left out") {
                                                                         {"Wall-col", false},
                                                                         {"Colonnade", false},
                                                                         {"Fern_NoCollision", false},
-                                                                        {"Floor [collider]", false}, {"usp", false}}));
+                                                                        {"Floor [collider]", false},
+                                                                        {"usp", false}}));
     GltfBuilder gltf;
     gltf.set("/nodes", R"([{"mesh": 0, "children": [1]}, {"children": [2], "name": ")" + name + R"("}, {"mesh": 0}])");
     CAPTURE(name);

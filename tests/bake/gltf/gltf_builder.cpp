@@ -35,10 +35,12 @@ std::size_t GltfBuilder::add_accessor(const std::string& json) {
     return json_->at("accessors").size() - 1;
 }
 
-std::string GltfBuilder::add_node(const std::string& name, const std::vector<Quad>& quads, const std::string& material) {
+std::string GltfBuilder::add_node(const std::string& name, const std::vector<Quad>& quads,
+                                  const std::string& material) {
     std::vector<float> positions;
     for (const Quad& quad : quads) {
-        for (const int corner : {0, 1, 2, 0, 2, 3}) positions.insert(positions.end(), {quad[corner].x, quad[corner].y, quad[corner].z});
+        for (const int corner : {0, 1, 2, 0, 2, 3})
+            positions.insert(positions.end(), {quad[corner].x, quad[corner].y, quad[corner].z});
     }
     nlohmann::json& root = *json_;
     nlohmann::json primitive{{"attributes", {{"POSITION", add_accessor(positions, 3)}}}};

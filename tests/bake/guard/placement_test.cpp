@@ -87,7 +87,8 @@ TEST_CASE("a grid of one layer or one row is guarded too") {
 
 TEST_CASE("probes stay above a double-sided ground, whichever way it is wound") {
     Scene scene;
-    add_quads(scene, {face({{-5, -1, -5}, {5, 0, 5}}, 1, 1, GENERATE(Facing::outward, Facing::inward))}, {.double_sided = true});
+    add_quads(scene, {face({{-5, -1, -5}, {5, 0, 5}}, 1, 1, GENERATE(Facing::outward, Facing::inward))},
+              {.double_sided = true});
     const ProbeLayout layout = lay_out(scene, {{{-4, 0.5f, -4}, {4, 0.5f, 4}}, {5, 1, 5}});
     REQUIRE(layout.sites.size() == 25);
     for (const Site& site : layout.sites) CHECK(site.position.y == 0.5f);

@@ -305,7 +305,8 @@ TEST_CASE("a room a million times darker than the day keeps its precision", "[li
     CHECK(lit.report.encoding_error < 0.002f);
 }
 
-TEST_CASE("a frame that is pushed through a wall shows the light of each side, however little of it stands out", "[lightmaps]") {
+TEST_CASE("a frame that is pushed through a wall shows the light of each side, however little of it stands out",
+          "[lightmaps]") {
     // The wall is thinner than a texel, or thicker than the reach of a read. The frame stands out by 6 mm.
     const float half = GENERATE(0.02f, 0.13f, 0.22f), turn = GENERATE(0.0f, 0.6f);
     CAPTURE(half, turn);
@@ -318,7 +319,9 @@ TEST_CASE("a frame that is pushed through a wall shows the light of each side, h
     settings.lights = {baked_sun(toward)};
     const LitScene lit(scene, settings);
     // On its top, 3 mm from the wall.
-    const auto beside_wall = [&](float side) { return Vector3(side * (half + 0.003f) * std::tan(turn), 0.5f, side * (half + 0.003f)); };
+    const auto beside_wall = [&](float side) {
+        return Vector3(side * (half + 0.003f) * std::tan(turn), 0.5f, side * (half + 0.003f));
+    };
     CHECK_THAT(lit.lux(beside_wall(1))[0], WithinRel(toward.y(), 0.02f));
     CHECK(lit.lux(beside_wall(-1))[0] < 1e-3f);
 }
@@ -332,7 +335,8 @@ TEST_CASE("a coarser level of detail inside the finest has its light, and no lig
     bake::Settings settings = lightmap_settings(0.1f);
     const Vector3 normal = on_circle(1, 1.0f / 12);
     settings.lights = {baked_sun(normal)};
-    CHECK_THAT(LitScene(scene, settings).lux(on_circle(0.5f * std::cos(pi / 6), 1.0f / 12, 0.5f), normal)[0], WithinRel(1, 0.02));
+    CHECK_THAT(LitScene(scene, settings).lux(on_circle(0.5f * std::cos(pi / 6), 1.0f / 12, 0.5f), normal)[0],
+               WithinRel(1, 0.02));
 }
 
 TEST_CASE("a card of grass whose normals point up has the light of the ground, whichever way it leans", "[lightmaps]") {
@@ -368,7 +372,8 @@ TEST_CASE("verification finds the error, the leaks and the black lines that are 
     CHECK((bright.leaks.count == 40 && bright.black_lines.count == 0));
     CHECK((dark.black_lines.count == 40 && dark.leaks.count == 0));
     for (const bake::Discrepancy& place : right.creases.worst) {
-        const Eigen::Array3f to_walls = Eigen::Array3f(1.5f, 1.25f, 1.5f) - (to_eigen(place.position).array() - Eigen::Array3f(0, 1.25f, 0)).abs();
+        const Eigen::Array3f to_walls =
+            Eigen::Array3f(1.5f, 1.25f, 1.5f) - (to_eigen(place.position).array() - Eigen::Array3f(0, 1.25f, 0)).abs();
         CHECK((to_walls < 0.012f).count() >= 2);
     }
 }

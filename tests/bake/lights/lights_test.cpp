@@ -174,7 +174,8 @@ TEST_CASE("a lamp that is painted in one texel of a large triangle is sampled as
     scene.images[0].texels[row * side + column] = {255, 255, 255, 255};
     Material material = grey(0, white * 1000);
     // Either filter keeps the sum of the texels, and each wrap shows the image once.
-    const auto [wrap, shift, is_nearest] = GENERATE(table<Wrap, float, bool>({{Wrap::clamp, 0, true}, {Wrap::repeat, 3, false}, {Wrap::mirror, -2, true}}));
+    const auto [wrap, shift, is_nearest] = GENERATE(
+        table<Wrap, float, bool>({{Wrap::clamp, 0, true}, {Wrap::repeat, 3, false}, {Wrap::mirror, -2, true}}));
     material.emission_texture = Texture{0, wrap, wrap, is_nearest, 0, {1, 0, shift, 0, 1, shift}};
     add_quads(scene, {{{{-2, 0, -2}, {2, 0, -2}, {2, 0, 2}, {-2, 0, 2}}}}, material);
     const float texel = 4.0f / side;

@@ -85,7 +85,10 @@ TEST_CASE("a scene made in memory is checked, and the message names the field") 
 TEST_CASE("a task that would run for hours answers a stop") {
     bake::Scene scene;
     add_box(scene, cube(1), grey(0.9f, {1, 1, 1}), Facing::inward);
-    const bake::Settings settings{.volumes{{"", cube(0)}}, .reflection_probes = bake::no_reflection_probes, .samples = 1U << 30, .leak_guard = false};
+    const bake::Settings settings{.volumes{{"", cube(0)}},
+                                  .reflection_probes = bake::no_reflection_probes,
+                                  .samples = 1U << 30,
+                                  .leak_guard = false};
     // Its one probe never finishes, so only a poll from within it can report the same progress again.
     std::string last;
     int repeats = 0;

@@ -125,6 +125,16 @@ LevelMeshes::LevelMeshes(const bake::Scene& scene) : scene_(scene), instances_by
     meshes_.reserve(scene.meshes.size());
     for (const bake::Mesh& mesh : scene.meshes) meshes_.emplace_back(mesh);
     for (const bake::Instance& instance : scene.instances) {
+        if (instance.lod > 0) continue;
+        if (std::ranges::count(instance.blocking, bake::Blocking::never) > 0) {
+            bake::Mesh caster = scene.meshes[instance.mesh];
+            caster.triangles.clear();
+            for (std::size_t i = 0; i < instance.blocking.size(); ++i) {
+                if (instance.blocking[i] != bake::Blocking::never)
+                    caster.triangles.push_back(scene.meshes[instance.mesh].triangles[i]);
+            }
+            shadow_casters_.try_emplace(&instance, caster);
+        }
         const std::uint32_t material = scene.meshes[instance.mesh].material;
         instances_by_material_[material].push_back(&instance);
         has_see_through_ |= layer_of(scene.materials[material]) == Layer::see_through;
@@ -182,7 +192,8 @@ void LevelMeshes::draw(Pass pass, Layer layer, const Viewpoint& viewpoint, float
         for (const bake::Instance* instance : instances_by_material_[i]) {
             if (pass == Pass::depth && !instance->casts_shadow) continue;
             const Matrix4 offset_from_mesh = set_placement(shader, to_eigen(instance->transform), viewpoint.origin);
-            const GpuMesh& mesh = meshes_[instance->mesh];
+            const auto caster = pass == Pass::depth ? shadow_casters_.find(instance) : shadow_casters_.end();
+            const GpuMesh& mesh = caster != shadow_casters_.end() ? caster->second : meshes_[instance->mesh];
             if (out_of_view(mesh.bounds(), viewpoint.clip_from_offset * offset_from_mesh)) continue;
             const std::size_t index = instance - scene_.instances.data();
             if (!emitter_tints_.empty())

@@ -75,6 +75,7 @@ private:
 
     const bake::Scene& scene_;
     std::vector<GpuMesh> meshes_;
+    std::map<const bake::Instance*, GpuMesh> shadow_casters_;  ///< Of those that hold a bulb: the mesh without it.
     std::vector<std::vector<const bake::Instance*>> instances_by_material_;
     bool has_see_through_ = false;
     std::vector<Rgb> emitter_tints_;
