@@ -23,6 +23,17 @@ constexpr float notable_difference = 3;
 /// The same for a row against the narrow fit. It is more, since the noise has had a part in choosing the row.
 constexpr float notable_row = 4;
 
+/// Several times what one surface has within a texel's radius, and within those of a group. Stacked copies of a mesh
+/// have any number, and the time would grow as its square.
+constexpr std::size_t most_neighbours = 128, most_candidates = 1024;
+
+/// Leaves `most` of them, from all over the list.
+void keep_evenly(std::vector<std::uint32_t>& items, std::size_t most) {
+    if (items.size() <= most) return;
+    for (std::size_t i = 0; i < most; ++i) items[i] = items[i * items.size() / most];
+    items.resize(most);
+}
+
 enum Kernel { narrow_kernel, wide_kernel, row_kernel };
 
 struct Neighbour {
@@ -104,8 +115,13 @@ public:
         const Vector3 position = to_eigen(texel.position);
         const Frame frame(to_eigen(texel.normal));
         neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1, 1}});
-        for (std::size_t i = 0; i < candidates.size(); ++i) {
-            if ((positions[i] - position).squaredNorm() >= radius * radius || candidates[i] == index) continue;
+        within_radius_.clear();
+        for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+            if ((positions[i] - position).squaredNorm() < radius * radius && candidates[i] != index)
+                within_radius_.push_back(i);
+        }
+        keep_evenly(within_radius_, most_neighbours);
+        for (const std::uint32_t i : within_radius_) {
             const Texel& other = texels_[candidates[i]];
             const Vector3 offset = frame.to_local(positions[i] - position) / radius;
             const float apart = offset.head<2>().squaredNorm() + offset.z() * offset.z() / (thickness * thickness);
@@ -114,7 +130,8 @@ public:
                 (to_eigen(other.normal) - frame.z).squaredNorm() / (normal_radius * normal_radius) + change * change;
             if (apart + unlike >= 1 || other.is_hidden != texel.is_hidden) continue;
             const Vector3 from = to_eigen(texel.perch), to = to_eigen(other.perch);
-            if ((to - from).norm() > texel.clearance + other.clearance &&
+            // The feelers of either may have missed a wall that they saw edge on.
+            if ((to - from).norm() > std::min(texel.clearance, other.clearance) &&
                 space_.geometry.occluded({from, (to - from).normalized(), (to - from).norm()}, Surfaces::all_but_glass))
                 continue;
             neighbours_.push_back({candidates[i],
@@ -216,6 +233,7 @@ private:
     const Space& space_;
     const std::vector<Texel>& texels_;
     const TexelFilter::Input& input_;
+    std::vector<std::uint32_t> within_radius_;
     std::vector<Neighbour> neighbours_;
     PlaneFit narrow_, wide_, row_;
 };
@@ -283,6 +301,7 @@ void TexelFilter::filter(const Input& input, std::size_t patch, const std::funct
         std::erase_if(candidates, [&](std::uint32_t i) {
             return normals.exteriorDistance(to_eigen(texels_.all[i].normal)) > normal_radius;
         });
+        keep_evenly(candidates, most_candidates);
         std::vector<Vector3> positions(candidates.size());
         std::ranges::transform(candidates, positions.begin(),
                                [&](std::uint32_t i) { return to_eigen(texels_.all[i].position); });

@@ -27,11 +27,7 @@ std::string point_text(const Vector3& point) {
 }
 
 InstanceLabels::InstanceLabels(const Scene& scene) : scene_(scene), bounds_(instance_bounds(scene)) {
-    for (std::uint32_t i = 0; i < scene.instances.size(); ++i) {
-        std::optional<std::uint64_t>& node =
-            nodes_.try_emplace(scene.instances[i].name, node_number(scene, i)).first->second;
-        if (node != node_number(scene, i)) node.reset();
-    }
+    for (const Instance& instance : scene.instances) ++uses_[instance.name];
 }
 
 std::string InstanceLabels::place_in_list(std::uint32_t instance) const {
@@ -46,8 +42,8 @@ std::string InstanceLabels::subject(std::uint32_t instance) const {
 
 std::string InstanceLabels::label(std::uint32_t instance) const {
     const Instance& placed = scene_.instances[instance];
-    const std::string named = fmt::format("node \"{}\"", placed.name);
-    if (!placed.name.empty() && nodes_.at(placed.name)) return named;
+    std::string named = fmt::format("node \"{}\"", placed.name);
+    if (!placed.name.empty() && uses_.at(placed.name) == 1) return named;
     const std::string& material = scene_.materials[scene_.meshes[placed.mesh].material].name;
     return fmt::format("{} ({}around {})", placed.name.empty() ? place_in_list(instance) : named,
                        material.empty() ? "" : fmt::format("material \"{}\", ", material),

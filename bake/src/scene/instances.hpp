@@ -33,8 +33,7 @@ private:
 
     const Scene& scene_;
     std::vector<Bounds> bounds_;
-    /// The node of each name, or nothing if there are several.
-    std::map<std::string_view, std::optional<std::uint64_t>> nodes_;
+    std::map<std::string_view, std::size_t> uses_;  ///< Of each name.
 };
 
 }  // namespace libprobe::bake

@@ -63,7 +63,7 @@ bool ChartGrid::is_overlapped(const Polygon& polygon) const {
     const auto outline = chart_.outline(polygon);
     const auto overlaps = [&](std::uint32_t i) {
         const auto other = chart_.outline(chart_.polygons[i]);
-        return other.data() != outline.data() && !keeps_out(outline, other, rounding_) &&
+        return chart_.polygons[i].triangle != polygon.triangle && !keeps_out(outline, other, rounding_) &&
                !keeps_out(other, outline, rounding_) && signed_area(other) > 0;
     };
     bool found = false;

@@ -13,7 +13,7 @@ public:
     explicit ChartGrid(const Chart& chart);
 
     [[nodiscard]] const Polygon* polygon_at(const Vector2& point) const;
-    /// Whether another polygon reaches into this one by more than rounding.
+    /// Whether a polygon of another triangle reaches into this one by more than rounding.
     [[nodiscard]] bool is_overlapped(const Polygon& polygon) const;
 
 private:

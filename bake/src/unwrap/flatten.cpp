@@ -138,13 +138,22 @@ public:
             chart.add_triangle(faces_[i], at(a), at(b), at(c));
         }
         if (faces_.size() <= 2) return chart;
-        const ChartGrid grid(chart);
-        const auto is_outside = [&](std::uint32_t face) { return place_in(faces_, face) == Topology::none; };
+        // So only what lies along the border is tried. The long triangles of a fan would each meet all the others.
+        Chart rim;
         for (const Polygon& polygon : chart.polygons) {
-            if (std::ranges::any_of(topology_.faces[polygon.triangle].neighbours, is_outside) &&
-                grid.is_overlapped(polygon))
-                return std::nullopt;
+            const auto corners = chart.outline(polygon);
+            for (int k = 0; k < 3; ++k) {
+                if (place_in(faces_, topology_.faces[polygon.triangle].neighbours[k]) != Topology::none) continue;
+                const Vector2 from = corners[k].flat(), to = corners[(k + 1) % 3].flat(), middle = (from + to) / 2;
+                const Vector2 inward = corners[(k + 2) % 3].flat() - middle;
+                rim.add_triangle(polygon.triangle, from, to,
+                                 middle + inward * std::min(1.0f, (to - from).norm() / inward.norm()));
+            }
         }
+        if (rim.polygons.empty()) return chart;
+        const ChartGrid grid(rim);
+        if (std::ranges::any_of(rim.polygons, [&](const Polygon& polygon) { return grid.is_overlapped(polygon); }))
+            return std::nullopt;
         return chart;
     }
 
