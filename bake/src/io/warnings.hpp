@@ -13,7 +13,7 @@
 
 namespace libprobe::bake {
 
-/// Users have these in their settings and scripts, so none is ever renamed or removed.
+/// Users have these in their settings and scripts, so none is ever renamed, or removed once it is given no more.
 inline constexpr auto warning_codes = std::to_array<std::string_view>(
     {"adaptive-unused",  "black-bake",           "blender-units",      "buried-reflection", "buried-volume",
      "checkpoint-stale", "checkpoint-unwritten", "clipped-reflection", "collision-mesh",    "default-daylight",

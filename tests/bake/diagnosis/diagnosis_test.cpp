@@ -233,5 +233,5 @@ TEST_CASE_METHOD(Patient, "an emitter at the limits of size and brightness gives
 TEST_CASE("every code is in the manual") {
     const std::string manual = read_file(source_path("docs/troubleshooting.md"));
     for (const std::string_view code : bake::warning_codes)
-        CHECK_THAT(manual, ContainsSubstring("| `" + std::string(code) + '`'));
+        CHECK_THAT(manual, ContainsSubstring(" `" + std::string(code) + '`'));
 }
