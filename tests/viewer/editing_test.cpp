@@ -148,7 +148,8 @@ TEST_CASE("the scene's own sun and the default daylight are edited as copies in 
 TEST_CASE("a warning and the worst places are listed, each with a view of it", "[editing]") {
     Room room;
     room.add_box({{1.9f, 0.9f, 0.9f}, {2.1f, 1.1f, 1.1f}}, Room::matte({0.5f, 0.5f, 0.5f}));
-    room.bake(R"("sky": {"color": [1, 1, 1]}, "reflection_probes": [], "lights": [{"position": [2, 1, 1]}])");
+    room.bake(R"("sky": {"color": [1, 1, 1]}, "reflection_probes": [], "lights": [{"position": [2, 1, 1]}],
+        "keep_nodes": ["*"])");
     viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
                             [](const std::string&) {});
     session.get_started();

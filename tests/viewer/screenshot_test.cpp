@@ -298,6 +298,20 @@ TEST_CASE("a cut shows what a roof hides, and the roof still shades it", "[scree
     CHECK(screenshot(room, {"--no-character", "--slice", "y=1", "--cut"}).at({0, 0, 0}).g < skylit / 2);
 }
 
+TEST_CASE("of the levels of detail, only the finest is drawn", "[screenshot]") {
+    Room room;
+    room.add_box({{-1, 0, -1}, {1, 1, 1}}, Room::matte({0.8f, 0, 0}));
+    room.add_box({{-1.05f, 0, -1.05f}, {1.05f, 1.05f, 1.05f}}, Room::matte({0, 0.8f, 0}));
+    room.write();
+    std::string scene = read_file(room.folder / "room.gltf");
+    scene.insert(scene.find(R"("mesh": 1,)"), R"("name": "Crate_LOD0", )");
+    scene.insert(scene.find(R"("mesh": 2,)"), R"("name": "Crate_LOD1", )");
+    room.folder.write("room.gltf", scene);
+    const Rgb top = screenshot(room, {"--no-character", "--no-specular"}).at({0, 1, 0});
+    CHECK(top.r > 0.1f);
+    CHECK(top.g < 0.01f);
+}
+
 TEST_CASE("the character's four shadings differ, and agree on its brightness", "[screenshot]") {
     Room room;
     room.bake();

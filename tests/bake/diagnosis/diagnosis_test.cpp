@@ -95,6 +95,7 @@ TEST_CASE_METHOD(Patient, "an emissive mesh that is covered or inside out is nam
 TEST_CASE_METHOD(Patient, "a dome or a lid that hides the sun is named, and a roof is not") {
     add_sheet("Ground", {{-20, -2, -20}, {20, -2, 20}});
     settings.lights = {sun};
+    settings.unit_scale = 1;  // A bare box of 100 units might as well be a room in inches.
     Findings expected;
     SECTION("a closed house on a sunlit ground") {
         add_room();
@@ -224,6 +225,7 @@ TEST_CASE_METHOD(Patient, "a bake that is black or far from its error says so, u
 TEST_CASE_METHOD(Patient, "an emitter at the limits of size and brightness gives its radiance") {
     const auto [half, radiance] = GENERATE(table<float, float>({{1e10f, 20}, {1e12f, 1e15f}}));
     add("Furnace", cube(half), Facing::inward, grey(0, {radiance, radiance, radiance}));
+    settings.unit_scale = 1;
     settings.volumes = {{"", cube(0)}};
     settings.samples = 1024;
     const auto probes = runtime::ProbeSet::load(bake::bake(scene, settings).file);

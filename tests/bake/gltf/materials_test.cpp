@@ -50,8 +50,8 @@ TEST_CASE("a material's factors are read") {
                      material.transmission} == std::array{0.75f, 0.8125f, 0.125f, 0.375f, 0.875f});
 
     const bake::Material by_default = gltf.set("~/material", "null").load().scene.materials.at(0);
-    CHECK(by_default.base_color == Rgb{1, 1, 1});
-    CHECK(by_default.metallic == 1);
+    CHECK(by_default.base_color == Rgb{0.8f, 0.8f, 0.8f});
+    CHECK(by_default.metallic == 0);
 }
 
 TEST_CASE("a masked or blended surface that lets no light through is opaque") {
@@ -111,7 +111,7 @@ TEST_CASE("WebP and 16-bit PNG are decoded") {
     CHECK(gltf.load().scene.images.at(0).texels.at(0) == std::array<std::uint8_t, 4>{255, 128, 16, 255});
 }
 
-TEST_CASE("an unreadable texture gives one warning that names it, and leaves the factor") {
+TEST_CASE("an unreadable texture gives one warning that names it, and counts as mid grey") {
     const auto [content, reason] =
         GENERATE(table<std::string, std::string>({{"", "there is no file"},
                                                   {"\xABKTX 20\xBB\r\n\x1A\n", "KTX2"},
@@ -127,7 +127,8 @@ TEST_CASE("an unreadable texture gives one warning that names it, and leaves the
     REQUIRE(loaded.warnings.size() == 1);
     CHECK_THAT(loaded.warnings[0], ContainsSubstring("wall.png") && ContainsSubstring(reason));
     CHECK(loaded.scene.materials.at(0).base_color.r == 0.5f);
-    CHECK_FALSE(loaded.scene.materials.at(0).base_color_texture);
+    const bake::Image& stand_in = loaded.scene.images.at(loaded.scene.materials[0].base_color_texture.value().image);
+    CHECK(stand_in.texels.at(0) == std::array<std::uint8_t, 4>{128, 128, 128, 255});
 }
 
 TEST_CASE("an image past the limit is refused from its header", "[limits]") {

@@ -28,6 +28,7 @@ bake::Light baked_sun(const Vector3& toward, const Rgb& color = {1, 1, 1}) {
 bake::Settings under_white_sky(float texel_size) {
     bake::Settings settings = lightmap_settings(texel_size);
     settings.sky.color = {1, 1, 1};
+    settings.max_albedo = 1;  // So that white on white is a furnace.
     return settings;
 }
 

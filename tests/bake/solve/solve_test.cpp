@@ -83,7 +83,7 @@ TEST_CASE("a pale furnace keeps every bounce: emission / (1 - albedo)") {
     const float albedo = GENERATE(0.5f, 0.95f);
     Scene scene;
     add_box(scene, cube(2), grey(albedo, white), Facing::inward);
-    const Measured outcome = bake_against(scene, solved_in(cube(1.6f), {5, 5, 5}),
+    const Measured outcome = bake_against(scene, solved_in(cube(1.6f), {5, 5, 5}, {.max_albedo = 1}),
                                           [&](const Vec3&) { return uniform_light(white * (1 / (1 - albedo))); });
     CHECK(outcome.report.transport == Transport::shared);
     CHECK(outcome.report.solve_cells > 100);

@@ -114,8 +114,9 @@ TEST_CASE("only the part of glass that is not metal lets light through") {
     add_wide_floor(room, glass, 3);
     // The roof passes 0.4 of the sun, and sends 0.6 of the floor's light back.
     const Rgb floor = white * (0.4f * 0.5f / (1 - 0.6f * 0.5f));
-    expect_light(room, under_sun(pi), {0, 1, 0}, sum_of(light_from_below(floor * 0.4f), uniform_light(floor * 0.6f)),
-                 8192);
+    Settings settings = under_sun(pi);
+    settings.max_albedo = 1;
+    expect_light(room, settings, {0, 1, 0}, sum_of(light_from_below(floor * 0.4f), uniform_light(floor * 0.6f)), 8192);
 
     Scene safe;
     add_box(safe, cube(1), {.transmission = 1, .metallic = 1});
@@ -131,7 +132,9 @@ TEST_CASE("30 km from the origin, a lamp 5 cm from a surface keeps its light") {
     slab.max[axis] = 0;
     Scene scene;
     add_quads(scene, {face(slab, axis, 1)}, grey(1), Transform{.translation = far});
-    const World world(scene, {.lights = {{.position = far + normal * 0.05f}}});
+    Settings settings{.lights = {{.position = far + normal * 0.05f}}};
+    settings.max_albedo = 1;
+    const World world(scene, settings);
 
     // Rays from above, evenly over a square of 0.5 m around the lamp's foot, which is on the seam of the two triangles.
     constexpr std::uint32_t rays = 1 << 14;
@@ -153,6 +156,7 @@ TEST_CASE("a smooth metal floor mirrors the sky when materials are pbr") {
     Scene scene;
     add_wide_floor(scene, {.metallic = 1, .roughness = 0});
     Settings settings{.materials = MaterialModel::pbr};
+    settings.max_albedo = 1;
     // Red from +X and black from -X: a diffuse floor would blur that, and halve the coefficient.
     settings.sky.image = std::make_shared<SkyImage>(SkyImage{4, 1, {{}, {1, 0, 0}, {1, 0, 0}, {}}});
     expect_light(scene, settings, {0, 1, 0}, {{Rgb{2 * pi * sh_y0, 0, 0}, {}, {}, Rgb{pi * sh_y1, 0, 0}}});
