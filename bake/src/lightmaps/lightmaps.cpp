@@ -102,9 +102,8 @@ public:
         report.diagnostics.insert(report.diagnostics.end(), atlas_.warnings.begin(), atlas_.warnings.end());
         if (atlas_.pages.empty()) {
             warn(report, "no-lightmaps", "lightmaps",
-                 "nothing has a lightmap: all of the level moves, has opted out, or is too small for texels "
-                 "of {:.3g} m. "
-                 "Lower lightmaps.texel_size, or set libprobe_lightmap on its nodes.",
+                 "nothing has a lightmap: all of the level moves, is unlit, has opted out, or is too small for "
+                 "texels of {:.3g} m. Lower lightmaps.texel_size, or set libprobe_lightmap on its nodes.",
                  atlas_.texel_size);
         }
     }
