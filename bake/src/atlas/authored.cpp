@@ -76,8 +76,7 @@ void add_authored_layouts(const Scene& scene, const Objects& objects, const Gutt
                 warnings.push_back(
                     make_warning("lightmap-overlap", scene.instances[object.instances[0]].name,
                                  "the mesh of {} has lightmap coordinates that overlap in {:.3g}% of their area, where "
-                                 "two places will "
-                                 "show one light. Unwrap it again, or remove libprobe_lightmap_uv.",
+                                 "two places will show one light. Unwrap it again, or remove libprobe_lightmap_uv.",
                                  InstanceLabels(scene).label(object.instances[0]), 100 * overlap));
             }
         }

@@ -55,8 +55,7 @@ public:
         if (is_trapped) {
             warn(report_, "lamp-enclosed", lamp.subject,
                  "{} at {} is shut in by {}, {:.2g} m away: under {:.0f}% of its light gets out. Move it, or, if that "
-                 "is "
-                 "its bulb or shade, name the node in no_shadow_nodes.",
+                 "is its bulb or shade, name the node in no_shadow_nodes.",
                  lamp.label, point_text(position), around, percentile(hits.distances, 0.5f), 100 * least_light_out);
         } else {
             warn(report_, "lamp-enclosed", lamp.subject,
@@ -82,8 +81,7 @@ public:
         const Culprit lamp = level_.node(instance), around = level_.node(hits.commonest());
         warn(report_, "lamp-enclosed", lamp.subject,
              "the emissive {} at {} is shut in by {}, {:.2g} m away: under {:.0f}% of its light gets out. Turn its "
-             "faces "
-             "outward, or name its cover in no_shadow_nodes.",
+             "faces outward, or name its cover in no_shadow_nodes.",
              lamp.label, point_text(rays[0].origin), around.label == lamp.label ? "its own faces" : around.label,
              percentile(hits.distances, 0.5f), 100 * least_light_out);
         return true;

@@ -177,8 +177,7 @@ void warn_of_hidden_sky(const Examination& level, Report& report) {
         const Culprit culprit = level.node(cover.instance);
         warn(report, "hidden-sky", culprit.subject,
              "{} hides {} from {} of {} places that were tried. If it is a dome or a lid, name it in exclude_nodes, or "
-             "in "
-             "no_shadow_nodes to keep its look. If it is a room, give it an opening or a lamp.",
+             "in no_shadow_nodes to keep its look. If it is a room, give it an opening or a lamp.",
              culprit.label, hidden, cover.hidden, cover.places);
     }
 }

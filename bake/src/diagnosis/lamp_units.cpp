@@ -63,13 +63,11 @@ std::optional<Warning> doubt_lamp_units(const Examination& level) {
     if (!level.scene.has_blender_lamps || rule.is_scale_given || rule.scale != 1) return std::nullopt;
     const char* other = light_in_other_units(level);
     if (other == nullptr) return std::nullopt;
-    return make_warning(
-        "blender-units", "scene_lights.scale",
-        "Blender's default lighting mode, Standard, exports lamps 683 times too strong beside {}. To match Cycles, add "
-        "\"scene_lights\": {{\"scale\": {:.6f}}} to the settings, or export with the lighting mode Unitless. A scale "
-        "of 1 "
-        "keeps the lamps as they are.",
-        other, 1 / lamp_boost);
+    return make_warning("blender-units", "scene_lights.scale",
+                        "Blender's default lighting mode, Standard, exports lamps 683 times too strong beside {}. To "
+                        "match Cycles, add \"scene_lights\": {{\"scale\": {:.6f}}} to the settings, or export with the "
+                        "lighting mode Unitless. A scale of 1 keeps the lamps as they are.",
+                        other, 1 / lamp_boost);
 }
 
 }  // namespace libprobe::bake

@@ -31,7 +31,7 @@ TypicalWalls typical_walls(const Examination& level, std::span<const std::uint32
     double wall_area = 0, indoor_area = 0, all_area = 0;
     for (const std::uint32_t instance : instances) {
         for (const SurfacePoint& point : level.scatter(instance, 1, is_not_flat)) all_area += point.area;
-        const Bounds own = level.bounds_of(instance);
+        const Bounds& own = level.bounds_of(instance);
         for (const SurfacePoint& point : level.scatter(instance, count, is_sheer)) {
             const Vector3 before = point.position + 0.002f * own.sizes().y() * point.normal;
             // Where there is no floor, it is the side of a model or of a slab of ground.
@@ -89,10 +89,8 @@ std::optional<Warning> doubt_level_units(const Examination& level) {
                                                                : std::pair("inches", 0.0254);
     return make_warning("level-units", "unit_scale",
                         "the level seems to be in {}: it measures {}, and a quarter of its walls' area is over {:.0f} "
-                        "m above the floor. "
-                        "Add \"unit_scale\": {:g}, the metres in one of its units, to the settings (0.01 for "
-                        "centimetres, 0.001 for millimetres), or 1 "
-                        "if it really is that large.",
+                        "m above the floor. Add \"unit_scale\": {:g}, the metres in one of its units, to the settings "
+                        "(0.01 for centimetres, 0.001 for millimetres), or 1 if it really is that large.",
                         name, extent_text(level), walls, level.settings.unit_scale.value_or(1) * metres);
 }
 

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE geometry.cpp solid_triangles.cpp)
+target_sources(libprobe_bake PRIVATE embree_shape.cpp geometry.cpp solid_triangles.cpp)

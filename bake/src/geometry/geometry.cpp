@@ -1,18 +1,12 @@
 #include "geometry/geometry.hpp"
 
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
-
 #include <bit>
 #include <map>
 
 #include "core/inlining.hpp"
+#include "geometry/embree_shape.hpp"
 #include "geometry/solid_triangles.hpp"
 #include "io/fail.hpp"
-#include "math/sampler.hpp"
 #include "scene/texture.hpp"
 #include "schedule/stop_poll.hpp"
 
@@ -60,36 +54,6 @@ RTCRay embree_ray(const Ray& ray, Surfaces surfaces) {
     return {o.x(), o.y(), o.z(), 0, d.x(), d.y(), d.z(), 0, ray.length, static_cast<unsigned>(surfaces), 0, 0};
 }
 
-// The bits of Surfaces.
-constexpr auto solid_bit = static_cast<unsigned>(Surfaces::solid), glass_bit = static_cast<unsigned>(Surfaces::glass);
-constexpr unsigned alpha_bit = static_cast<unsigned>(Surfaces::all_but_glass) - solid_bit;
-constexpr unsigned shadowless_bit = static_cast<unsigned>(Surfaces::shown) - static_cast<unsigned>(Surfaces::all);
-constexpr auto coarse_bit = static_cast<unsigned>(Surfaces::coarse);
-
-unsigned surface_bit(const Material& material) {
-    if (greatest_transmission(material) > 0) return glass_bit;
-    return material.alpha_mode == AlphaMode::opaque ? solid_bit : alpha_bit;
-}
-
-/// A mesh as Embree holds it: in world space for one instance, or in its own space for many.
-struct EmbreeShape {
-    const Scene* scene = nullptr;
-    const Mesh* mesh = nullptr;
-    unsigned kind = 0;       ///< The surface_bit() of its material.
-    bool clockwise = false;  ///< Seen from the front, in the space that it is held in.
-    std::span<const Blocking> blocking;
-    std::vector<Triangle> triangles;
-    std::vector<bool> solid_triangles;  ///< Empty if its kind is solid, or if none is.
-    Bounds bounds;
-    std::shared_ptr<RTCSceneTy> own_scene;  ///< Set if it is instanced.
-
-    [[nodiscard]] unsigned mask() const { return kind | (solid_triangles.empty() ? 0 : solid_bit); }
-    [[nodiscard]] unsigned mask(std::uint32_t triangle) const {
-        if (!blocking.empty() && blocking[triangle] == Blocking::never) return shadowless_bit;
-        return kind | (!solid_triangles.empty() && solid_triangles[triangle] ? solid_bit : 0);
-    }
-};
-
 struct EmbreeInstance {
     const Triangle* triangles = nullptr;
     const EmbreeShape* shape = nullptr;
@@ -102,47 +66,6 @@ struct EmbreeInstance {
 
     [[nodiscard]] unsigned mask(std::uint32_t triangle) const { return own_mask ? *own_mask : shape->mask(triangle); }
 };
-
-/// Embree gives both in the shape's own space.
-bool meets_front(const EmbreeShape& shape, const RTCRay& ray, const RTCHit& hit) {
-    return (ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0) == shape.clockwise;
-}
-
-bool passes_by_blocking(const EmbreeShape& shape, const RTCRay& ray, const RTCHit& hit) {
-    const Blocking blocking = shape.blocking.empty() ? Blocking::both_ways : shape.blocking[hit.primID];
-    if (blocking == Blocking::never) return (ray.mask & shadowless_bit) == 0;
-    return blocking != Blocking::both_ways && meets_front(shape, ray, hit) != (blocking == Blocking::from_front);
-}
-
-/// Lets a ray through a hole in an alpha-tested surface, through a blended one by chance, and through a triangle that
-/// does not block its way. A ray that only solid surfaces stop passes the other triangles too, and any glass within
-/// the solid ones.
-void alpha_filter(const RTCFilterFunctionNArguments* call) {
-    const EmbreeShape& shape = *static_cast<const EmbreeShape*>(call->geometryUserPtr);
-    const auto& [ray, hit] =
-        std::pair(reinterpret_cast<const RTCRay*>(call->ray), reinterpret_cast<const RTCHit*>(call->hit));
-    if (ray->mask == coarse_bit) return;
-    const MeshPoint point{*shape.mesh, hit->primID, hit->u, hit->v};
-    if (passes_by_blocking(shape, *ray, *hit) ||
-        ((ray->mask & shape.kind) == 0 && ((ray->mask & shape.mask(hit->primID)) == 0 ||
-                                           (shape.kind == glass_bit && transmission(*shape.scene, point) > 0)))) {
-        call->valid[0] = 0;
-        return;
-    }
-    const float covered = coverage(*shape.scene, point);
-    if (covered >= 1) return;
-    // The chance is a hash of the hit, so that it is the same if the BVH holds the triangle twice.
-    std::uint64_t hash = mix_seed(hit->geomID, hit->instID[0]);
-    for (const float x : {hit->u, hit->v, ray->tfar}) hash = mix_seed(hash, std::bit_cast<std::uint32_t>(x));
-    if (unit_float(hash) >= covered) call->valid[0] = 0;
-}
-
-/// Lets a ray through the back of a face.
-void front_filter(const RTCFilterFunctionNArguments* call) {
-    if (!meets_front(*static_cast<const EmbreeShape*>(call->geometryUserPtr),
-                     *reinterpret_cast<const RTCRay*>(call->ray), *reinterpret_cast<const RTCHit*>(call->hit)))
-        call->valid[0] = 0;
-}
 
 /// For each instance, the first one that it repeats in the very same place, or else itself. A ray would test every
 /// copy in such a stack, and all but one change nothing.

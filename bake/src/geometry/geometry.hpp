@@ -36,7 +36,7 @@ struct GeometryOptions {
     bool is_draft = false;  ///< For few rays: it is built sooner, and they are slower.
 };
 
-/// Casts rays into a scene. The only code that knows Embree. Any thread may call the const members.
+/// Casts rays into a scene. No other folder knows Embree. Any thread may call the const members.
 /// Its rays call poll_stop().
 class Geometry {
 public:

@@ -1,5 +1,6 @@
 #include "schedule/fingerprint.hpp"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "core/checksum.hpp"
@@ -136,17 +137,28 @@ private:
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
                 leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day,
-                default_daylight, max_albedo);
+                default_daylight);
     }
 
     Fingerprint hash_ = 0;
 };
 
+/// A cap that no material reaches changes nothing, and so is no reason to bake again.
+float reached_albedo(const Scene& scene, float max_albedo) {
+    float palest = 0;
+    for (const Material& material : scene.materials) {
+        const Rgb &front = material.base_color,
+                  through = material.diffuse_transmission > 0 ? material.diffuse_transmission_color : Rgb{};
+        palest = std::max({palest, front.r, front.g, front.b, through.r, through.g, through.b});
+    }
+    return std::min(palest, max_albedo);
+}
+
 }  // namespace
 
 Fingerprint fingerprint(const Scene& scene, const Settings& settings) {
     InputHasher hash;
-    hash(std::string(source_hash), scene, settings);
+    hash(std::string(source_hash), scene, settings, reached_albedo(scene, settings.max_albedo));
     return hash.finish();
 }
 

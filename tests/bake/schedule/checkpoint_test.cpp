@@ -107,3 +107,10 @@ TEST_CASE_METHOD(Resumable, "the checkpoint of another bake is noticed and not u
     CHECK(report.resumed_probes == 0);
     CHECK_THAT(report.warnings.at(0), ContainsSubstring("another scene"));
 }
+
+TEST_CASE_METHOD(Resumable, "another max_albedo is another bake only if a material reaches it") {
+    for (bake::Material& material : scene.materials) material.base_color = {0.5f, 0.5f, 0.5f};
+    cancel_at("tracing probes", 10);
+    settings.max_albedo = GENERATE(0.4f, 1.0f);
+    CHECK(resume().resumed_probes == (settings.max_albedo < 0.5f ? 0 : 10));
+}
