@@ -11,7 +11,7 @@ namespace libprobe::bake {
 
 struct DepthNode {
     float inverse_depth = 0;
-    std::uint32_t is_back_face = 0;
+    std::uint16_t is_back_face = 0, is_double_sided = 0;  ///< Not bools, which would leave padding in a checkpoint.
 };
 
 struct CoarsePass {
@@ -58,7 +58,8 @@ DepthNode trace_depth_node(const Geometry& geometry, const Vec3& position, std::
         to_eigen(cube_direction({node.face, coordinate(node.x, 0.003f), coordinate(node.y, 0.007f)}));
     const auto hit = geometry.intersect({to_eigen(position), toward.normalized()}, Surfaces::solid);
     if (!hit) return {};
-    return {toward.norm() / std::max(hit->distance, 1e-6f), hit->normal.dot(toward) > 0 ? 1u : 0u};
+    return {toward.norm() / std::max(hit->distance, 1e-6f), hit->normal.dot(toward) > 0,
+            geometry.material(hit->id.instance).double_sided};
 }
 
 }  // namespace
@@ -126,11 +127,13 @@ private:
         const std::string place = fmt::format("[{:g}, {:g}, {:g}]", x, y, z);
         std::vector<Warning> found;
 
-        // Back faces alone may be a room whose walls face outward, so a probe that found light needs nearly all.
-        std::size_t back_faces = 0;
-        for (const DepthNode& node : depths_) back_faces += node.is_back_face;
+        // Back faces alone may be a room whose walls face outward, so a probe that found light needs nearly all,
+        // and of a kind that an engine does not draw.
+        const bool is_lit = prefilter_.largest_channel() > 0;
+        const auto back_faces = std::ranges::count_if(
+            depths_, [&](const DepthNode& node) { return node.is_back_face && !(is_lit && node.is_double_sided); });
         const float share = static_cast<float>(back_faces) / static_cast<float>(depths_.size());
-        if (share > (prefilter_.largest_channel() > 0 ? 0.9f : 0.4f)) {
+        if (share > (is_lit ? 0.9f : 0.4f)) {
             found.push_back(make_warning(
                 "buried-reflection", place,
                 "the reflection probe at {} seems to be inside a solid: {:.0f}% of what it sees is back faces. "

@@ -73,7 +73,8 @@ def test_textures_colours_and_transforms_reach_the_baker() -> None:
                  uvs=(SQUARE[:, ::-1][::-1][:, [0, 2]] + 1) / 2, colors=[(1, 1, 0.5)] * 4, normals=[UP] * 4,
                  transforms=[moved(0, 0, 0, 100), moved(500, 0, 0, 100)])
     volume = {"min": [500, 0.5, -50], "max": [500, 0.5, 50], "counts": [1, 1, 2]}
-    baked = libprobe.bake(floor, WHITE_SKY | {"volumes": [volume], "samples": 4096, "encoding": "float"})
+    baked = libprobe.bake(floor, WHITE_SKY | {"volumes": [volume], "samples": 4096, "encoding": "float",
+                                              "max_albedo": 1})
     assert_allclose(baked.irradiance([(500, 0.5, -50), (500, 0.5, 50)], DOWN) / math.pi, [[1, 0, 0.5], [0, 1, 0.5]],
                     atol=0.03)
 

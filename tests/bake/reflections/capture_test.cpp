@@ -98,3 +98,11 @@ TEST_CASE("a probe inside a solid is black, with a warning") {
     REQUIRE(baked.warnings.size() == 1);
     CHECK_THAT(baked.warnings[0].message, ContainsSubstring("[0.25, 0, 0] seems to be inside a solid"));
 }
+
+TEST_CASE("a lit room that is double-sided is no solid, however it is wound") {
+    Scene scene;
+    Material walls = grey(0.5f);
+    walls.double_sided = true;
+    add_box(scene, cube(1), walls);
+    CHECK(bake_one(scene, {.lights = {{.position{0, 0.5f, 0}}}}, {{0.25f, 0, 0}, 16}).warnings.empty());
+}
