@@ -13,7 +13,9 @@ TEST_CASE("points read alike however they were saved") {
         "\"name\",nz,ny,nx,z,y,x,\n\"hall, west\",1,0,0,300,-2,\"1.5\",\n,0,0,1,6,5,4,\n",
         "x (cm),y [mm],z (km),nx,ny,nz\n150,-2000,0.3,0,0,1\n400,5000,0.006,1,0,0\n",
         "Walk of 2026-03-04, in steps of 50 cm\nx,y,z,nx,ny,nz,width (cm)\n1.5,-2,300,0,0,1,9\n4,5,6,1,0,0,9\n",
-        "1,5\t-2\t300\t0\t0\t1\n4\t5\t6\t1\t0\t0\n", "1,5 -2 300 0,0 0,0 1,0\n4 5 6 1 0 0\n");
+        "The 12\" walk\nPoint #,x,y,z,nx,ny,nz\n\"a \"\"b\"\", c\",1.5,-2,300,0,0,1\nd,4,5,6,1,0,0\n",
+        "1.5 -2 300 0 0 1 # x y z nx ny nz\n4 5 6 1 0 0\n", "1,5\t-2\t300\t0\t0\t1\n4\t5\t6\t1\t0\t0\n",
+        "sep=,\nA walk in the hall,,,,,\n1.5,-2,300,0,0,1\n4,5,6,1,0,0\n", "1,5 -2 300 0,0 0,0 1,0\n4 5 6 1 0 0\n");
     CAPTURE(text);
     const auto points = parse_points(text, "walk.csv", PointColumns::normal);
     REQUIRE(points.size() == 2);
@@ -44,6 +46,11 @@ TEST_CASE("a points file that could be misread is refused, with its line") {
         {"name,x,y,z\na,1,2,0\nb,1,2,0\n,2,4,0\n", "sum of those above"},
         {"1 2 3\n1 2 4\n1 2 5\n1 2 6\n4 8 18\n", "sum of those above"},
         {"1 2\n", "line 1"},
+        {"1 2\nWalk\n1 2 3\n", "line 1: '1 2' is not a point"},
+        {"x (cm),y,z\n1,2,3\n", "'y' has no unit"},
+        {"depth height width\n1 2 3\n", "does not name"},
+        {"x (yd),y (yd),z (yd)\n1,2,3\n", "the unit of 'x (yd)'"},
+        {"x,y,z,name\n1,2,3,\"hall\n4,5,6,west\"\n", "line 2: a quote is not closed"},
         {"1 2 3m 0 1 0\n", "z is '3m'"},
         {"x,y,z,nx,ny,nz\n1,,3,0,1,0\n", "line 2: y is ''"},
         {"x,y,z,nx,ny,nz\n1,5,2,3,0,1,0\n", "found 7 values"},
