@@ -112,6 +112,17 @@ TEST_CASE("the finer volume wins, and fades in over one cell") {
     CHECK(radiance_at(set, {4, -9, 4}) == Approx(3));
 }
 
+TEST_CASE("a volume without a border lends no light to its neighbour, since a wall may part them") {
+    const float gap = GENERATE(0.0f, 0.1f, 0.6f);
+    const ProbeSet set = set_of({uniform_volume({{{-4, 0, 0}, {-gap / 2, 4, 4}}, {5, 5, 5}}, 1),
+                                 uniform_volume({{{gap / 2, 0, 0}, {4, 4, 4}}, {3, 3, 3}}, 0)});
+    for (const float x : {0.01f, 0.2f, 0.5f}) {
+        CAPTURE(gap, x);
+        CHECK(radiance_at(set, {-x, 2, 2}) == Approx(1));
+        CHECK(radiance_at(set, {x, 2, 2}) == 0);
+    }
+}
+
 TEST_CASE("outside every volume the nearest answers") {
     const ProbeSet set = set_of({uniform_volume({{{0, 0, 0}, {1, 1, 1}}, {2, 2, 2}}, 1),
                                  uniform_volume({{{5, 0, 0}, {5, 0, 0}}, {1, 1, 1}}, 2)});

@@ -4,6 +4,8 @@
 // its cells, but not through a wall. Outside them all, the nearest that no wall hides answers.
 //
 // Volumes without borders know of no walls. There the finer fades in within its own faces, wherever a coarser goes on.
+// No made-up border can do that. A volume with a border has the whole share up to its faces, so its light must either
+// go on past them, through any wall that stands there, or end in a jump where none does.
 
 #include <span>
 
