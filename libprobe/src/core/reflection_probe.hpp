@@ -79,7 +79,7 @@ struct ReflectionProbe {
 /// The payload of a probe's chunk in a baked file. docs/reflections.md has the layout.
 void write_reflection_chunk(const ReflectionProbe& probe, ByteWriter& writer);
 
-/// That, and then any turned box. A file keeps the box in a chunk of its own, which older readers skip.
+/// That, and then any turned box. A file keeps the box in a chunk of its own.
 void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer);
 
 /// Null if the payload is malformed. Allocates no more than the payload's size.
