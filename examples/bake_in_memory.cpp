@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <libprobe/bake/bake.hpp>
 #include <libprobe/runtime/probe_set.hpp>
-#include <libprobe/runtime/sh_lighting.hpp>
 
 #include "boxes.hpp"
 
@@ -27,7 +26,7 @@ int main() try {
     const auto probes = runtime::ProbeSet::load(baked.file);
     if (!probes) throw bake::Error(probes.error().message);
     for (const float side : {-1.0f, 1.0f}) {
-        const Rgb lux = runtime::irradiance_zh3(probes->sample({0, 1.5f, 0}), {side, 0, 0});
+        const Rgb lux = probes->irradiance({0, 1.5f, 0}, {side, 0, 0});
         std::printf("facing the %s wall: %.0f %.0f %.0f lux\n", side < 0 ? "red" : "green", lux.r, lux.g, lux.b);
     }
 } catch (const std::exception& error) {

@@ -5,7 +5,6 @@
 #include <libprobe/bake/bake.hpp>
 #include <libprobe/bake/live.hpp>
 #include <libprobe/runtime/probe_set.hpp>
-#include <libprobe/runtime/sh_lighting.hpp>
 
 #include "boxes.hpp"
 
@@ -55,7 +54,7 @@ int main() try {
         is_settled = baker.update(std::chrono::milliseconds(2), character);
 
         // This part may run on any thread.
-        const Rgb lux = runtime::irradiance_zh3(runtime::ProbeSet(baker.snapshot()).sample(character), {0, 0, 1});
+        const Rgb lux = runtime::ProbeSet(baker.snapshot()).irradiance(character, {0, 0, 1});
         if ((frame % 30 == 0 && frame <= 240) || is_settled) {
             std::printf("frame %4d: %6.1f lux on the character, %zu probes stale\n", frame, lux.g, baker.stale_count());
         }

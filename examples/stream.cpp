@@ -6,7 +6,6 @@
 #include <fstream>
 #include <libprobe/runtime/gpu.hpp>
 #include <libprobe/runtime/probe_stream.hpp>
-#include <libprobe/runtime/sh_lighting.hpp>
 
 int main(int argc, char** argv) {
     using namespace libprobe;
@@ -34,7 +33,7 @@ int main(int argc, char** argv) {
         std::size_t rows = 0;
         for (const auto& range : mirror.update(probes)) rows += range.count;  // glBufferSubData() of mirror.rows().
         std::printf("%7.2f %7.2f %7.2f | %7.3f lux | %zu regions in %zu bytes, %zu bytes to the GPU\n", at.x, at.y,
-                    at.z, runtime::irradiance_zh3(probes.sample(at), facing).g, status->resident_regions,
-                    status->resident_bytes, rows * sizeof(runtime::GpuRow));
+                    at.z, probes.irradiance(at, facing).g, status->resident_regions, status->resident_bytes,
+                    rows * sizeof(runtime::GpuRow));
     }
 }

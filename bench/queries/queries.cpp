@@ -173,17 +173,21 @@ void time_characters(const ProbeSet& set) {
     for (Vec3& normal : normals) normal = normal * (1 / length(normal));
     std::vector<Rgb> lit(normal_count);
     volatile float sink = 0;
-    const auto characters_with = [&](auto prepare) {
-        return [&, prepare] {
+    const auto characters_with = [&](auto prepare, auto evaluate) {
+        return [&, prepare, evaluate] {
             for (const Vec3& place : places) {
                 const auto light = prepare(set.sample(place));
-                for (std::size_t i = 0; i < normal_count; ++i) lit[i] = irradiance(light, normals[i]);
+                for (std::size_t i = 0; i < normal_count; ++i) lit[i] = evaluate(light, normals[i]);
                 sink = lit[std::bit_cast<std::uint32_t>(place.x) % normal_count].g;
             }
         };
     };
-    const auto linear = [](const RadianceSh& sh) { return sh; };
-    const auto times = race(characters * normal_count, {characters_with(linear), characters_with(runtime::zh3)});
+    const auto linear =
+        characters_with([](const RadianceSh& sh) { return sh; },
+                        [](const RadianceSh& sh, const Vec3& normal) { return linear_irradiance(sh, normal); });
+    const auto zh3 = characters_with(
+        runtime::zh3, [](const runtime::Zh3& light, const Vec3& normal) { return irradiance(light, normal); });
+    const auto times = race(characters * normal_count, {linear, zh3});
     fmt::print("A character: one sample, then {} normals. For each normal:\n", normal_count);
     print_row("linear", times[0], fmt::format("{:.1f} us a character", times[0] * normal_count / 1e3));
     print_row("ZH3", times[1], fmt::format("{:.1f} us", times[1] * normal_count / 1e3));

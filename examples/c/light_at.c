@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
     libprobe_sh light;
     libprobe_rgb color;
     libprobe_sample(probes, &position, 1, &light);
-    libprobe_irradiance_zh3(&light, &up, &color);
+    libprobe_irradiance(&light, &up, &color);
     print_color("irradiance from above, lux", color);
 
     libprobe_reflection(probes, &position, &up, 0, &color);
@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
 
     const libprobe_surface gold = {
         .position = position, .normal = up, .base_color = {1, 0.77f, 0.34f}, .metallic = 1, .roughness = 0.3f};
-    libprobe_shade(probes, &gold, &up, LIBPROBE_SHADE_ZH3, &color);
+    libprobe_shade(probes, &gold, &up, 0, &color);
     print_color("rough gold, cd/m^2", color);
 
     libprobe_free(probes);

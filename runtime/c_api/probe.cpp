@@ -75,8 +75,13 @@ libprobe_status libprobe_irradiance(const libprobe_sh* light, const libprobe_vec
 
 libprobe_status libprobe_irradiance_zh3(const libprobe_sh* light, const libprobe_vec3* normal,
                                         libprobe_rgb* irradiance) {
+    return libprobe_irradiance(light, normal, irradiance);
+}
+
+libprobe_status libprobe_linear_irradiance(const libprobe_sh* light, const libprobe_vec3* normal,
+                                           libprobe_rgb* irradiance) {
     if (!light || !normal || !irradiance) return LIBPROBE_INVALID_ARGUMENT;
-    *irradiance = to_c(runtime::irradiance_zh3(from_c(*light), from_c(*normal)));
+    *irradiance = to_c(linear_irradiance(from_c(*light), from_c(*normal)));
     return LIBPROBE_OK;
 }
 
@@ -109,9 +114,8 @@ libprobe_status libprobe_shade(const libprobe_set* set, const libprobe_surface* 
     if (!set || !surface || !to_eye || !radiance || (flags & ~known_flags) != 0) return LIBPROBE_INVALID_ARGUMENT;
     const runtime::Surface point{from_c(surface->position), from_c(surface->normal), from_c(surface->base_color),
                                  surface->metallic, surface->roughness};
-    *radiance = to_c(set->reflections.shade(
-        point, from_c(*to_eye),
-        {.dim_reflections = (flags & LIBPROBE_SHADE_DIM_REFLECTIONS) != 0, .zh3 = (flags & LIBPROBE_SHADE_ZH3) != 0}));
+    *radiance = to_c(set->reflections.shade(point, from_c(*to_eye),
+                                            {.dim_reflections = (flags & LIBPROBE_SHADE_DIM_REFLECTIONS) != 0}));
     return LIBPROBE_OK;
 }
 

@@ -31,21 +31,27 @@ float libprobe_impl_luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
-vec3 libprobe_irradiance(LibprobeSh light, vec3 normal) {
+// Cheaper than libprobe_irradiance(), but it goes dark on the side away from a strong light.
+vec3 libprobe_linear_irradiance(LibprobeSh light, vec3 normal) {
     return max(libprobe_impl_linear_irradiance(light, normal), 0.0);
 }
 
 // Adds a quadratic zonal term, guessed from the linear ones (Roughton et al., "ZH3: Quadratic Zonal Harmonics", 2024).
-vec3 libprobe_irradiance_zh3(LibprobeSh light, vec3 normal) {
+vec3 libprobe_irradiance(LibprobeSh light, vec3 normal) {
     mat3 band1 = mat3(light[3], light[1], light[2]);
     vec3 axis = vec3(0.2126, 0.7152, 0.0722) * band1;
-    if (dot(axis, axis) == 0.0) return libprobe_irradiance(light, normal);
+    if (dot(axis, axis) == 0.0) return libprobe_linear_irradiance(light, normal);
     axis = normalize(axis);
     vec3 band0 = max(light[0], 1e-30);
     vec3 ratio = min(abs(band1 * axis), band0 * (libprobe_sh_y1 / libprobe_sh_y0)) / band0;
     vec3 zonal = band0 * ratio * (0.08 + 0.6 * ratio);
     float cosine = dot(axis, normal), basis = 0.31539157 * (3.0 * cosine * cosine - 1.0);
     return max(libprobe_impl_linear_irradiance(light, normal) + libprobe_pi / 4.0 * basis * zonal, 0.0);
+}
+
+// The same, by the name of its basis.
+vec3 libprobe_irradiance_zh3(LibprobeSh light, vec3 normal) {
+    return libprobe_irradiance(light, normal);
 }
 
 // Blends the irradiance along the three axes toward the normal, as engines with an ambient cube do.

@@ -2,7 +2,7 @@
 // GLSL 3.30, for any stage. MIT licence.
 //
 //     LibprobeSh light = libprobe_sample(position);
-//     vec3 radiance = libprobe_shade_zh3(light, position, normal, to_eye, base_color, metallic, roughness, true);
+//     vec3 radiance = libprobe_shade(light, position, normal, to_eye, base_color, metallic, roughness, true);
 //
 // Upload libprobe::runtime::gpu_atlas() as an RGB9_E5 2D array texture with linear filtering and no mipmaps, and bind
 // it to `libprobe_atlas`. To declare the sampler yourself, define LIBPROBE_ATLAS as its name.
@@ -261,8 +261,7 @@ float libprobe_impl_received_share(vec3 here, vec3 there) {
 vec3 libprobe_lightmapped_reflection(LibprobeBlend blend, LibprobeSh light, vec3 position, vec3 direction,
                                      float roughness, vec3 normal, vec3 irradiance) {
     if (blend.weights == vec4(0.0)) {
-        // Linear irradiance falls to 0 away from a strong light, where it would dim nothing. Hence ZH3.
-        float share = libprobe_impl_received_share(irradiance, libprobe_irradiance_zh3(light, normal));
+        float share = libprobe_impl_received_share(irradiance, libprobe_irradiance(light, normal));
         return share * libprobe_reflection(blend, light, position, direction, roughness, false);
     }
     vec3 sum = vec3(0.0);
@@ -300,24 +299,18 @@ LibprobeResponse libprobe_response(vec3 normal, vec3 to_eye, vec3 base_color, fl
                             normalize(mix(normal, reflect(-to_eye, normal), mirror_share)));
 }
 
-vec3 libprobe_impl_shade(LibprobeSh light, vec3 irradiance, vec3 position, LibprobeResponse response, float roughness,
-                         bool dim) {
+// Radiance in cd/m^2 toward the eye from both kinds of probe, as ReflectionSet::shade(). Add the direct light of your
+// own lamps. `metallic` and `roughness` are from 0 to 1.
+vec3 libprobe_shade(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
+                    float roughness, bool dim) {
+    LibprobeResponse response = libprobe_response(normal, to_eye, base_color, metallic, roughness);
     LibprobeBlend blend = libprobe_reflection_weights(position);
-    return response.diffuse * irradiance +
+    return response.diffuse * libprobe_irradiance(light, normal) +
            response.specular * libprobe_reflection(blend, light, position, response.direction, roughness, dim);
 }
 
-// Radiance in cd/m^2 toward the eye from both kinds of probe, as ReflectionSet::shade() with ZH3. Add the direct light
-// of your own lamps. `metallic` and `roughness` are from 0 to 1.
+// The same, by the name of its basis.
 vec3 libprobe_shade_zh3(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
                         float roughness, bool dim) {
-    return libprobe_impl_shade(light, libprobe_irradiance_zh3(light, normal), position,
-                               libprobe_response(normal, to_eye, base_color, metallic, roughness), roughness, dim);
-}
-
-// The same with linear irradiance, which goes dark on the side away from a strong light.
-vec3 libprobe_shade(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
-                    float roughness, bool dim) {
-    return libprobe_impl_shade(light, libprobe_irradiance(light, normal), position,
-                               libprobe_response(normal, to_eye, base_color, metallic, roughness), roughness, dim);
+    return libprobe_shade(light, position, normal, to_eye, base_color, metallic, roughness, dim);
 }

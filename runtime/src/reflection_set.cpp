@@ -87,7 +87,7 @@ Rgb ReflectionSet::shade(const Surface& surface, const Vec3& to_eye, const Shade
     const float coating = dielectric_f0 * scale + bias, grey = metallic * bias + (1 - metallic) * coating;
     const Rgb specular = surface.base_color * (metallic * scale) + Rgb{grey, grey, grey};
     const Rgb diffuse = surface.base_color * ((1 - metallic) * (1 - coating) / pi);
-    const Rgb lux = options.zh3 ? irradiance_zh3(local, surface.normal) : irradiance(local, surface.normal);
+    const Rgb lux = options.zh3 ? irradiance(local, surface.normal) : linear_irradiance(local, surface.normal);
     return specular * reflected + diffuse * lux;
 }
 

@@ -1,35 +1,19 @@
 #include "libprobe/runtime/sh_lighting.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "core/vector_math.hpp"
+#include "core/zonal_term.hpp"
 
 namespace libprobe::runtime {
-namespace {
-
-constexpr std::array<float Rgb::*, 3> color_channels{&Rgb::r, &Rgb::g, &Rgb::b};
-
-/// Band 1 of one channel, as a vector that points toward the light.
-Vec3 linear_band(const RadianceSh& sh, float Rgb::*channel) {
-    return {sh.c[3].*channel, sh.c[1].*channel, sh.c[2].*channel};
-}
-
-std::optional<Vec3> luminance_direction(const RadianceSh& sh) {
-    const Vec3 v{luminance(sh.c[3]), luminance(sh.c[1]), luminance(sh.c[2])};
-    const double size = std::sqrt(double{v.x} * v.x + double{v.y} * v.y + double{v.z} * v.z);
-    if (!(size > 1e-30)) return {};
-    return v * static_cast<float>(1 / size);
-}
-
-}  // namespace
 
 AmbientCube ambient_cube(const RadianceSh& sh) noexcept {
+    const Zh3 light = zh3(sh);
     AmbientCube cube;
     for (int face = 0; face < 6; ++face) {
         Vec3 normal;
         normal[face / 2] = face % 2 ? -1 : 1;
-        cube.faces[face] = libprobe::irradiance(sh, normal);
+        cube.faces[face] = irradiance(light, normal);
     }
     return cube;
 }
@@ -61,26 +45,11 @@ Rgb irradiance(const DominantLight& light, const Vec3& normal) noexcept {
 Zh3 zh3(const RadianceSh& sh) noexcept {
     const auto axis = luminance_direction(sh);
     if (!axis) return {.linear = sh};
-    // That of light from one direction. Quantization can pass it in a dim channel.
-    constexpr float max_ratio = sh_y1 / sh_y0;
-    Zh3 light{.linear = sh, .axis = *axis};
-    for (const auto channel : color_channels) {
-        const float band0 = sh.c[0].*channel;
-        if (!(band0 > 0)) continue;
-        const float ratio = std::min(std::abs(dot(linear_band(sh, channel), *axis)) / band0, max_ratio);
-        light.zonal.*channel = band0 * (0.08f * ratio + 0.6f * ratio * ratio);
-    }
-    return light;
+    return {sh, *axis, zonal_coefficient(sh, *axis)};
 }
 
 Rgb irradiance(const Zh3& light, const Vec3& normal) noexcept {
-    // The cosine lobe scales bands 0, 1 and 2 by pi, 2 pi / 3 and pi / 4.
-    constexpr float band0 = pi * sh_y0, band1 = 2 * pi / 3 * sh_y1, band2 = pi / 4 * 0.31539157f;
-    const auto& c = light.linear.c;
-    const float cosine = dot(light.axis, normal);
-    const Rgb sum = c[0] * band0 + (c[1] * normal.y + c[2] * normal.z + c[3] * normal.x) * band1 +
-                    light.zonal * (band2 * (3 * cosine * cosine - 1));
-    return {std::max(0.0f, sum.r), std::max(0.0f, sum.g), std::max(0.0f, sum.b)};
+    return zonal_irradiance(light.linear, light.axis, light.zonal, normal);
 }
 
 }  // namespace libprobe::runtime

@@ -67,7 +67,9 @@ TEST_CASE_METHOD(BothApis, "C gets the diffuse light that C++ gets") {
     CHECK((libprobe_sample(set, &c_place, 1, &light) == LIBPROBE_OK && same(light, expected)));
     CHECK((libprobe_irradiance(&light, &c_normal, &color) == LIBPROBE_OK && same(color, irradiance(expected, normal))));
     CHECK((libprobe_irradiance_zh3(&light, &c_normal, &color) == LIBPROBE_OK &&
-           same(color, runtime::irradiance_zh3(expected, normal))));
+           same(color, irradiance(expected, normal))));
+    CHECK((libprobe_linear_irradiance(&light, &c_normal, &color) == LIBPROBE_OK &&
+           same(color, linear_irradiance(expected, normal))));
     CHECK((libprobe_ambient_cube(&light, faces) == LIBPROBE_OK && same(faces, runtime::ambient_cube(expected).faces)));
 
     const runtime::DominantLight dominant = runtime::dominant_light(expected);
@@ -98,11 +100,10 @@ TEST_CASE_METHOD(BothApis, "C gets the reflections that C++ gets") {
         REQUIRE(libprobe_shade(set, &surface, &c_eye, dim ? LIBPROBE_SHADE_DIM_REFLECTIONS : 0, &color) == LIBPROBE_OK);
         CHECK(same(color, reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {dim})));
     }
-    const libprobe_rgb linear = color;
     REQUIRE(libprobe_shade(set, &surface, &c_eye, LIBPROBE_SHADE_DIM_REFLECTIONS | LIBPROBE_SHADE_ZH3, &color) ==
             LIBPROBE_OK);
     CHECK(same(color, reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {true, true})));
-    CHECK(color.r != linear.r);
+    CHECK(color.r != reflections.shade({place, normal, {0.9f, 0.5f, 0.1f}, 0.75f, 0.25f}, eye, {true, false}).r);
     libprobe_blend blend;
     REQUIRE(libprobe_reflection_blend(set, &c_place, &blend) == LIBPROBE_OK);
     CHECK((blend.count == 1 && blend.probes[0] == 0 && blend.weights[0] == 1));
@@ -176,6 +177,7 @@ TEST_CASE_METHOD(BothApis, "null pointers, unknown flags and indices out of rang
              libprobe_sample(set, nullptr, 1, &light),
              libprobe_irradiance(&light, nullptr, &color),
              libprobe_irradiance_zh3(nullptr, &c_normal, &color),
+             libprobe_linear_irradiance(&light, &c_normal, nullptr),
              libprobe_ambient_cube(&light, nullptr),
              libprobe_dominant_light(&light, nullptr, &color, &color),
              libprobe_reflection(nullptr, &c_place, &c_normal, 0, &color),

@@ -6,6 +6,7 @@
 #include "core/random_volume.hpp"
 #include "core/vector_math.hpp"
 #include "corner_reaches.hpp"
+#include "libprobe/runtime/reflection_set.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;
@@ -62,6 +63,23 @@ TEST_CASE("each kernel gives the reaches of a cell's corners") {
             REQUIRE_THAT(reaches[k], WithinAbs(expected, 1e-4));
         }
     }
+}
+
+TEST_CASE("irradiance, shading and a reflection with no probe take ZH3 unless told otherwise") {
+    // A sun of 1 lux overhead. The linear terms give 3/4 of it, and ZH3 adds (0.08 sqrt(3) + 1.8) sqrt(5) / 16.
+    const double lux = 0.75 + (0.08 * std::sqrt(3) + 1.8) * std::sqrt(5) / 16;
+    Volume volume = uniform_volume({test_box, {1, 1, 1}}, 0);
+    volume.light.floats[0] = {{Rgb{sh_y0, sh_y0, sh_y0}, Rgb{sh_y1, sh_y1, sh_y1}}};
+    const ProbeSet set = set_of({volume});
+    const Vec3 up{0, 1, 0};
+    CHECK(set.irradiance({}, up).g == Approx(lux));
+
+    const runtime::ReflectionSet reflections(set);
+    CHECK(reflections.reflection({}, up, 1).g == Approx(lux / pi));
+    // White reflects all that it gets, and black only the part that its coating does.
+    const float coating = reflections.shade({.base_color{}}, up).g;
+    CHECK(reflections.shade({}, up).g == Approx(lux / pi));
+    CHECK(reflections.shade({}, up, {.zh3 = false}).g - coating == Approx((lux / pi - coating) * 0.75 / lux));
 }
 
 TEST_CASE("a batch stops at the shorter span") {

@@ -10,6 +10,9 @@ namespace {
 
 const Vec3 to_sun{2.0f / 7, 3.0f / 7, -6.0f / 7}, across_sun{3.0f / 7, -6.0f / 7, -2.0f / 7};
 
+/// What ZH3 adds on a surface that faces a sun of 1 lux, whose band 1 is sqrt(3) times its band 0.
+const double sun_zonal_lux = (0.08 * std::sqrt(3) + 1.8) * std::sqrt(5) / 16;
+
 /// A sun of `lux` and a uniform sky of `radiance`.
 RadianceSh sun_and_sky(const Rgb& lux, const Rgb& radiance) {
     return {{lux * sh_y0 + radiance * (1 / sh_y0), lux * (sh_y1 * to_sun.y), lux * (sh_y1 * to_sun.z),
@@ -21,21 +24,27 @@ RadianceSh sun_and_sky(const Rgb& lux, const Rgb& radiance) {
 TEST_CASE("every form gives pi under a sky of 1, and 0 in the dark") {
     const float radiance = GENERATE(0.0f, 1.0f);
     const RadianceSh sh = sun_and_sky({}, {radiance, radiance, radiance});
-    for (const Rgb& light : {irradiance(sh, to_sun), irradiance(ambient_cube(sh), to_sun),
-                             irradiance(dominant_light(sh), to_sun), irradiance_zh3(sh, to_sun)}) {
+    for (const Rgb& light :
+         {irradiance(sh, to_sun), irradiance(ambient_cube(sh), to_sun), irradiance(dominant_light(sh), to_sun),
+          irradiance(zh3(sh), to_sun), linear_irradiance(sh, to_sun)}) {
         CHECK_THAT(light.g, WithinAbs(pi * radiance, 1e-5));
     }
 }
 
 TEST_CASE("linear irradiance under a sun is 1/4 + cos / 2, and never negative") {
     const RadianceSh sh = sun_and_sky({1, 2, 4}, {});
-    CHECK(irradiance(sh, to_sun).b == Approx(3));
-    CHECK(irradiance(sh, across_sun).g == Approx(0.5));
-    CHECK(irradiance(sh, to_sun * -1) == Rgb{});
-    const AmbientCube cube = ambient_cube(sh);
-    CHECK(cube.faces[0].r == Approx(0.25 + to_sun.x / 2));
-    CHECK(cube.faces[3].r == Approx(0.25 - to_sun.y / 2));
-    CHECK(irradiance(cube, {0, 0, -1}).r == Approx(0.25 - to_sun.z / 2));
+    CHECK(linear_irradiance(sh, to_sun).b == Approx(3));
+    CHECK(linear_irradiance(sh, across_sun).g == Approx(0.5));
+    CHECK(linear_irradiance(sh, to_sun * -1) == Rgb{});
+}
+
+TEST_CASE("an ambient cube holds the ZH3 irradiance of its six normals") {
+    const AmbientCube cube = ambient_cube(sun_and_sky({1, 2, 4}, {}));
+    const auto lux = [](double cosine) { return 0.25 + cosine / 2 + sun_zonal_lux * (3 * cosine * cosine - 1) / 2; };
+    CHECK(cube.faces[0].r == Approx(lux(to_sun.x)));
+    CHECK(cube.faces[2].r == Approx(lux(to_sun.y)));
+    CHECK(cube.faces[1].r == Approx(lux(-to_sun.x)));
+    CHECK(irradiance(cube, {0, 0, -1}).r == Approx(lux(-to_sun.z)));
 }
 
 TEST_CASE("the dominant light takes a sun and a sky apart") {
@@ -49,15 +58,16 @@ TEST_CASE("the dominant light takes a sun and a sky apart") {
 
 TEST_CASE("ZH3 is nearer than the linear terms to the clamped cosine of a sun") {
     const RadianceSh sh = sun_and_sky({1, 1, 0}, {});
-    // The ratio is sqrt(3), so the term adds (0.08 sqrt(3) + 1.8) sqrt(5) / 16 to the linear 3/4.
-    CHECK(irradiance_zh3(sh, to_sun).r == Approx(0.75 + (0.08 * std::sqrt(3) + 1.8) * std::sqrt(5) / 16));
-    CHECK(irradiance_zh3(sh, to_sun).b == 0);
+    CHECK(irradiance(sh, to_sun).r == Approx(0.75 + sun_zonal_lux));
+    CHECK(irradiance(sh, to_sun).b == 0);
     float linear_error = 0, zonal_error = 0;
     for (int step = -10; step <= 10; ++step) {
         const float cosine = static_cast<float>(step) / 10, truth = std::max(0.0f, cosine);
         const Vec3 normal = to_sun * cosine + across_sun * std::sqrt(1 - cosine * cosine);
-        linear_error += std::abs(irradiance(sh, normal).r - truth);
-        zonal_error += std::abs(irradiance(zh3(sh), normal).r - truth);
+        linear_error += std::abs(linear_irradiance(sh, normal).r - truth);
+        zonal_error += std::abs(irradiance(sh, normal).r - truth);
+        CHECK(irradiance(zh3(sh), normal).r == Approx(irradiance(sh, normal).r));
+        CHECK(irradiance_zh3(sh, normal).r == Approx(irradiance(sh, normal).r));
     }
     CHECK(zonal_error < linear_error / 2);
 }

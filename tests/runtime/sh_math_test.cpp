@@ -8,10 +8,11 @@ using namespace libprobe::runtime;
 
 TEST_CASE("an added light gives a quarter of its lux to any normal, and a half times the cosine") {
     const Vec3 toward{0.6f, 0, -0.8f}, normal{0.8f, 0.6f, 0};
-    CHECK_THAT(irradiance(with_directional_light({}, toward * 7, {2, 4, 8}), normal).g,
+    CHECK_THAT(linear_irradiance(with_directional_light({}, toward * 7, {2, 4, 8}), normal).g,
                WithinRel(4 * (0.25f + 0.24f), 1e-5f));
-    CHECK_THAT(irradiance(with_point_light({}, toward * 2, {8, 8, 8}), toward).r, WithinRel(2 * 0.75f, 1e-5f));
-    CHECK_THAT(irradiance(with_point_light({}, toward * 2, {8, 8, 8}, 4), toward).r, WithinRel(1.5f * 15 / 16, 1e-5f));
+    CHECK_THAT(linear_irradiance(with_point_light({}, toward * 2, {8, 8, 8}), toward).r, WithinRel(2 * 0.75f, 1e-5f));
+    CHECK_THAT(linear_irradiance(with_point_light({}, toward * 2, {8, 8, 8}, 4), toward).r,
+               WithinRel(1.5f * 15 / 16, 1e-5f));
     CHECK(with_point_light({}, toward * 5, {8, 8, 8}, 4) == RadianceSh{});
     CHECK(std::isfinite(irradiance(with_point_light({}, {}, {1, 1, 1}), normal).r));
 }

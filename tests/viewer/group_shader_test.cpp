@@ -28,7 +28,7 @@ TEST_CASE("the shader gives the runtime's light occlusion, mix and arithmetic") 
                                libprobe_directional_light(vec3(0.6, 0, 0.8), vec3(1, 0, 2));
             light = libprobe_rotated(libprobe_tinted(light, vec3(1, 2, 3)), mat3(0, 1, 0, 0, 0, 1, 1, 0, 0));
             answers[0] = libprobe_occlusion(point);
-            answers[1] = vec4(libprobe_irradiance(light, vec3(0.48, 0.6, 0.64)), 0.0);
+            answers[1] = vec4(libprobe_linear_irradiance(light, vec3(0.48, 0.6, 0.64)), 0.0);
         })"});
     constexpr viewer::Size size{256, 16};
     viewer::LightTextures textures;
@@ -55,7 +55,7 @@ TEST_CASE("the shader gives the runtime's light occlusion, mix and arithmetic") 
         const RadianceSh lit = runtime::with_directional_light(
             runtime::with_point_light(probes.sample(point), {1, 2, 3}, {4, 5, 6}, 9), {0.6f, 0, 0.8f}, {1, 0, 2});
         const Rgb lux =
-            irradiance(runtime::rotated(runtime::scaled(lit, {1, 2, 3}), {1, 1, 1, 1}), {0.48f, 0.6f, 0.64f});
+            linear_irradiance(runtime::rotated(runtime::scaled(lit, {1, 2, 3}), {1, 1, 1, 1}), {0.48f, 0.6f, 0.64f});
         worst = std::max({worst, std::abs(answers[1][i][0] / lux.r - 1), std::abs(answers[1][i][2] / lux.b - 1)});
     }
     CHECK(worst < 0.01f);

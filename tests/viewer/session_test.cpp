@@ -56,7 +56,9 @@ TEST_CASE("moving the sun relights the probes to the closed form", "[session]") 
     room.bake();
     viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
                             discard);
-    const auto lux_from_floor = [&] { return session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0}).g; };
+    const auto lux_from_floor = [&] {
+        return linear_irradiance(session.light().baked->probes().sample({0, 0.2f, 0}), {0, -1, 0}).g;
+    };
     CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux * 0.7071f), 0.03f));
 
     move_sun(session, {0, 1, 0});
@@ -155,6 +157,6 @@ TEST_CASE("a slider moves the probes, the sky and the direct light together, and
     const auto layout = session.light().lightmap_layout;
     session.set_hour(1);
     CHECK((layout && layout == session.light().lightmap_layout));  // The lit meshes need not be built again.
-    const Rgb lux = session.light().baked->probes().irradiance({0, 0.2f, 0}, {0, -1, 0});
+    const Rgb lux = linear_irradiance(session.light().baked->probes().sample({0, 0.2f, 0}), {0, -1, 0});
     CHECK((lux.r == 0 && std::abs(lux.g / (2 * pi * Room::albedo) - 1) < 0.05f));
 }

@@ -48,7 +48,7 @@ void main() {
     vec4 to_eye = texelFetch(queries, at + ivec2(2, 0), 0);
     LibprobeSh light = libprobe_sample(position.xyz);
     for (int i = 0; i < 4; ++i) answers[i] = light[i];
-    answers[4] = libprobe_irradiance_zh3(light, normal.xyz);
+    answers[4] = to_eye.w > 0.0 ? libprobe_irradiance_zh3(light, normal.xyz) : libprobe_irradiance(light, normal.xyz);
     answers[5] = libprobe_irradiance_ambient_cube(light, normal.xyz);
     answers[6] = libprobe_reflection(libprobe_reflection_weights(position.xyz), light, position.xyz, normal.xyz,
                                      position.w, false);
@@ -152,12 +152,12 @@ void compare(Gpu& gpu, const runtime::ProbeSet& probes, const std::vector<Query>
             worst[name].note(error == 0 ? 0 : error / std::max(norm(wanted), 0.01f * norm(sh.c[0])), q);
         };
         worst["sample"].note(probe_error({{a[sh0], a[sh1], a[sh2], a[sh3]}}, sh), q);
-        check("ZH3", a[zh3], runtime::irradiance_zh3(sh, q.normal));
+        check("ZH3", a[zh3], irradiance(sh, q.normal));
         check("ambient cube", a[ambient_cube], runtime::irradiance(runtime::ambient_cube(sh), q.normal));
         check("reflection", a[reflection], reflections.reflection(q.position, q.normal, q.roughness));
         check("shade", a[shaded],
               reflections.shade({q.position, q.normal, base_color, q.metallic, q.roughness}, q.to_eye,
-                                {.dim_reflections = q.dim > 0, .zh3 = q.dim > 0}));
+                                {.dim_reflections = q.dim > 0}));
     }
     CHECK(lit > queries.size() / 2);
     for (const auto& entry : worst) {

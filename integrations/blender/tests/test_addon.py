@@ -168,7 +168,7 @@ class AddonTest(unittest.TestCase):
 
     def test_probes_light_the_result_where_there_is_no_lightmap(self) -> None:
         scenes.background(Color=(1, 1, 1, 1))
-        scenes.block("Floor", (-2, -2, -0.2), (2, 2, 0), scenes.material("Black", Color=(0, 0, 0, 1)))
+        scenes.block("Floor", (-2, -2, -0.2), (2, 2, 0), scenes.material("Grey", Color=(0.5, 0.5, 0.5, 1)))
         self.options.show_probes = True
         self.add_volume()
         self.bake()

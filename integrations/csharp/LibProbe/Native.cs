@@ -10,7 +10,7 @@ namespace LibProbe
         const string Library = "libprobe";
         const CallingConvention Cdecl = CallingConvention.Cdecl;
 
-        public const uint ShadeDimReflections = 1, ShadeZh3 = 2;
+        public const uint ShadeDimReflections = 1;
 
         public delegate Status Reporting(byte[] message, UIntPtr messageSize);
 
@@ -164,7 +164,7 @@ namespace LibProbe
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status libprobe_irradiance(ref Sh light, ref Vec3 normal, out Rgb lux);
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern Status libprobe_irradiance_zh3(ref Sh light, ref Vec3 normal, out Rgb lux);
+        public static extern Status libprobe_linear_irradiance(ref Sh light, ref Vec3 normal, out Rgb lux);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status libprobe_ambient_cube(ref Sh light, [Out] Rgb[] faces);
         [DllImport(Library, CallingConvention = Cdecl)]

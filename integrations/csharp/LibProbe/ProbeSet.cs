@@ -77,7 +77,7 @@ namespace LibProbe
         /// <summary>The radiance in cd/m² that leaves a surface, from both kinds of probe, with ZH3.</summary>
         public Rgb Shade(Surface surface, Vec3 toEye, bool dimReflections = true)
         {
-            uint flags = Native.ShadeZh3 | (dimReflections ? Native.ShadeDimReflections : 0);
+            uint flags = dimReflections ? Native.ShadeDimReflections : 0;
             Native.Check(Native.libprobe_shade(Handle, ref surface, ref toEye, flags, out Rgb radiance));
             return radiance;
         }

@@ -13,14 +13,14 @@ namespace LibProbe
         /// <summary>In lux, with ZH3. A diffuse surface reflects its albedo / π of it.</summary>
         public Rgb Irradiance(Vec3 normal)
         {
-            Native.Check(Native.libprobe_irradiance_zh3(ref this, ref normal, out Rgb lux));
+            Native.Check(Native.libprobe_irradiance(ref this, ref normal, out Rgb lux));
             return lux;
         }
 
         /// <summary>The same with no quadratic term, which goes dark on the side away from a strong light.</summary>
         public Rgb LinearIrradiance(Vec3 normal)
         {
-            Native.Check(Native.libprobe_irradiance(ref this, ref normal, out Rgb lux));
+            Native.Check(Native.libprobe_linear_irradiance(ref this, ref normal, out Rgb lux));
             return lux;
         }
 

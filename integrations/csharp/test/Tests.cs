@@ -43,10 +43,10 @@ static class Tests
         throw new Exception($"no {typeof(T).Name}");
     }
 
-    /// A colour from probe-query, for the point and the normal above.
-    static Rgb Query(string field, string arguments, string roughness = "")
+    /// A colour from probe-query, for the point above. The normal is the one above by default.
+    static Rgb Query(string field, string arguments, string roughness = "", string normal = "0.48 -0.6 0.64")
     {
-        File.WriteAllText("point.txt", "0.25 0.75 -0.5 0.48 -0.6 0.64 " + roughness);
+        File.WriteAllText("point.txt", $"0.25 0.75 -0.5 {normal} {roughness}");
         var start = new ProcessStartInfo("./probe-query", arguments + " --points point.txt --json");
         start.UseShellExecute = false;
         start.RedirectStandardOutput = true;
@@ -66,9 +66,9 @@ static class Tests
         using (ProbeSet probes = ProbeSet.Load(File.ReadAllBytes(Level)))
         {
             Sh light = probes.Sample(Point);
-            RequireClose(light.LinearIrradiance(Normal), Query("irradiance", Level));
+            RequireClose(light.Irradiance(Normal), Query("irradiance", Level));
             Require(Math.Abs(light.Irradiance(Normal).R / light.LinearIrradiance(Normal).R - 1) > 1e-3, "ZH3");
-            RequireClose(light.AmbientCube()[2], light.LinearIrradiance(Up));
+            RequireClose(light.AmbientCube()[2], light.Irradiance(Up));
             Require(light.DominantLight(out Rgb ambient).Direction.Y > 0.3f && ambient.R >= 0, "light from above");
             RequireClose(probes.Reflection(Point, Normal, 0.3f), Query("radiance", Level + " --reflect", "0.3"));
             var mirror = new Surface { Position = Point, Normal = Up, BaseColor = new Rgb(1, 1, 1), Metallic = 1 };
@@ -122,7 +122,7 @@ static class Tests
             Require(frames > 1, "a budget");
             using (ProbeSet mixed = mixer.TakeProbes())
             {
-                RequireClose(mixed.Sample(Point).LinearIrradiance(Normal),
+                RequireClose(mixed.Sample(Point).Irradiance(Normal),
                              Query("irradiance", Level + " --hour 9 --groups cellar=9:2:0"));
             }
         }
@@ -139,7 +139,8 @@ static class Tests
             {
                 Require(stream.Update(new Vec3(9000, 0, 0), 1).Dropped == status.Loaded, "dropped");
                 mixer.Follow(probes);
-                RequireClose(probes.Sample(Point).LinearIrradiance(Normal), Query("irradiance", "version1-bricks.probes"));
+                RequireClose(probes.Sample(Point).Irradiance(Up),
+                             Query("irradiance", "version1-bricks.probes", normal: "0 1 0"));
             }
         }
     }

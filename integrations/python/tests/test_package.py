@@ -36,6 +36,13 @@ def program(name: str, *arguments: object) -> Any:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
+def linear_irradiance(baked: libprobe.Light, points: Any, normals: Any) -> Any:
+    """From bands 0 and 1, which are exact under a uniform sky over a uniform floor."""
+    sh, n = baked.sample(points), np.asarray(normals)
+    band1 = (n[..., [1, 2, 0], None] * sh[..., 1:, :]).sum(axis=-2)
+    return math.pi * (0.28209479 * sh[..., 0, :] + 2 / 3 * 0.48860251 * band1)
+
+
 def moved(x: float, y: float, z: float, scale: float = 1) -> Any:
     return np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, scale, z], [0, 0, 0, 1]])
 
@@ -60,8 +67,13 @@ def stage(tmp_path_factory: pytest.TempPathFactory) -> tuple[libprobe.Bake, Path
 
 def test_a_floor_under_a_white_sky_has_the_closed_form() -> None:
     baked = libprobe.bake(FLOOR, WHITE_SKY | {"samples": 4096})
-    assert_allclose(baked.irradiance((0, 1.5, 0), [UP, DOWN]), math.pi * np.array([[1, 1, 1], [0.5, 0.25, 0.125]]),
-                    atol=0.03 * math.pi)
+    assert_allclose(linear_irradiance(baked, (0, 1.5, 0), [UP, DOWN]) / math.pi, [[1, 1, 1], [0.5, 0.25, 0.125]],
+                    atol=0.03)
+    # ZH3 adds sqrt(5) / 4 times its zonal ratio of the mean radiance, along the axis and against it.
+    albedo = np.array([0.5, 0.25, 0.125])
+    ratio = math.sqrt(3) / 2 * (1 - albedo) / (1 + albedo)
+    zonal = math.sqrt(5) / 4 * (0.08 * ratio + 0.6 * ratio ** 2) * (1 + albedo) / 2
+    assert_allclose(baked.irradiance((0, 1.5, 0), [UP, DOWN]) / math.pi, [1 + zonal, albedo + zonal], atol=0.03)
     assert baked.report["triangles"] == 2 and not baked.is_preview
     assert baked.groups == {} and baked.lightmaps() == ([], [])
 
@@ -75,8 +87,8 @@ def test_textures_colours_and_transforms_reach_the_baker() -> None:
     volume = {"min": [500, 0.5, -50], "max": [500, 0.5, 50], "counts": [1, 1, 2]}
     baked = libprobe.bake(floor, WHITE_SKY | {"volumes": [volume], "samples": 4096, "encoding": "float",
                                               "max_albedo": 1})
-    assert_allclose(baked.irradiance([(500, 0.5, -50), (500, 0.5, 50)], DOWN) / math.pi, [[1, 0, 0.5], [0, 1, 0.5]],
-                    atol=0.03)
+    assert_allclose(linear_irradiance(baked, [(500, 0.5, -50), (500, 0.5, 50)], DOWN) / math.pi,
+                    [[1, 0, 0.5], [0, 1, 0.5]], atol=0.03)
 
 
 def test_a_sealed_room_stays_dark_only_with_the_leak_guard() -> None:
@@ -179,7 +191,7 @@ def test_a_sky_image_in_a_dict_is_relative_to_the_process(tmp_path: Path, monkey
     (tmp_path / "sky.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + b"\x80\x80\x80\x82" * 2)
     monkeypatch.chdir(tmp_path)
     baked = libprobe.bake(FLOOR, SMALL | {"sky": {"image": Path("sky.hdr"), "intensity": np.float32(3)}})
-    assert_allclose(baked.irradiance((0, 1, 0)), 6 * math.pi, rtol=0.05)
+    assert_allclose(linear_irradiance(baked, (0, 1, 0), UP), 6 * math.pi, rtol=0.05)
 
 
 def test_warnings_have_their_codes() -> None:

@@ -6,11 +6,11 @@ vec4 answer(int kind, vec4 position, vec4 normal, vec3 to_eye, sampler2D page) {
     LibprobeSh light = libprobe_sample(p);
     vec3 lightmap = libprobe_lightmap(page, 1.0, uv);
     vec3 relief = libprobe_lightmap_relief(libprobe_atlas, uv, vec3(0.0), abs(n));
-    if (kind == 0) return vec4(libprobe_irradiance_zh3(light, n), 0.0);
-    if (kind == 1) return vec4(libprobe_shade_zh3(light, p, n, to_eye, color, normal.w, position.w, true), 0.0);
+    if (kind == 0) return vec4(libprobe_irradiance(light, n), 0.0);
+    if (kind == 1) return vec4(libprobe_shade(light, p, n, to_eye, color, normal.w, position.w, true), 0.0);
     if (kind == 2) return vec4(libprobe_reflection(libprobe_reflection_weights(p), light, p, n, position.w, false), 0.0);
     light = libprobe_tinted(light + libprobe_point_light(to_eye, color, 3.0), color);
-    if (kind == 3) return vec4(libprobe_irradiance(libprobe_rotated(light, mat3(0, 1, 0, 0, 0, 1, 1, 0, 0)), n), 0.0);
+    if (kind == 3) return vec4(libprobe_linear_irradiance(libprobe_rotated(light, mat3(0, 1, 0, 0, 0, 1, 1, 0, 0)), n), 0.0);
     if (kind == 4) return libprobe_occlusion(p);
     return vec4(kind == 5 ? lightmap : kind == 6 ? libprobe_lightmap_bicubic(page, 1.0, uv) : relief, 0.0);
 }

@@ -93,13 +93,13 @@ std::array<Vector4, answers_per_query> expected(const libprobe_set* set, const J
     std::array<libprobe_rgb, 4> colors;
     libprobe_sh light;
     check(libprobe_sample(set, &position, 1, &light));
-    check(libprobe_irradiance_zh3(&light, &normal, &colors[0]));
-    check(libprobe_shade(set, &surface, &to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS | LIBPROBE_SHADE_ZH3, &colors[1]));
+    check(libprobe_irradiance(&light, &normal, &colors[0]));
+    check(libprobe_shade(set, &surface, &to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS, &colors[1]));
     check(libprobe_reflection(set, &position, &normal, p[3], &colors[2]));
     check(libprobe_sh_add_point_light(&light, &to_eye, &color, 3));
     check(libprobe_sh_scale(&light, &color));
     check(libprobe_sh_rotate(&light, Vector4{0.5f, 0.5f, 0.5f, 0.5f}.data()));
-    check(libprobe_irradiance(&light, &normal, &colors[3]));
+    check(libprobe_linear_irradiance(&light, &normal, &colors[3]));
 
     std::array<Vector4, answers_per_query> answers{};
     for (int i = 0; i < 4; ++i) answers[i] = {colors[i].r, colors[i].g, colors[i].b, 0};

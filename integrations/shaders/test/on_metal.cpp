@@ -20,11 +20,11 @@ void answer(const Job& job, const Query& query, std::vector<Vector4>& answers) {
     const auto add = [&](float3 value) { answers.push_back({value.x, value.y, value.z, 0}); };
 
     LibprobeSh light = libprobe_sample(p, rows);
-    add(libprobe_irradiance_zh3(light, n));
-    add(libprobe_shade_zh3(light, p, n, to_eye, color, normal.w, position.w, true, rows, atlas, {}));
+    add(libprobe_irradiance(light, n));
+    add(libprobe_shade(light, p, n, to_eye, color, normal.w, position.w, true, rows, atlas, {}));
     add(libprobe_reflection(libprobe_reflection_weights(p, rows), light, p, n, position.w, false, rows, atlas, {}));
     light = libprobe_tinted(light + libprobe_point_light(to_eye, color, 3), color);
-    add(libprobe_irradiance(libprobe_rotated(light, {float3(0, 1, 0), float3(0, 0, 1), float3(1, 0, 0)}), n));
+    add(libprobe_linear_irradiance(libprobe_rotated(light, {float3(0, 1, 0), float3(0, 0, 1), float3(1, 0, 0)}), n));
     answers.push_back(as_type<Vector4>(libprobe_occlusion(p, rows)));
     add(libprobe_lightmap(page, {}, 1, uv));
     add(libprobe_lightmap_bicubic(page, {}, 1, uv));

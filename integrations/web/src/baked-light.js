@@ -20,7 +20,7 @@ import { Wasm } from './wasm.js';
 /** @typedef {FileOptions & import('./download.js').DownloadOptions} LoadOptions */
 
 // From probe.h.
-const NO_REFLECTIONS = 1, NO_LEAK_GUARD = 2, DIM_REFLECTIONS = 1, ZH3 = 2, ATLAS_LAYERS = 6;
+const NO_REFLECTIONS = 1, NO_LEAK_GUARD = 2, DIM_REFLECTIONS = 1, ATLAS_LAYERS = 6;
 const SH_FLOATS = 12;
 
 /**
@@ -207,7 +207,7 @@ export class BakedLight {
    */
   irradiance(position, normal) {
     return this.#color([...this.sample(triple('the position', position)), ...unit('the normal', normal)], (at, lux) =>
-      this.#wasm.check('libprobe_irradiance_zh3', at, at + 4 * SH_FLOATS, lux));
+      this.#wasm.check('libprobe_irradiance', at, at + 4 * SH_FLOATS, lux));
   }
 
   /**
@@ -232,7 +232,7 @@ export class BakedLight {
     const values = [...unit('toEye', toEye), ...triple('the position', position), ...unit('the normal', normal),
       ...triple('baseColor', baseColor), share('metallic', metallic), share('the roughness', roughness)];
     return this.#color(values, (at, radiance) =>
-      this.#wasm.check('libprobe_shade', this.#set, at + 12, at, DIM_REFLECTIONS | ZH3, radiance));
+      this.#wasm.check('libprobe_shade', this.#set, at + 12, at, DIM_REFLECTIONS, radiance));
   }
 
   /**

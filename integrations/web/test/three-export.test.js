@@ -77,7 +77,7 @@ async function renderSpheres({ backend, spheres, radius }) {
   return samples;
 }
 
-/** What our runtime gives where three.js looks, which is half a cell along the normal. */
+/** What our runtime's bands 0 and 1 give where three.js looks, which is half a cell along the normal. It has no ZH3. */
 function expectedRadiances(samples) {
   const lines = samples.map(({ sphere, normal }) => {
     const { volume: { min, max, counts }, centre } = SPHERES[sphere];
@@ -86,7 +86,10 @@ function expectedRadiances(samples) {
   });
   write('points.txt', lines.join('\n'));
   const answers = JSON.parse(run('probe-query', 'level.probes', '--points', 'points.txt', '--no-leak-guard', '--json'));
-  return answers.map(({ irradiance }) => irradiance.map((lux) => lux / Math.PI));
+  return answers.map(({ sh }, i) => {
+    const [x, y, z] = samples[i].normal.map((n) => 2 / 3 * 0.48860251 * n);
+    return sh[0].map((band0, c) => Math.max(0, 0.28209479 * band0 + y * sh[1][c] + z * sh[2][c] + x * sh[3][c]));
+  });
 }
 
 test('the grids keep their names, and three.js reads the panorama', async () => {

@@ -20,8 +20,13 @@ struct RadianceSh {
 };
 
 /// Irradiance E in lux, not E / pi: a diffuse surface reflects albedo * E / pi. `normal` has unit length.
-/// Never negative.
-[[nodiscard]] inline Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
+/// Never negative. It adds a quadratic term that is estimated from the linear ones (ZH3), so it is not linear in `sh`:
+/// add and blend samples first.
+[[nodiscard]] Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept;
+
+/// The same from bands 0 and 1 alone. Cheaper, and exact for a uniform sky over a uniform ground, but it goes dark on
+/// the side away from a strong light.
+[[nodiscard]] inline Rgb linear_irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
     constexpr float band0 = 3.14159265f * sh_y0, band1 = 3.14159265f * 2 / 3 * sh_y1;
     const float x = band1 * normal.x, y = band1 * normal.y, z = band1 * normal.z;
     const auto& c = sh.c;

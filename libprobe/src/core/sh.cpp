@@ -2,7 +2,14 @@
 
 #include <cmath>
 
+#include "core/zonal_term.hpp"
+
 namespace libprobe {
+
+Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
+    const auto axis = luminance_direction(sh);
+    return axis ? zonal_irradiance(sh, *axis, zonal_coefficient(sh, *axis), normal) : linear_irradiance(sh, normal);
+}
 
 float probe_error(const RadianceSh& estimate, const RadianceSh& truth) noexcept {
     // Doubles, because the squares of a very dark or very bright probe leave a float's range.

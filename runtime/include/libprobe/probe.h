@@ -122,12 +122,16 @@ LIBPROBE_API void libprobe_stream_free(libprobe_stream* stream);
 LIBPROBE_API libprobe_status libprobe_sample(const libprobe_set* set, const libprobe_vec3* positions, size_t count,
                                              libprobe_sh* light);
 
-/* In lux, and never negative: a diffuse surface reflects albedo * irradiance / pi. */
+/* In lux, and never negative: a diffuse surface reflects albedo * irradiance / pi. It adds a quadratic term that is
+ * estimated from the linear ones (ZH3), so add and blend samples first. */
 LIBPROBE_API libprobe_status libprobe_irradiance(const libprobe_sh* light, const libprobe_vec3* normal,
                                                  libprobe_rgb* irradiance);
-/* The same with an estimated quadratic term, which is closer under light from one side. */
+/* The same, by the name of its basis. */
 LIBPROBE_API libprobe_status libprobe_irradiance_zh3(const libprobe_sh* light, const libprobe_vec3* normal,
                                                      libprobe_rgb* irradiance);
+/* From the linear terms alone, which go dark on the side away from a strong light. */
+LIBPROBE_API libprobe_status libprobe_linear_irradiance(const libprobe_sh* light, const libprobe_vec3* normal,
+                                                        libprobe_rgb* irradiance);
 
 /* Irradiance for the normals +X, -X, +Y, -Y, +Z and -Z. */
 LIBPROBE_API libprobe_status libprobe_ambient_cube(const libprobe_sh* light, libprobe_rgb faces[6]);
@@ -153,7 +157,7 @@ typedef struct libprobe_surface {
 
 enum {
     LIBPROBE_SHADE_DIM_REFLECTIONS = 1, /* Where the surface has less light than the point of capture. */
-    LIBPROBE_SHADE_ZH3 = 2              /* Diffuse light as libprobe_irradiance_zh3() gives it. Set it in new code. */
+    LIBPROBE_SHADE_ZH3 = 2              /* Changes nothing: the diffuse light is always libprobe_irradiance()'s. */
 };
 
 /* Radiance in cd/m^2 that leaves `surface` along `to_eye`, from both kinds of probe. */

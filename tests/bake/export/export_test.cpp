@@ -256,7 +256,12 @@ TEST_CASE("bevy's formula reads back the runtime's light") {
         for (int side = 0; side < 6; ++side) {
             Vec3 normal;
             normal[side / 2] = side % 2 == 0 ? 1 : -1;
-            const Rgb expected = exported.probes.irradiance(position, normal) * (1 / pi);
+            // Bevy blends the probes' irradiance, where the runtime blends their coefficients and then estimates ZH3.
+            std::vector<runtime::Influence> influences(exported.probes.influences(position, {}));
+            exported.probes.influences(position, influences);
+            Rgb expected;
+            for (const auto& [index, probe, weight] : influences)
+                expected = expected + irradiance(exported.probes.probe(index, probe).sh, normal) * (weight / pi);
             CHECK(relative_error(bevy_light(voxels, volume, position, normal), expected) < 0.004f);
         }
     }

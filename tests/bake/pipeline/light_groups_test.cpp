@@ -162,7 +162,8 @@ TEST_CASE("at any hour a floor reflects the sun of that hour", "[groups]") {
     runtime::LightMix mix(baked);
     for (const float hour : {9.0f, 7.2f, 12.7f, 23.0f}) {
         const runtime::Sun sun = mix.set_hour(hour).value();
-        const Rgb lux = (hour == 9 ? baked : runtime::mixed(baked, mix)).irradiance({0, 1, 0}, {0, -1, 0});
+        const Rgb lux =
+            linear_irradiance((hour == 9 ? baked : runtime::mixed(baked, mix)).sample({0, 1, 0}), {0, -1, 0});
         // A chord of the cosine over steps of 1.4 hours is up to 1.7% short.
         CHECK_THAT(lux.g, WithinRel(0.5f * sun.color.g * std::max(0.0f, sun.direction.y), 0.03f));
     }

@@ -189,14 +189,14 @@ TEST_CASE("split-sum shading of a sphere is close to brute-force integration", "
                     }
                 }
                 const runtime::Surface surface{{}, to_vec3(frame.z), colour, metallic, roughness};
-                difference += colour_distance(set.shade(surface, to_eye), to_rgb(exact));
-                zh3_difference += colour_distance(set.shade(surface, to_eye, {.zh3 = true}), to_rgb(exact));
+                difference += colour_distance(set.shade(surface, to_eye, {.zh3 = false}), to_rgb(exact));
+                zh3_difference += colour_distance(set.shade(surface, to_eye), to_rgb(exact));
                 total += exact.matrix().norm();
             }
             INFO(fmt::format("metallic {}, roughness {}: {:.1f}%, with ZH3 {:.1f}%", metallic, roughness,
                              100 * difference / total, 100 * zh3_difference / total));
             if (metallic == 0) CHECK(zh3_difference < difference);
-            CHECK(difference / total < (metallic == 1 ? metal_bound : 0.15));
+            CHECK(std::max(difference, zh3_difference) / total < (metallic == 1 ? metal_bound : 0.15));
         }
     }
 }

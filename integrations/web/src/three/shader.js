@@ -52,7 +52,7 @@ const FRAGMENT = /* glsl */ `
       lux *= libprobe_lightmap_relief(libprobeSlopes, vLibprobeUv, smoothNormal, worldNormal);
     #endif
   #else
-    vec3 lux = libprobe_irradiance_zh3(light, worldNormal);
+    vec3 lux = libprobe_irradiance(light, worldNormal);
   #endif
 
   #ifdef STANDARD

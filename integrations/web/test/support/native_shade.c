@@ -40,10 +40,9 @@ int main(int argc, char** argv) {
     while (fread(&query, sizeof query, 1, stdin) == 1) {
         libprobe_sh light;
         libprobe_rgb answers[2];
-        check(libprobe_shade(set, &query.surface, &query.to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS | LIBPROBE_SHADE_ZH3,
-                             &answers[0]));
+        check(libprobe_shade(set, &query.surface, &query.to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS, &answers[0]));
         check(libprobe_sample(set, &query.surface.position, 1, &light));
-        check(libprobe_irradiance_zh3(&light, &query.surface.normal, &answers[1]));
+        check(libprobe_irradiance(&light, &query.surface.normal, &answers[1]));
         fwrite(answers, sizeof answers, 1, stdout);
     }
     return 0;

@@ -69,7 +69,7 @@ public:
     /// The same for many positions, and faster. Stops at the end of the shorter span.
     void sample(std::span<const Vec3> positions, std::span<RadianceSh> light) const noexcept;
 
-    /// In lux, for a `normal` of unit length. For many normals at one place, sample() once and keep the result.
+    /// In lux, with ZH3, for a `normal` of unit length. For many normals at one place, keep zh3() of one sample().
     [[nodiscard]] Rgb irradiance(const Vec3& position, const Vec3& normal) const noexcept {
         return libprobe::irradiance(sample(position), normal);
     }

@@ -43,8 +43,8 @@ struct ShadeOptions {
     /// Dims each reflection by the ratio of the light probes' mean radiance at the surface to that at the capture
     /// point, where it is below 1, so that things in dark corners do not shine.
     bool dim_reflections = false;
-    /// Takes the diffuse light from irradiance_zh3(), which is closer under light from one side. Set it in new code.
-    bool zh3 = false;
+    /// false takes the diffuse light from linear_irradiance(), which goes dark on the side away from a strong light.
+    bool zh3 = true;
 };
 
 /// The reflection probes of a level. Immutable and cheap to copy; any thread may query it, and no query allocates.

@@ -31,7 +31,7 @@ struct DominantLight {
 [[nodiscard]] Rgb irradiance(const DominantLight& light, const Vec3& normal) noexcept;
 
 /// A sample with its quadratic zonal term estimated from the linear ones (Roughton et al., "ZH3: Quadratic Zonal
-/// Harmonics", 2024). Under light from one side it is closer to the truth than the linear terms alone.
+/// Harmonics", 2024). irradiance() of a RadianceSh makes that estimate at each call; keep this for many normals.
 struct Zh3 {
     RadianceSh linear;
     Vec3 axis{0, 1, 0};  ///< Of unit length.
@@ -43,7 +43,7 @@ struct Zh3 {
 /// In lux. Never negative.
 [[nodiscard]] Rgb irradiance(const Zh3& light, const Vec3& normal) noexcept;
 
-/// For a single normal.
+/// irradiance() of a RadianceSh, by the name of its basis.
 [[nodiscard]] inline Rgb irradiance_zh3(const RadianceSh& sh, const Vec3& normal) noexcept {
     return irradiance(zh3(sh), normal);
 }
