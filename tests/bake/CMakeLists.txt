@@ -1,76 +1,64 @@
-# The folders are those of the baker. Several share a program, since each program compiles Catch2 and Eigen again.
+# The folders are those of the baker. Most share one program, since each program compiles Catch2 and Eigen again.
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(TBB REQUIRED)
 
-libprobe_test(input
+libprobe_test(bake BY_FOLDER
   SOURCES
+    atlas/atlas_test.cpp
+    bricks/refinement_test.cpp
+    defaults/defaults_test.cpp
+    diagnosis/diagnosis_test.cpp
+    encode/encode_test.cpp
+    geometry/geometry_test.cpp
+    geometry/host_threads_test.cpp
     gltf/authoring_test.cpp
     gltf/compression_test.cpp
-    gltf/geometry_test.cpp
     gltf/gltf_builder.cpp
     gltf/light_nodes_test.cpp
     gltf/materials_test.cpp
+    gltf/meshes_test.cpp
     gltf/nodes_test.cpp
     gltf/refusals_test.cpp
+    guard/leaks_test.cpp
+    guard/placement_test.cpp
+    guiding/sphere_guide_test.cpp
     io/ktx2_image_test.cpp
     io/sky_files_test.cpp
-    settings/schema_test.cpp
-    settings/settings_test.cpp
-  LIBRARIES libprobe_bake_internals meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR test_support)
-# Draco and libwebp are linked through the baker, which puts them in the order that it needs.
-target_include_directories(test-input SYSTEM PRIVATE
-  $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
-
-libprobe_test(trace
-  SOURCES
-    defaults/defaults_test.cpp
-    geometry/geometry_test.cpp
-    geometry/host_threads_test.cpp
-    gltf/gltf_builder.cpp
-    guiding/sphere_guide_test.cpp
+    lightmaps/light_test.cpp
+    lightmaps/lit_scene.cpp
     lights/lights_test.cpp
-    math/sampling_test.cpp
-    trace/error_target_test.cpp
-    trace/transport_test.cpp
-  LIBRARIES libprobe_bake_internals nlohmann_json::nlohmann_json TBB::tbb test_support)
-
-libprobe_test(solve SOURCES solve/solve_test.cpp LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
-# It repeats a bake of that program with other seeds, which tells a sanitizer nothing more.
-add_test(NAME solve-seeds COMMAND test-solve [seeds])
-
-libprobe_test(guard
-  SOURCES encode/encode_test.cpp guard/leaks_test.cpp guard/placement_test.cpp space/standing_test.cpp verify/verify_test.cpp
-  LIBRARIES libprobe_bake_internals test_support)
-
-libprobe_test(reflections
-  SOURCES
+    live/live_test.cpp
     material/bsdf_test.cpp
-    reflections/capture_test.cpp
-    reflections/cubemap_test.cpp
-    reflections/placement_test.cpp
-    reflections/prefilter_test.cpp
-    reflections/runtime_test.cpp
-  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
-
-libprobe_test(lightmaps
-  SOURCES atlas/atlas_test.cpp lightmaps/light_test.cpp lightmaps/lit_scene.cpp unwrap/unwrap_test.cpp
-  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
-
-libprobe_test(bake
-  SOURCES
-    bricks/refinement_test.cpp
-    diagnosis/diagnosis_test.cpp
+    math/sampling_test.cpp
     pipeline/bake_test.cpp
     pipeline/light_groups_test.cpp
     probes/volumes_test.cpp
+    reflections/capture_test.cpp
+    reflections/cubemap_test.cpp
+    reflections/prefilter_test.cpp
+    reflections/room_placement_test.cpp
+    reflections/runtime_test.cpp
     schedule/checkpoint_test.cpp
     schedule/stages_test.cpp
-  LIBRARIES libprobe_bake_internals libprobe::runtime test_support)
+    settings/schema_test.cpp
+    settings/settings_test.cpp
+    solve/solve_test.cpp
+    space/standing_test.cpp
+    trace/error_target_test.cpp
+    trace/transport_test.cpp
+    unwrap/unwrap_test.cpp
+    verify/verify_test.cpp
+  LIBRARIES libprobe_bake_internals libprobe::runtime meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+    OpenEXR::OpenEXR TBB::tbb test_support)
+# Draco and libwebp are linked through the baker, which puts them in the order that it needs.
+target_include_directories(test-bake SYSTEM PRIVATE
+  $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
 
-libprobe_test(live SOURCES live/live_test.cpp LIBRARIES libprobe_core_internals libprobe::runtime test_support)
+# It repeats a bake of the solve's tests with other seeds, which tells a sanitizer nothing more.
+add_test(NAME solve-seeds COMMAND test-bake [seeds])
 
 # The three.js export is tested in a browser, and the glTF export with Khronos's validator, by integrations/web.
 libprobe_test(export

@@ -23,7 +23,12 @@ set(baker ${PROJECT_SOURCE_DIR}/../../bake)
 add_library(libprobe_bake STATIC ${baker}/src/scene/instances.cpp ${baker}/src/scene/texture.cpp)
 target_include_directories(libprobe_bake PUBLIC ${baker}/include ${baker}/src PRIVATE ${baker}/toolkit)
 target_link_libraries(libprobe_bake PUBLIC libprobe_core_internals PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
-foreach(part gltf io settings)
+# The reader, and the layers above it. Of the scene's it needs only those two sources.
+file(STRINGS ${baker}/src/layers.txt layers REGEX "^[a-z]")
+list(FIND layers gltf reader)
+list(SUBLIST layers 0 ${reader} above)
+list(REMOVE_ITEM above math scene)
+foreach(part gltf ${above})
   add_subdirectory(${baker}/src/${part} ${part})
 endforeach()
 

@@ -182,7 +182,7 @@ TEST_CASE("a cubemap that is lit at a lower size keeps its textures and a shadow
     settings.reflection_probes = std::vector{ReflectionPlacement{{0, 1, 0}, 128}};
     const runtime::ReflectionSet set(*runtime::ProbeSet::load(bake::bake(scene, settings).file));
     const auto seen = [&](float x, float z) {
-        return set.reflection({0, 1, 0}, Vec3{x, -1, z} * (1 / length({x, -1, z})), 0).g;
+        return set.reflection({0, 1, 0}, Vec3{x, -1, z} * (1 / length(Vec3{x, -1, z})), 0).g;
     };
     // Two texels to each side of both edges. The sky's light changes little over so short a way.
     for (const auto& [z, albedo] : {std::pair(-0.035f, 0.8f), std::pair(0.035f, 0.2f)}) {
