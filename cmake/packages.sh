@@ -7,6 +7,7 @@ build_packages=(
     libxxhash-dev libxsimd-dev                                                        # runtime
     libeigen3-dev libembree-dev libfmt-dev libcli11-dev nlohmann-json3-dev            # baker
     libtinygltf-dev libdraco-dev libmeshoptimizer-dev libstb-dev libwebp-dev libopenexr-dev libzstd-dev
+    libfccp-dev                                                                       # points files
     libglfw3-dev libepoxy-dev libimgui-dev                                            # viewer
     libopenmpi-dev openmpi-bin                                                        # farm
 )
@@ -16,7 +17,7 @@ wasm_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wa
 shader_packages=(glslang-tools spirv-cross)
 csharp_packages=(mono-mcs mono-runtime)
 python_packages=(pybind11-dev python3-dev python3-numpy python3-pytest)
-portability_packages=(dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
+portability_packages=(ca-certificates dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 
 install_missing() {
     if ! command -v dpkg-query > /dev/null; then
@@ -34,3 +35,22 @@ install_missing() {
     "${as_root[@]}" apt-get update --quiet=2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --no-install-recommends "${missing[@]}"
 }
+
+# use_recent_node FOLDER: Playwright needs Node.js 20, and Debian 12 has 18. Failing the system's, this installs
+# conda-forge's in FOLDER, and puts it on the PATH.
+use_recent_node() {
+    local folder offered
+    folder=$(realpath -m "$1")
+    has_recent_node && return
+    if [[ ! -x $folder/bin/npm ]] && ! command -v micromamba > /dev/null; then
+        offered=$(apt-cache show --no-all-versions nodejs 2> /dev/null | sed -n 's/^Version: \([0-9]*\).*/\1/p') || true
+        ((${offered:-0} < 20)) || install_missing nodejs npm
+        has_recent_node && return
+        echo "Install Node.js 20 or later with npm, or micromamba, which gets them from conda-forge." >&2
+        return 1
+    fi
+    [[ -x $folder/bin/npm ]] || micromamba create -qy -p "$folder" -c conda-forge --override-channels 'nodejs>=20.16'
+    PATH=$folder/bin:$PATH
+}
+
+has_recent_node() { command -v npm > /dev/null && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; }
