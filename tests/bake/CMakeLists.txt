@@ -26,7 +26,6 @@ libprobe_test(bake BY_FOLDER
     guard/placement_test.cpp
     guiding/sphere_guide_test.cpp
     io/ktx2_image_test.cpp
-    io/sky_files_test.cpp
     lightmaps/light_test.cpp
     lightmaps/lit_scene.cpp
     lights/lights_test.cpp
@@ -51,6 +50,7 @@ libprobe_test(bake BY_FOLDER
     trace/transport_test.cpp
     unwrap/unwrap_test.cpp
     verify/verify_test.cpp
+    io/sky_files_test.cpp  # Last, because OpenEXR declares a global `half`, which others would shadow.
   LIBRARIES libprobe_bake_internals libprobe::runtime meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
     OpenEXR::OpenEXR TBB::tbb test_support)
 # Draco and libwebp are linked through the baker, which puts them in the order that it needs.
