@@ -113,12 +113,12 @@ TEST_CASE("no light gets under a wall that is a tenth of a texel thick, or has n
 
 TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
     const bool is_double_sided = GENERATE(false, true);
-    bake::Material white = grey(1);
-    white.double_sided = is_double_sided;
+    bake::Material chalk = grey(1);
+    chalk.double_sided = is_double_sided;
     bake::Scene scene;
-    add_quads(scene, {floor_quad(2)}, white);
-    add_box(scene, {{-1.5f, -0.3f, -0.8f}, {-0.2f, 0.7f, 0.8f}}, white, Facing::outward, yawed(0.2f));
-    add_quads(scene, {face({{0.45f, 0, -0.8f}, {1.55f, 0.005f, 0.8f}}, 1, 1)}, white, yawed(0.2f));
+    add_quads(scene, {floor_quad(2)}, chalk);
+    add_box(scene, {{-1.5f, -0.3f, -0.8f}, {-0.2f, 0.7f, 0.8f}}, chalk, Facing::outward, yawed(0.2f));
+    add_quads(scene, {face({{0.45f, 0, -0.8f}, {1.55f, 0.005f, 0.8f}}, 1, 1)}, chalk, yawed(0.2f));
     const LitScene lit(scene, under_white_sky(0.2f));
     // White on white, all is lit as by the open sky.
     for (const float edge : {-0.195f, 1.555f}) {
@@ -131,11 +131,11 @@ TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
 
 TEST_CASE("a double-sided block that is a solid at its corners and a room within leaves no halo", "[lightmaps]") {
     const float yaw = GENERATE(0.2f, 0.5f, 0.8f);
-    bake::Material white = grey(1);
-    white.double_sided = true;
+    bake::Material chalk = grey(1);
+    chalk.double_sided = true;
     bake::Scene scene;
-    add_quads(scene, {floor_quad(2)}, white);
-    add_box(scene, {{-1, -0.3f, -1}, {1, 1, 1}}, white, Facing::outward, yawed(yaw));
+    add_quads(scene, {floor_quad(2)}, chalk);
+    add_box(scene, {{-1, -0.3f, -1}, {1, 1, 1}}, chalk, Facing::outward, yawed(yaw));
     const LitScene lit(scene, under_white_sky(0.2f));
     CHECK(worst_of([&](float u, float v) {
               const auto side = to_eigen(yawed(yaw + std::floor(4 * u) * pi / 2));

@@ -17,14 +17,14 @@ using runtime::ProbeSet;
 
 namespace {
 
-constexpr float target = 0.05f;
+constexpr float live_target = 0.05f;
 constexpr bake::Transform door_open{.translation{0, 5, 0}};
 constexpr Vec3 in_hall{-1.5f, 0.5f, -1}, in_store{1.5f, 1.5f, 1};
 
 bake::Settings live_settings() {
     bake::Settings settings = two_rooms_settings();
     settings.samples.reset();
-    settings.error = target;
+    settings.error = live_target;
     settings.encoding = bake::Encoding::float32;
     return settings;
 }
@@ -50,7 +50,7 @@ void expect_agreement(const ProbeSet& live, const ProbeSet& fresh) {
         const Vec3 point{-1.5f + 3.0f * i / points, 0.5f + 0.1f * (i % 10), 0.15f * (i % 7 - 3)};
         squares += std::pow(probe_error(live.sample(point), fresh.sample(point)), 2) / points;
     }
-    CHECK(std::sqrt(squares) < std::sqrt(2.0) * target);
+    CHECK(std::sqrt(squares) < std::sqrt(2.0) * live_target);
 }
 
 Rgb blurred_reflection(const ProbeSet& probes) {
@@ -64,7 +64,7 @@ TEST_CASE("from nothing, a live baker reaches what a bake gives") {
     CHECK(ProbeSet(baker.snapshot()).sample(in_hall) == RadianceSh{});
     const ProbeSet live = finish(baker), fresh = fresh_bake(two_rooms(), live_settings(), 1);
     expect_agreement(live, fresh);
-    CHECK_THAT(blurred_reflection(live).r, WithinRel(blurred_reflection(fresh).r, target));
+    CHECK_THAT(blurred_reflection(live).r, WithinRel(blurred_reflection(fresh).r, live_target));
 }
 
 TEST_CASE("a door opens and shuts, with its leak data") {
@@ -109,7 +109,7 @@ TEST_CASE("new lights reach the nearest probes first, only where marked, and the
     }
     SECTION("everything") {
         baker.mark_stale();
-        CHECK_THAT(blurred_reflection(finish(baker)).r, WithinRel(4 * blurred_reflection(before).r, target));
+        CHECK_THAT(blurred_reflection(finish(baker)).r, WithinRel(4 * blurred_reflection(before).r, live_target));
     }
 }
 
