@@ -20,6 +20,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+include(cmake/CLibrary.cmake)
 
 add_subdirectory(libprobe)
 add_subdirectory(runtime)

@@ -7,23 +7,18 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 libprobe_library(bake)
 target_link_libraries(libprobe_bake
   PUBLIC libprobe::core
-  PRIVATE Eigen3::Eigen embree fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE libprobe::runtime Eigen3::Eigen embree fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 target_sources(libprobe_bake PRIVATE source_hash.cpp)
 set_source_files_properties(source_hash.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # It changes with every edit.
 
-# What this project's own tools, such as the viewer, may use of the baker beyond its public headers. Not installed.
-add_library(libprobe_bake_toolkit INTERFACE)
-target_include_directories(libprobe_bake_toolkit INTERFACE toolkit)
-target_link_libraries(libprobe_bake_toolkit INTERFACE libprobe_bake libprobe_core_internals Eigen3::Eigen fmt::fmt)
-target_link_libraries(libprobe_bake_internals INTERFACE libprobe_bake_toolkit)
-target_include_directories(libprobe_bake PRIVATE toolkit)
+target_link_libraries(libprobe_bake_internals INTERFACE libprobe_core_internals Eigen3::Eigen fmt::fmt)
 
 if(CMAKE_UNITY_BUILD)
   # In a unity build, GCC takes a source file for a header, and warns of private classes that use its local types.
   target_compile_options(libprobe_bake PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
-file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp toolkit/*pp ../libprobe/src/*pp)
+file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp ../libprobe/src/*pp)
 add_custom_command(OUTPUT source_hash.cpp DEPENDS ${baker_sources} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=source_hash.cpp "-DSOURCES=${baker_sources}" -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)
 
@@ -32,5 +27,6 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/layers.txt)
 foreach(folder IN LISTS folders)
   add_subdirectory(src/${folder})
 endforeach()
-libprobe_unity_breaks(libprobe_bake geometry trace receiver lightmaps export)
+libprobe_unity_breaks(libprobe_bake geometry receiver inspect)
+add_subdirectory(c_api)
 add_subdirectory(programs)

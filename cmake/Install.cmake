@@ -32,6 +32,8 @@ install(FILES ${PROJECT_BINARY_DIR}/libprobe.pc DESTINATION ${CMAKE_INSTALL_LIBD
 if(LIBPROBE_BAKE)
   install(TARGETS libprobe_bake EXPORT bake-targets ARCHIVE COMPONENT bake)
   install(EXPORT bake-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT bake)
+  install(TARGETS libprobe_bake_c EXPORT bake-c-targets ARCHIVE COMPONENT bake LIBRARY COMPONENT bake RUNTIME COMPONENT bake)
+  install(EXPORT bake-c-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT bake)
   install(DIRECTORY bake/include/ TYPE INCLUDE COMPONENT bake)
   install(FILES bake/settings.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/libprobe COMPONENT bake)
   install(DIRECTORY docs TYPE DOC COMPONENT bake)

@@ -1,4 +1,6 @@
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libprobe_epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
@@ -14,24 +16,17 @@ add_library(viewer_gl STATIC
 )
 libprobe_configure(viewer_gl)
 target_include_directories(viewer_gl PUBLIC src)
-target_link_libraries(viewer_gl PUBLIC libprobe_bake_toolkit libprobe::runtime PkgConfig::libprobe_epoxy)
-
-# The one part that reaches into the baker and its programs.
-add_library(viewer_baker STATIC src/baker/baking.cpp src/baker/exporting.cpp src/baker/files.cpp)
-libprobe_configure(viewer_baker)
-target_include_directories(viewer_baker PRIVATE src ${PROJECT_SOURCE_DIR}/bake)
-target_link_libraries(viewer_baker PRIVATE bake_command libprobe_export libprobe_mix_request libprobe::runtime)
+target_link_libraries(viewer_gl PUBLIC libprobe::bake libprobe::runtime Eigen3::Eigen fmt::fmt PkgConfig::libprobe_epoxy)
 
 # What is shown and edited, with no OpenGL in it.
 add_library(viewer_model STATIC
+  src/background.cpp
   src/baked_light.cpp
   src/camera.cpp
   src/character.cpp
   src/faults.cpp
   src/group_mix.cpp
-  src/job.cpp
   src/level.cpp
-  src/light_sources.cpp
   src/lit_mesh.cpp
   src/picture.cpp
   src/reference.cpp
@@ -49,8 +44,8 @@ add_library(viewer_model STATIC
 libprobe_configure(viewer_model)
 target_include_directories(viewer_model PUBLIC src)
 target_link_libraries(viewer_model
-  PUBLIC libprobe_bake_toolkit libprobe::runtime libprobe_mix_request Threads::Threads
-  PRIVATE libprobe_points_file viewer_baker)
+  PUBLIC libprobe::bake libprobe::runtime Eigen3::Eigen fmt::fmt libprobe_mix_request Threads::Threads
+  PRIVATE libprobe_points_file)
 
 libprobe_program(probe-view
   SOURCES

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake_command.hpp"
+#include "job/crew.hpp"
 #include "mpi_channel.hpp"
 #include "schedule/thread_scheduler.hpp"
 
@@ -9,12 +9,13 @@ namespace libprobe::programs {
 /// Spreads each stage over the threads of all ranks. A thread asks rank 0 for a batch of tasks, and hands in their
 /// results with its next request. When the stage ends, rank 0 gives all results to all ranks, which go on in step.
 /// Large tasks go first, one to a rank.
-class Farm final : public Crew, private bake::Scheduler {
+class Farm final : public bake::Crew, private bake::Scheduler {
 public:
     Farm(MpiChannel& channel, unsigned threads) : channel_(channel), threads_(threads) {}
 
     [[nodiscard]] bool is_leader() const override { return channel_.rank() == 0; }
     bake::Scheduler& scheduler() override { return *this; }
+    [[nodiscard]] unsigned machines() const override { return channel_.size(); }
     std::optional<bake::Bytes> start(const bake::Fingerprint& fingerprint, std::optional<bake::Bytes> saved) override;
 
     /// The leader waits here until every rank is through, and throws if one was not.

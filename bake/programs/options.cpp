@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "libprobe/path_text.hpp"
+
 namespace libprobe::programs {
 
 std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
@@ -13,7 +15,8 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     app.set_version_flag("--version", LIBPROBE_VERSION);
     app.add_option("SCENE", scene, "The level, as .gltf or .glb")->required();
     app.add_option("-c,--settings", settings, "A JSON file of settings. Flags override it");
-    app.add_option("-o,--output", output, "The file to write. Default: SCENE's name with .probes, in this folder");
+    app.add_option("-o,--output", output,
+                   "The file to write. Default: SCENE's name with .probes or .preview.probes, in this folder");
     app.add_option("--spacing", options.spacing,
                    "Metres between probes, in every volume. The fitted one is then dense");
     auto* error = app.add_option("--error", options.error, "Trace each probe to this relative error. Default: 0.03");
@@ -47,16 +50,19 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     app.add_flag("--if-changed", options.if_changed, "Skip the bake if the output is from the same inputs")
         ->excludes(verify);
     app.add_flag("--json", options.json, "Print the report as JSON");
+    app.add_flag("--json-progress", options.json_progress,
+                 "For plug-ins: write progress, warnings and errors to stderr as lines of JSON");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& stop) {
         return (silent ? stop.get_exit_code() : app.exit(stop)) == 0 ? 0 : 2;
     }
 
-    options.scene = scene;
-    options.settings = settings;
-    options.output =
-        output.empty() ? options.scene.filename().replace_extension(".probes") : std::filesystem::path(output);
+    options.scene = text_path(scene);
+    options.settings = text_path(settings);
+    options.output = text_path(output);
+    if (output.empty())
+        options.output = options.scene.filename().replace_extension(options.preview ? ".preview.probes" : ".probes");
     return options;
 }
 

@@ -1,55 +1,52 @@
 #include "progress_display.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cmath>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "console.hpp"
+#include "libprobe/bake/job.hpp"
+#include "platform/process.hpp"
 
 namespace libprobe::programs {
+namespace {
 
-std::string format_duration(double seconds) {
-    const long whole = std::lround(seconds);
-    if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
-    if (whole < 60) return fmt::format("{} s", whole);
-    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+void print_json_line(const char* key, std::string_view text) {
+    print_log(nlohmann::json{{key, text}}.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
-ProgressDisplay::ProgressDisplay() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+}  // namespace
+
+ProgressDisplay::ProgressDisplay() : form_(bake::platform::is_log_terminal() ? Form::bar : Form::lines) {}
 
 void ProgressDisplay::wipe() {
     if (std::exchange(has_bar_, false)) print_log("\r\033[K");
 }
 
+void ProgressDisplay::log(std::string_view line) {
+    wipe();
+    form_ == Form::json ? print_json_line("log", line) : print_log(fmt::format("{}\n", line));
+}
+
+void ProgressDisplay::fail(std::string_view message) {
+    form_ == Form::json ? print_json_line("error", message) : log(fmt::format("error: {}", message));
+}
+
 void ProgressDisplay::show(const bake::Progress& progress) {
     using namespace std::chrono_literals;
     const auto now = Clock::now();
-    if (progress.stage != stage_ || progress.done < done_) {
-        stage_ = progress.stage;
-        stage_start_ = now;
-        done_at_start_ = progress.done;  // Resumed tasks took no time, and must not count toward the pace.
-    }
-    done_ = progress.done;
-    if (now - last_shown_ < (is_terminal_ ? 100ms : 15s) || progress.total == 0) return;
+    const bool is_due = now - last_shown_ >= (form_ == Form::lines ? 15s : 100ms);
+    if (!is_due && !(form_ == Form::json && progress.share == 1)) return;
     last_shown_ = now;
-
-    const double elapsed = std::chrono::duration<double>(now - stage_start_).count();
-    std::string status = fmt::format("{:3}%", 100 * done_ / progress.total);
-    if (done_ > done_at_start_ && elapsed > 0.3) {
-        status +=
-            fmt::format(", {} left", format_duration(elapsed * (progress.total - done_) / (done_ - done_at_start_)));
-    }
-    if (is_terminal_) {
-        constexpr std::size_t width = 28;
-        print_log(fmt::format("\r{:<26} [{:<{}}] {}\033[K", stage_, std::string(width * done_ / progress.total, '#'),
-                              width, status));
-        has_bar_ = true;
-    } else {
-        print_log(fmt::format("{}: {}\n", stage_, status));
-    }
+    if (form_ == Form::json) return print_log(to_json(progress) + '\n');
+    if (form_ == Form::lines) return log(fmt::format("{}: {}", to_text(progress), progress.stage));
+    // Short enough for 80 columns, since a line that wraps cannot be redrawn.
+    constexpr std::size_t width = 20;
+    print_log(fmt::format("\r[{:<{}}] {:<22} {:.33}\033[K",
+                          std::string(static_cast<std::size_t>(width * progress.share), '#'), width, to_text(progress),
+                          progress.stage));
+    has_bar_ = true;
 }
 
 }  // namespace libprobe::programs

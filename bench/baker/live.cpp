@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "benchmarks.hpp"
-#include "core/vector_math.hpp"
 #include "libprobe/runtime/probe_set.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::bench {
 

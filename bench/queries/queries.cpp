@@ -9,10 +9,10 @@
 
 #include "core/baked_level.hpp"
 #include "core/bricks.hpp"
-#include "core/vector_math.hpp"
 #include "core/volume_border.hpp"
 #include "libprobe/runtime/probe_set.hpp"
 #include "libprobe/runtime/sh_lighting.hpp"
+#include "libprobe/vector_math.hpp"
 #include "textbook_grid.hpp"
 
 namespace libprobe::bench {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::example {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::example {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "builder.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "textures.hpp"
 
 namespace libprobe::example {

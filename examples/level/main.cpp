@@ -5,9 +5,9 @@
 #include <iomanip>
 #include <iostream>
 
-#include "core/vector_math.hpp"
 #include "glb_writer.hpp"
 #include "house.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::example {
 namespace {

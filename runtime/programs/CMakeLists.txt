@@ -12,7 +12,7 @@ target_link_libraries(libprobe_points_file PUBLIC libprobe::core PRIVATE fmt::fm
 add_library(libprobe_mix_request STATIC mix_request.cpp)
 libprobe_configure(libprobe_mix_request)
 target_include_directories(libprobe_mix_request INTERFACE .)
-target_link_libraries(libprobe_mix_request PUBLIC libprobe::runtime PRIVATE libprobe_core_internals fmt::fmt)
+target_link_libraries(libprobe_mix_request PUBLIC libprobe::runtime PRIVATE fmt::fmt)
 
 libprobe_program(probe-query
   SOURCES probe_query.cpp query_output.cpp

@@ -6,10 +6,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/baked_level.hpp"
-#include "core/lightmap_chunks.hpp"
-#include "core/mixing.hpp"
-
 namespace libprobe {
 namespace {
 
@@ -75,27 +71,7 @@ void MixRequest::apply(runtime::LightMix& mix, std::string_view file) const {
 runtime::ProbeSet MixRequest::applied(const runtime::ProbeSet& baked, std::string_view file) const {
     runtime::LightMix mix(baked);
     apply(mix, file);
-    return empty() ? baked : mixed_level(baked, mix);
-}
-
-runtime::ProbeSet mixed_level(const runtime::ProbeSet& baked, const runtime::LightMix& mix) {
-    const auto level = std::make_shared<BakedLevel>(*runtime::mixed(baked, mix).snapshot());
-    if (!level->groups || !level->lightmaps) return runtime::ProbeSet(level);
-    std::vector<Rgb> weights = level->groups->weights;
-    for (std::size_t i = 0; i < mix.size(); ++i) weights[i] = mix.weight(i);
-    const auto lightmaps = std::make_shared<BakedLightmaps>(*level->lightmaps);
-    for (std::size_t index = 0; index < lightmaps->pages.size(); ++index) {
-        LightmapPage& page = lightmaps->pages[index];
-        const std::vector<Layers>& levels = level->groups->pages[index];
-        blacken(page);
-        page.scale = mixed_page_scale(levels[0], weights, page.scale);
-        for (std::size_t i = 0; i < levels.size(); ++i) {
-            for (const Run& run : all_runs(page.levels[i].size()))
-                mix_texels(levels[i], weights, run, i, page.scale, page);
-        }
-    }
-    level->lightmaps = lightmaps;
-    return runtime::ProbeSet(level);
+    return empty() ? baked : runtime::mixed(baked, mix);
 }
 
 }  // namespace libprobe

@@ -23,11 +23,8 @@ struct MixRequest {
     [[nodiscard]] bool empty() const { return groups.empty() && !hour; }
     /// The hour comes first. Throws std::runtime_error, which names `file`.
     void apply(runtime::LightMix& mix, std::string_view file) const;
-    /// mixed_level() for that mix, or `baked` itself if nothing is asked.
+    /// The light in that mix, or `baked` itself if nothing is asked.
     [[nodiscard]] runtime::ProbeSet applied(const runtime::ProbeSet& baked, std::string_view file) const;
 };
-
-/// As runtime::mixed(), for a tool whose snapshot may hold lightmaps too.
-[[nodiscard]] runtime::ProbeSet mixed_level(const runtime::ProbeSet& baked, const runtime::LightMix& mix);
 
 }  // namespace libprobe

@@ -18,6 +18,8 @@
 #define CSV_IO_NO_THREAD
 #include <libfccp/csv.h>
 
+#include "libprobe/path_text.hpp"
+
 namespace libprobe {
 namespace {
 
@@ -273,11 +275,11 @@ std::vector<QueryPoint> read_points_file(const std::filesystem::path& file, Poin
     const std::ifstream stream(file, std::ios::binary);
     if (!stream || std::filesystem::is_directory(file)) {
         throw std::runtime_error(
-            fmt::format("{}: cannot read the points: {}.", file.string(), std::strerror(stream ? EISDIR : errno)));
+            fmt::format("{}: cannot read the points: {}.", path_text(file), std::strerror(stream ? EISDIR : errno)));
     }
     std::ostringstream text;
     text << stream.rdbuf();
-    return parse_points(text.view(), file.string(), columns, normal);
+    return parse_points(text.view(), path_text(file), columns, normal);
 }
 
 }  // namespace libprobe

@@ -2,6 +2,8 @@
 
 #include "core/baked_level.hpp"
 #include "core/light_groups.hpp"
+#include "core/lightmap_chunks.hpp"
+#include "core/mixing.hpp"
 
 namespace libprobe::runtime {
 
@@ -41,6 +43,26 @@ std::optional<Sun> LightMix::set_hour(float hour) noexcept {
     if (!path || !std::isfinite(hour)) return std::nullopt;
     path->weigh(hour, weights_);
     return Sun{path->direction(hour), path->tint(hour) * path->lux};
+}
+
+ProbeSet with_mixed_lightmaps(const ProbeSet& baked, const LightMix& mix) {
+    if (!baked.snapshot()->groups || !baked.snapshot()->lightmaps) return baked;
+    const auto level = std::make_shared<BakedLevel>(*baked.snapshot());
+    std::vector<Rgb> weights = level->groups->weights;
+    for (std::size_t i = 0; i < mix.size(); ++i) weights[i] = mix.weight(i);
+    const auto lightmaps = std::make_shared<BakedLightmaps>(*level->lightmaps);
+    for (std::size_t index = 0; index < lightmaps->pages.size(); ++index) {
+        LightmapPage& page = lightmaps->pages[index];
+        const std::vector<Layers>& levels = level->groups->pages[index];
+        blacken(page);
+        page.scale = mixed_page_scale(levels[0], weights, page.scale);
+        for (std::size_t i = 0; i < levels.size(); ++i) {
+            for (const Run& run : all_runs(page.levels[i].size()))
+                mix_texels(levels[i], weights, run, i, page.scale, page);
+        }
+    }
+    level->lightmaps = lightmaps;
+    return ProbeSet(level);
 }
 
 }  // namespace libprobe::runtime

@@ -175,7 +175,7 @@ ProbeSet LightMixer::probes() const {
 ProbeSet mixed(const ProbeSet& baked, const LightMix& mix) {
     LightMixer mixer(baked);
     mixer.update(mix);
-    return mixer.probes();
+    return with_mixed_lightmaps(mixer.probes(), mix);
 }
 
 }  // namespace libprobe::runtime

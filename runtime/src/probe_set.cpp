@@ -4,8 +4,8 @@
 
 #include "brick_sampler.hpp"
 #include "core/file_format.hpp"
-#include "core/vector_math.hpp"
 #include "core/volume_blend.hpp"
+#include "libprobe/vector_math.hpp"
 #include "load_options.hpp"
 
 namespace libprobe::runtime {

@@ -1,7 +1,7 @@
 #include "libprobe/runtime/probe_stream.hpp"
 
 #include "core/file_format.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "load_options.hpp"
 #include "published.hpp"
 

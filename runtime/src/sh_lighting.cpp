@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/vector_math.hpp"
 #include "core/zonal_term.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::runtime {
 

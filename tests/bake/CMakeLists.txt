@@ -9,9 +9,13 @@ libprobe_test(bake BY_FOLDER
   SOURCES
     atlas/atlas_test.cpp
     bricks/refinement_test.cpp
+    c_api/baker_test.cpp
     defaults/defaults_test.cpp
     diagnosis/diagnosis_test.cpp
     encode/encode_test.cpp
+    export/export_test.cpp
+    export/godot_test.cpp
+    export/lit_gltf_test.cpp
     geometry/geometry_test.cpp
     geometry/host_threads_test.cpp
     gltf/authoring_test.cpp
@@ -26,6 +30,7 @@ libprobe_test(bake BY_FOLDER
     guard/placement_test.cpp
     guiding/sphere_guide_test.cpp
     io/ktx2_image_test.cpp
+    job/job_test.cpp
     lightmaps/light_test.cpp
     lightmaps/lit_scene.cpp
     lights/lights_test.cpp
@@ -41,6 +46,7 @@ libprobe_test(bake BY_FOLDER
     reflections/room_placement_test.cpp
     reflections/runtime_test.cpp
     schedule/checkpoint_test.cpp
+    schedule/forecast_test.cpp
     schedule/stages_test.cpp
     settings/schema_test.cpp
     settings/settings_test.cpp
@@ -51,20 +57,16 @@ libprobe_test(bake BY_FOLDER
     unwrap/unwrap_test.cpp
     verify/verify_test.cpp
     io/sky_files_test.cpp  # Last, because OpenEXR declares a global `half`, which others would shadow.
-  LIBRARIES libprobe_bake_internals libprobe::runtime meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-    OpenEXR::OpenEXR TBB::tbb test_support)
+  LIBRARIES libprobe_bake_internals libprobe::bake_c libprobe::c libprobe::runtime meshoptimizer::meshoptimizer
+    nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::libprobe_codecs TBB::tbb test_support)
+# The three.js export is tested in a browser, and the glTF export with Khronos's validator, by integrations/web.
+add_dependencies(test-bake probe-export)
 # Draco and libwebp are linked through the baker, which puts them in the order that it needs.
 target_include_directories(test-bake SYSTEM PRIVATE
   $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
 
 # It repeats a bake of the solve's tests with other seeds, which tells a sanitizer nothing more.
 add_test(NAME solve-seeds COMMAND test-bake [seeds])
-
-# The three.js export is tested in a browser, and the glTF export with Khronos's validator, by integrations/web.
-libprobe_test(export
-  SOURCES export/export_test.cpp export/godot_test.cpp export/lit_gltf_test.cpp gltf/gltf_builder.cpp
-  LIBRARIES libprobe_bake_internals libprobe::runtime nlohmann_json::nlohmann_json PkgConfig::libprobe_zstd test_support)
-add_dependencies(test-export probe-export)
 
 libprobe_test(programs
   SOURCES programs/build_machine_test.cpp programs/probe_bake_test.cpp

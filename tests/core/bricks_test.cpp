@@ -1,7 +1,7 @@
 #include "core/file_format.hpp"
 #include "core/random_bricks.hpp"
-#include "core/vector_math.hpp"
 #include "core/volume_chunks.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

@@ -6,9 +6,9 @@
 #include "core/file_chunks.hpp"
 #include "core/random_volume.hpp"
 #include "core/reflection_probe.hpp"
-#include "core/vector_math.hpp"
 #include "core/volume_blend.hpp"
 #include "core/volume_chunks.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

@@ -112,7 +112,7 @@ class Manual(unittest.TestCase):
                     self.succeed("glslangValidator", "--stdin", "-S", "frag", text=shader)
 
     def test_the_binding_of_the_c_api_runs(self) -> None:
-        self.succeed("probe-bake", "level.glb", "--preview")
+        self.succeed("probe-bake", "level.glb", "--preview", "-o", "level.probes")
         (binding,) = blocks(ROOT / "docs/c-api.md", "python")
         self.assertRegex(self.succeed(sys.executable, "-c", binding), r"^\[0\.0*[1-9]")
 

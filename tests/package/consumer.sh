@@ -38,4 +38,5 @@ check_baker() {
     build_project "$here/consumer" "$1" -DWITH_BAKER=ON "${@:2}"
     "$1/editor" "$here/floor.gltf" "$here/floor.json" "$1/floor.probes"
     "$1/game" "$1/floor.probes"
+    "$1/plug-in" "$here/floor.gltf"
 }

@@ -1,6 +1,6 @@
 #include "core/random_bricks.hpp"
-#include "core/vector_math.hpp"
 #include "libprobe/runtime/probe_set.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

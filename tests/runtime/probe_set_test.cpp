@@ -4,9 +4,9 @@
 
 #include "core/file_format.hpp"
 #include "core/random_volume.hpp"
-#include "core/vector_math.hpp"
 #include "corner_reaches.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

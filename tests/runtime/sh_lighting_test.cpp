@@ -1,6 +1,6 @@
 #include "libprobe/runtime/sh_lighting.hpp"
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

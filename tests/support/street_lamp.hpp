@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/vector_math.hpp"
 #include "libprobe/bake/settings.hpp"
 #include "libprobe/sh.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/scenes.hpp"
 
 namespace libprobe::test {

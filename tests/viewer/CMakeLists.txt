@@ -5,4 +5,4 @@ libprobe_test(shaders
 libprobe_test(viewer
   SOURCES editing_test.cpp room.cpp screenshot_test.cpp session_test.cpp virtual_display.cpp window_test.cpp
   LIBRARIES libprobe_bake_internals test_support viewer_model)
-add_dependencies(test-viewer probe-bake probe-export probe-view)
+add_dependencies(test-viewer example-c-bake probe-bake probe-export probe-view)

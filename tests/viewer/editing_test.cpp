@@ -39,7 +39,7 @@ TEST_CASE("an edit keeps the layout, the spelling and every comment of a file", 
           "\xef\xbb\xbf// Mine\r\n{\r\n\t\"lights\": [\r\n\t\t{\"position\": [1.50, 2e0, /* z */ 4]} // \"a\", ]\r\n"
           "\t\t/* dim */ \r\n\t],\r\n\t\"lightmaps\": {\"mips\": 2},\r\n\t\"error\": 0.10, // fine\r\n"
           "\t\"exclude_nodes\": [\"a\\\"b\\\\\\u000a// c\"]\r\n}");
-    CHECK(viewer::SettingsReader().parse(json.text(), "level.json").exclude_nodes.at(0) == "a\"b\\\n// c");
+    CHECK(bake::SettingsReader().parse(json.text(), "level.json").exclude_nodes.at(0) == "a\"b\\\n// c");
 
     JsonText fresh;
     fresh.append("lights", R"({"range": 1})");
@@ -100,7 +100,7 @@ TEST_CASE("a dragged handle follows the cursor, and a reflection probe stays in 
         for (const viewer::Handle& handle : handles_of(shape, camera)) {
             if (handle.kind != kind || !handle.along.isApprox(along)) continue;
             const auto ray_to = [&](const Vector3& point) {
-                return bake::Ray{camera.eye, (point - camera.eye).normalized()};
+                return viewer::Ray{camera.eye, (point - camera.eye).normalized()};
             };
             const viewer::Shape next = dragged(shape, handle, ray_to(handle.point), ray_to(target_of(handle.point)));
             session.edit([&](JsonText& json) { reshape(json, session.settings(), item, next); });

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/scenes.hpp"
 
 namespace libprobe::test {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/vector_math.hpp"
 #include "io/images.hpp"
+#include "libprobe/vector_math.hpp"
 #include "room.hpp"
 #include "support/catch.hpp"
 
@@ -257,7 +257,8 @@ TEST_CASE("lightmaps light the level in place of the probes, and show their char
     room.write();
     const Outcome other =
         run_program("probe-view", room.arguments({"--screenshot", room.folder / "shot.png", "--size", "16x16"}));
-    CHECK_THAT(other.err + other.out, ContainsSubstring("are for other geometry"));
+    CHECK_THAT(other.err + other.out,
+               ContainsSubstring("is for other geometry: nodes[2] is new. Its lightmaps do not fit"));
 }
 
 TEST_CASE("probes carry a wall's colour to the floor, and the guard keeps it on its own side", "[screenshot]") {

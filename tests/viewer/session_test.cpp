@@ -51,6 +51,57 @@ TEST_CASE("dropped files replace the scene, the settings or the bake", "[session
     CHECK(session.has_unsaved_bake());
 }
 
+TEST_CASE("the program, the viewer, the library and the C example give the same bytes", "[session]") {
+    // The Python package's tests bake the same level.
+    const TemporaryFolder folder;
+    const std::filesystem::path level = source_path("tests/package/floor.gltf"),
+                                settings = source_path("tests/package/floor.json");
+    REQUIRE(run_program("probe-bake", {level, "-c", settings, "-o", folder / "program.probes"}).status == 0);
+    REQUIRE(run_program("example-c-bake", {level, settings, folder / "c.probes"}).status == 0);
+    const bake::Settings loaded = bake::load_settings(settings);
+    bake::save(folder / "library.probes", bake::bake(bake::load_gltf(level, loaded).scene, loaded).file);
+    viewer::Session session({level, settings}, discard);
+    session.bake(viewer::BakeKind::full);
+    session.finish_job();
+    REQUIRE(session.save(folder / "viewer.json", folder / "viewer.probes"));
+    for (const char* other : {"c.probes", "library.probes", "viewer.probes"})
+        CHECK((read_file(folder / other) == read_file(folder / "program.probes")));
+}
+
+TEST_CASE("a bake is checked against the level and the settings that it is opened with", "[session]") {
+    Room room;
+    room.bake();
+    const viewer::Sources sources{room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"};
+    std::string log;
+    const auto is_outdated = [&] {
+        return viewer::Session(sources, [&](const std::string& line) { log = line; }).is_outdated();
+    };
+    CHECK_FALSE(is_outdated());
+    room.write(R"("sky": {"color": [3, 3, 3]})");
+    CHECK(is_outdated());
+    CHECK_THAT(log, ContainsSubstring("has changed since"));
+    room.add_box({{0, 0, 0}, {1, 1, 1}}, Room::matte({1, 1, 1}));
+    room.write();
+    CHECK(is_outdated());
+    CHECK_THAT(log, ContainsSubstring("is new"));
+    CHECK_THROWS_WITH(viewer::Session({source_path("tests/package/floor.gltf"), {}, sources.baked}, discard),
+                      ContainsSubstring("room.probes is the bake of another level"));
+}
+
+TEST_CASE("the viewer exports no level whose lamps were edited since its bake", "[session]") {
+    Room room;
+    room.bake(Room::daylight() + R"(, "lightmaps": {"texel_size": 4})");
+    viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
+                            discard);
+    move_sun(session, {0, 1, 0});
+    session.export_bake({bake::ExportFormat::gltf, room.folder / "lit"});
+    CHECK_THROWS_WITH(session.finish_job(), ContainsSubstring(R"("lights" is not as it was)"));
+    session.undo();
+    session.export_bake({bake::ExportFormat::gltf, room.folder / "lit"});
+    session.finish_job();
+    CHECK(exists(room.folder / "lit/lit.glb"));
+}
+
 TEST_CASE("moving the sun relights the probes to the closed form", "[session]") {
     Room room;
     room.bake();

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/vector_math.hpp"
 #include "libprobe/bake/settings.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 #include "virtual_display.hpp"
 

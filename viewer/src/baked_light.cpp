@@ -2,8 +2,7 @@
 
 #include <ranges>
 
-#include "core/volume_blend.hpp"
-#include "inspect/encodings.hpp"
+#include "libprobe/bake/inspect.hpp"
 
 namespace libprobe::viewer {
 namespace {
@@ -29,11 +28,10 @@ Color typical_radiance(const runtime::ProbeSet& probes) {
 
 }  // namespace
 
-BakedLight::BakedLight(const Color& ambient)
-    : guarded_(std::make_shared<BakedLevel>()), unguarded_(guarded_), ambient_(ambient) {}
+BakedLight::BakedLight(const Color& ambient) : guarded_(bake::no_light()), unguarded_(guarded_), ambient_(ambient) {}
 
 BakedLight::BakedLight(const runtime::ProbeSet& probes)
-    : guarded_(probes), unguarded_(bake::without_leak_data(*probes.snapshot())), ambient_(typical_radiance(probes)) {}
+    : guarded_(probes), unguarded_(bake::without_leak_data(probes.snapshot())), ambient_(typical_radiance(probes)) {}
 
 BakedLight BakedLight::with_errors(const runtime::ProbeSet& probes, unsigned threads) {
     BakedLight light(probes);
@@ -47,7 +45,7 @@ bool BakedLight::learn_errors(const runtime::ProbeSet& floats, unsigned threads)
         if (own.grid != other.grid || own.probe_count != other.probe_count) return false;
     }
     // Packing these floats, and not comparing with its own probes, leaves out any noise by which two bakes differ.
-    encodings_ = {floats, runtime::ProbeSet(bake::packed(*floats.snapshot(), threads))};
+    encodings_ = {floats, runtime::ProbeSet(bake::packed(floats.snapshot(), threads))};
     return true;
 }
 
@@ -86,7 +84,7 @@ std::vector<std::size_t> BakedLight::shown(std::size_t volume, const Overlays& o
         const Vector3 point = lattice_point({volume, index}).value_or(to_eigen(probe({volume, index}).position));
         const float half = index >= info.first_brick_probe ? spacing_at({volume, index}) / 2
                            : info.grid.counts[axis] > 1    ? info.grid.spacing(axis) / 2
-                                                           : coarseness(info.grid);
+                                                           : bake::mean_spacing(info.grid);
         return point[axis] - half <= overlays.slice_at && overlays.slice_at < point[axis] + half;
     };
     for (std::size_t index = 0; index < info.probe_count; ++index) {
@@ -98,7 +96,7 @@ std::vector<std::size_t> BakedLight::shown(std::size_t volume, const Overlays& o
 
 float BakedLight::spacing_at(ProbeId id) const {
     const runtime::VolumeInfo volume = guarded_.volume(id.volume);
-    return id.index >= volume.first_brick_probe ? probe(id).brick_spacing : coarseness(volume.grid);
+    return id.index >= volume.first_brick_probe ? probe(id).brick_spacing : bake::mean_spacing(volume.grid);
 }
 
 float BakedLight::sphere_radius(ProbeId id, const Overlays& overlays) const {
@@ -106,7 +104,7 @@ float BakedLight::sphere_radius(ProbeId id, const Overlays& overlays) const {
     return overlays.probe_radius * (spacing > 0 ? spacing : 1);
 }
 
-std::optional<ProbeId> BakedLight::pick(bake::Ray ray, const Overlays& overlays) const {
+std::optional<ProbeId> BakedLight::pick(Ray ray, const Overlays& overlays) const {
     std::optional<ProbeId> nearest;
     for (std::size_t volume = 0; volume < guarded_.volume_count(); ++volume) {
         for (const std::size_t index : shown(volume, overlays)) {

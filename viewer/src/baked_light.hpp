@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> shown(std::size_t volume, const Overlays& overlays) const;
     [[nodiscard]] float sphere_radius(ProbeId id, const Overlays& overlays) const;
     /// The first of those spheres along the ray.
-    [[nodiscard]] std::optional<ProbeId> pick(bake::Ray ray, const Overlays& overlays) const;
+    [[nodiscard]] std::optional<ProbeId> pick(Ray ray, const Overlays& overlays) const;
 
 private:
     /// Metres.

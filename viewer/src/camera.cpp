@@ -34,7 +34,7 @@ Matrix3 Camera::direction_from_screen(float aspect) const {
     return rotation() * Vector3(half_height * aspect, half_height, -1).asDiagonal();
 }
 
-bake::Ray Camera::ray_through(const Vector2& screen, float aspect) const {
+Ray Camera::ray_through(const Vector2& screen, float aspect) const {
     return {eye, (direction_from_screen(aspect) * Vector3(screen.x(), screen.y(), 1)).normalized()};
 }
 

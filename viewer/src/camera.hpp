@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "math.hpp"
-#include "math/ray.hpp"
 
 namespace libprobe::viewer {
 
@@ -28,7 +27,7 @@ struct Camera {
     [[nodiscard]] Matrix4 clip_from_offset(float aspect) const;
     /// From (x, y, 1), a point on the screen, to the direction seen there, not normalized.
     [[nodiscard]] Matrix3 direction_from_screen(float aspect) const;
-    [[nodiscard]] bake::Ray ray_through(const Vector2& screen, float aspect) const;
+    [[nodiscard]] Ray ray_through(const Vector2& screen, float aspect) const;
     /// Nothing for a point behind the camera.
     [[nodiscard]] std::optional<Vector2> project(const Vector3& point, float aspect) const;
 

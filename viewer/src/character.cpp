@@ -6,7 +6,7 @@ namespace {
 /// Coarse, so that flat, Gouraud and per-pixel shading look different.
 void append_capsule(bake::Mesh& mesh, const Capsule& capsule) {
     constexpr std::uint32_t sides = 16, cap_rings = 5;
-    const bake::Frame frame((capsule.to - capsule.from).normalized());
+    const Matrix3 frame = frame_around((capsule.to - capsule.from).normalized());
     for (std::uint32_t ring = 0; ring < 2 * cap_rings; ++ring) {
         const bool upper = ring >= cap_rings;
         const float polar = pi / 2 * (upper ? ring - 1 : ring) / (cap_rings - 1);
@@ -14,7 +14,7 @@ void append_capsule(bake::Mesh& mesh, const Capsule& capsule) {
         for (std::uint32_t side = 0; side < sides; ++side) {
             const float azimuth = 2 * pi * side / sides, across = std::sin(polar);
             const Vector3 normal =
-                frame.to_world({across * std::cos(azimuth), across * std::sin(azimuth), -std::cos(polar)});
+                frame * Vector3(across * std::cos(azimuth), across * std::sin(azimuth), -std::cos(polar));
             mesh.positions.push_back(to_vec3((upper ? capsule.to : capsule.from) + capsule.radius * normal));
             mesh.normals.push_back(to_vec3(normal));
             const std::uint32_t here = first + side, next = first + (side + 1) % sides;

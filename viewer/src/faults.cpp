@@ -4,8 +4,6 @@
 
 #include <charconv>
 
-#include "baker/files.hpp"
-
 namespace libprobe::viewer {
 namespace {
 
@@ -50,29 +48,40 @@ std::optional<Bounds> place_of(const bake::Warning& warning, const bake::Scene& 
     return node.isEmpty() ? std::nullopt : std::optional(node);
 }
 
+void add_places(const std::string& heading, std::span<const bake::Discrepancy> places, std::vector<Fault>& faults) {
+    for (const auto& [at, error, true_lux, baked_lux] : places) {
+        faults.push_back({heading,
+                          fmt::format("{:.0f}% at {:.1f}, {:.1f}, {:.1f}: {:.3g} lux for {:.3g}", 100 * error, at.x,
+                                      at.y, at.z, baked_lux, true_lux),
+                          Bounds(to_eigen(at))});
+    }
+}
+
+void add_worst(const char* where, const bake::Verification& found, std::vector<Fault>& faults) {
+    add_places(fmt::format("{}: {:.1f}% off at the median of {} points, and {:.1f}% at the 90th percentile. The worst:",
+                           where, 100 * found.median, found.points, 100 * found.p90),
+               found.worst, faults);
+}
+
 }  // namespace
 
-std::vector<Fault> list_faults(std::span<const bake::Warning> warnings, std::span<const Accuracy> accuracy,
+std::vector<Fault> list_faults(std::span<const bake::Warning> warnings, const std::optional<bake::Verified>& verified,
                                const bake::Scene& scene, const bake::Settings& settings) {
     std::vector<Fault> faults;
     for (const bake::Warning& warning : warnings) {
-        if (is_silenced(warning, settings)) continue;
+        if (is_silenced(warning, settings.silence)) continue;
         faults.push_back({"Warnings", fmt::format("{} [{}]", warning.message, warning.code),
                           place_of(warning, scene, settings), warning});
     }
-    for (const Accuracy& kind : accuracy) {
-        const std::string heading = kind.are_all_wrong
-                                        ? fmt::format("{}: at {} points. The worst:", kind.where, kind.points)
-                                        : fmt::format(
-                                              "{}: {:.1f}% off at the median of {} points, and {:.1f}% at the 90th "
-                                              "percentile. The worst:",
-                                              kind.where, 100 * kind.median, kind.points, 100 * kind.p90);
-        for (const auto& [at, error, true_lux, baked_lux] : kind.worst) {
-            faults.push_back({heading,
-                              fmt::format("{:.0f}% at {:.1f}, {:.1f}, {:.1f}: {:.3g} lux for {:.3g}", 100 * error, at.x,
-                                          at.y, at.z, baked_lux, true_lux),
-                              Bounds(to_eigen(at))});
-        }
+    if (!verified) return faults;
+    add_worst("At standing height", verified->standing, faults);
+    add_worst("Anywhere", verified->as_baked, faults);
+    if (const auto& lightmaps = verified->lightmaps) {
+        for (const auto& [kind, found] :
+             {std::pair("Leaks in the lightmaps", &lightmaps->leaks), {"Black lines", &lightmaps->black_lines}})
+            add_places(fmt::format("{}: at {} points. The worst:", kind, found->count), found->worst, faults);
+        add_worst("Lightmaps", lightmaps->open, faults);
+        add_worst("Lightmaps beside creases", lightmaps->creases, faults);
     }
     return faults;
 }

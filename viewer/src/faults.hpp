@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "baker/baking.hpp"
 #include "level.hpp"
+#include "libprobe/bake/verification.hpp"
 
 namespace libprobe::viewer {
 
@@ -17,7 +17,7 @@ struct Fault {
 
 /// The warnings that `settings` do not silence, and then the worst places.
 [[nodiscard]] std::vector<Fault> list_faults(std::span<const bake::Warning> warnings,
-                                             std::span<const Accuracy> accuracy, const bake::Scene& scene,
+                                             const std::optional<bake::Verified>& verified, const bake::Scene& scene,
                                              const bake::Settings& settings);
 
 /// A view of `place` with as little in the way as can be, from near the side that `camera` is on.

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "baked_light.hpp"
-#include "inspect/level_inspector.hpp"
+#include "libprobe/bake/inspect.hpp"
 #include "libprobe/lightmaps.hpp"
 
 namespace libprobe::viewer {

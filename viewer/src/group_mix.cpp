@@ -1,19 +1,16 @@
 #include "group_mix.hpp"
 
-#include "core/baked_level.hpp"
-#include "core/light_groups.hpp"
-#include "core/lightmap_chunks.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::viewer {
 
 GroupMix::GroupMix(std::shared_ptr<const bake::LevelLighting> lighting, std::shared_ptr<const BakedLight> baked)
     : lighting_(std::move(lighting)),
       baked_(std::move(baked)),
-      table_(baked_->probes().snapshot()->groups ? baked_->probes().snapshot() : lighting_->groups()),
+      table_(has_groups() ? baked_->probes().snapshot() : lighting_->groups()),
       mix_(runtime::ProbeSet(table_)),
       mixer_(baked_->probes()) {
-    if (table_->groups->sun_path) hour_ = lighting_->hour();
+    if (const auto [first, end] = bake::time_of_day_groups(table_); first < end) hour_ = lighting_->hour();
 }
 
 void GroupMix::apply(const MixRequest& request, std::string_view file) {
@@ -40,8 +37,8 @@ void GroupMix::set_hour(float hour) {
 }
 
 bool GroupMix::follows_hour(std::size_t group) const {
-    const std::optional<SunPath>& path = table_->groups->sun_path;
-    return path && group >= path->first_group && group <= path->first_group + path->steps;
+    const auto [first, end] = bake::time_of_day_groups(table_);
+    return group >= first && group < end;
 }
 
 Rgb GroupMix::false_color(std::size_t group) const {
@@ -63,25 +60,16 @@ bake::GroupChoice GroupMix::choice(const runtime::LightMix& mix) const {
 
 runtime::ProbeSet GroupMix::mixed(const runtime::LightMix& mix) {
     mixer_.update(mix);
-    const auto level = std::make_shared<BakedLevel>(*mixer_.probes().snapshot());
-    if (level->lightmaps) {
-        const auto pages = std::make_shared<BakedLightmaps>();
-        pages->pages = level->lightmaps->pages;
-        const runtime::ProbeSet alone(
-            std::make_shared<BakedLevel>(BakedLevel{.lightmaps = pages, .groups = level->groups}));
-        level->lightmaps = mixed_level(alone, mix).snapshot()->lightmaps;
-    }
-    return runtime::ProbeSet(level);
+    return runtime::with_mixed_lightmaps(mixer_.probes(), mix);
 }
 
 FrameLight GroupMix::light(bool in_false_colors) {
     runtime::LightMix mix = mix_;
     for (std::size_t i = 0; in_false_colors && i < mix.size(); ++i)
         mix.set(i, false_color(i) * luminance(mix.weight(i)));
-    const BakedLevel& level = *baked_->probes().snapshot();
-    const bool is_mixed = level.groups && (!is_default_ || in_false_colors);
+    const bool is_mixed = has_groups() && (!is_default_ || in_false_colors);
     return {lighting_->lighting(choice(mix)), is_mixed ? std::make_shared<BakedLight>(mixed(mix)) : baked_,
-            level.lightmaps};
+            bake::lightmaps_of(baked_->probes().snapshot())};
 }
 
 }  // namespace libprobe::viewer

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] FrameLight light(bool in_false_colors);
 
 private:
+    [[nodiscard]] bool has_groups() const { return runtime::LightMix(baked_->probes()).size() > 0; }
     [[nodiscard]] bake::GroupChoice choice(const runtime::LightMix& mix) const;
     [[nodiscard]] runtime::ProbeSet mixed(const runtime::LightMix& mix);
 

@@ -20,13 +20,14 @@ bool load_alike(const bake::Settings& a, const bake::Settings& b) {
         return x.nodes == y.nodes && x.mode == y.mode && x.occlusion_channel == y.occlusion_channel;
     };
     return a.exclude_nodes == b.exclude_nodes && a.no_shadow_nodes == b.no_shadow_nodes &&
-           a.unit_scale == b.unit_scale && std::ranges::equal(a.light_groups, b.light_groups, same_group) &&
+           a.keep_nodes == b.keep_nodes && a.unit_scale == b.unit_scale &&
+           std::ranges::equal(a.light_groups, b.light_groups, same_group) &&
            std::ranges::equal(a.scene_lights.lamps, b.scene_lights.lamps, same_rule);
 }
 
 Level::Level(const std::filesystem::path& file, const bake::Settings& settings)
     : bake::LoadedScene(load_scene(file, settings)), world(scene, settings) {
-    if (world.bounds().isEmpty()) throw bake::Error(file.string() + ": the scene has no triangles to show.");
+    if (world.bounds().isEmpty()) throw bake::Error(path_text(file) + ": the scene has no triangles to show.");
 }
 
 }  // namespace libprobe::viewer

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "inspect/level_inspector.hpp"
+#include "level_rays.hpp"
 #include "libprobe/bake/gltf.hpp"
 #include "options.hpp"
 
@@ -23,7 +23,7 @@ struct Level : bake::LoadedScene {
     /// Throws bake::Error.
     Level(const std::filesystem::path& file, const bake::Settings& settings);
 
-    bake::LevelInspector world;  ///< In the light of the settings that it was loaded with.
+    LevelRays world;  ///< In the light of the settings that it was loaded with.
 };
 
 }  // namespace libprobe::viewer

@@ -1,24 +1,18 @@
 #include "lit_mesh.hpp"
 
-#include <map>
 #include <unordered_map>
 
 #include "libprobe/bake/error.hpp"
-#include "math/disjoint_sets.hpp"
-#include "math/sampler.hpp"
+#include "libprobe/bake/inspect.hpp"
+#include "math.hpp"
 
 namespace libprobe::viewer {
 namespace {
 
 std::vector<std::array<float, 1>> number_islands(const LightmapMesh& lit) {
-    // Vertices that were split for a normal or a texture still lie together in their chart.
-    std::map<std::array<float, 2>, std::uint32_t> first_at;
-    const auto count = static_cast<std::uint32_t>(lit.vertices.size());
-    bake::DisjointSets sets(count);
-    for (std::uint32_t i = 0; i < count; ++i) sets.join(first_at.try_emplace(lit.vertices[i].uv, i).first->second, i);
-    for (const auto& [a, b, c] : lit.triangles) sets.join(a, b), sets.join(a, c);
-    std::vector<std::array<float, 1>> islands(count);
-    for (std::uint32_t i = 0; i < count; ++i) islands[i] = {bake::unit_float(bake::mix_seed(count, sets.root(i)))};
+    std::vector<std::array<float, 1>> islands;
+    for (const std::uint32_t chart : bake::chart_numbers(lit))
+        islands.push_back({spread_point(static_cast<int>(chart + lit.vertices.size())).x()});
     return islands;
 }
 

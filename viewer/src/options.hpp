@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "libprobe/path_text.hpp"
 #include "mix_request.hpp"
 #include "view.hpp"
 

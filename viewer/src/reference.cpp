@@ -1,6 +1,6 @@
 #include "reference.hpp"
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::viewer {
 namespace {
@@ -14,10 +14,10 @@ bake::Settings reference_settings(const Session& session, const View& view) {
 std::vector<Rgb> trace_view(const bake::LevelInspector& world, const Camera& camera, Size size,
                             std::uint32_t first_path, std::uint32_t paths, unsigned threads) {
     const Matrix3 direction_from_screen = camera.direction_from_screen(size.aspect());
-    const auto ray_of = [&](std::size_t pixel, const Vector2& within) {
+    const auto ray_of = [&](std::size_t pixel, float x, float y) {
         const std::size_t column = pixel % size.width, row = pixel / size.width;
-        const Vector3 screen(2 * (column + within.x()) / size.width - 1, 2 * (row + within.y()) / size.height - 1, 1);
-        return bake::Ray{camera.eye, (direction_from_screen * screen).normalized()};
+        const Vector3 screen(2 * (column + x) / size.width - 1, 2 * (row + y) / size.height - 1, 1);
+        return bake::LevelInspector::Ray{to_vec3(camera.eye), to_vec3((direction_from_screen * screen).normalized())};
     };
     return world.trace_pixels(size.area(), ray_of, first_path, paths, threads);
 }
@@ -82,7 +82,7 @@ void LiveReference::stop() {
 
 void LiveReference::start(unsigned threads) {
     job_.start("Reference", [this, subject = subject_, camera = camera_, size = size_, most = most_paths_,
-                             threads](Job::Link& link) {
+                             threads](Background::Link& link) {
         RadianceImage mean{size, std::vector<Rgb>(size.area())};
         for (std::uint32_t paths = 1, shown = 0; paths <= most && link.report({"Reference"}); ++paths) {
             const std::vector<Rgb> pass = trace_view(subject->world(), camera, size, paths - 1, 1, threads);

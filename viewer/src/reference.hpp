@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job.hpp"
+#include "background.hpp"
 #include "picture.hpp"
 #include "session.hpp"
 
@@ -35,7 +35,7 @@ private:
     Camera camera_;
     Size size_;
     std::shared_ptr<const RadianceImage> image_;
-    Job job_;
+    Background job_;
 };
 
 }  // namespace libprobe::viewer

@@ -4,8 +4,8 @@
 #include <optional>
 #include <stop_token>
 
+#include "background.hpp"
 #include "baked_light.hpp"
-#include "job.hpp"
 #include "level.hpp"
 
 namespace libprobe::bake {

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "gl/headless_context.hpp"
-#include "inspect/encodings.hpp"
+#include "libprobe/bake/inspect.hpp"
 #include "reference.hpp"
 #include "render/renderer.hpp"
 #include "ui/gui.hpp"
@@ -18,10 +18,10 @@ namespace {
 /// Before any time is spent on a bake or a reference.
 void check_destination(const std::filesystem::path& file) {
     if (file.extension() != ".png" && file.extension() != ".PNG") {
-        throw bake::Error(fmt::format("{}: a screenshot is a PNG. Give a name that ends in .png.", file.string()));
+        throw bake::Error(fmt::format("{}: a screenshot is a PNG. Give a name that ends in .png.", path_text(file)));
     }
     if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path())) {
-        throw bake::Error(fmt::format("{}: its folder does not exist.", file.string()));
+        throw bake::Error(fmt::format("{}: its folder does not exist.", path_text(file)));
     }
 }
 
@@ -80,12 +80,7 @@ bake::Image read_pixels(Size size) {
 
 void spare_inputs(const Options& options, std::vector<std::filesystem::path> inputs) {
     inputs.insert(inputs.end(), {options.sources.baked, options.walk});
-    for (const std::filesystem::path& input : inputs) {
-        if (std::error_code missing; std::filesystem::equivalent(input, options.screenshot, missing)) {
-            throw bake::Error(fmt::format("{} is an input, and would be replaced. Give --screenshot another name.",
-                                          options.screenshot.string()));
-        }
-    }
+    bake::check_output(options.screenshot, inputs);
 }
 
 }  // namespace
@@ -127,7 +122,7 @@ void take_screenshot(const Options& options, const Log& log) {
             fmt::format("OpenGL reported error {:#x}. If it is out of memory, use a smaller --size.", error));
     }
     bake::save(options.screenshot, bake::png_file(pixels));
-    log(fmt::format("Saved {} at an exposure of {:.2f}.", options.screenshot.string(), view.exposure));
+    log(fmt::format("Saved {} at an exposure of {:.2f}.", path_text(options.screenshot), view.exposure));
 }
 
 }  // namespace libprobe::viewer

@@ -6,13 +6,11 @@
 
 #include <cctype>
 
-#include "light_sources.hpp"
-
 namespace libprobe::viewer {
 namespace {
 
 std::string lower_case_extension(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
+    std::string extension = path_text(file.extension());
     for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     return extension;
 }
@@ -27,7 +25,7 @@ Session::Session(Sources sources, Log log, const MixRequest& mix)
     : sources_(std::move(sources)), log_(std::move(log)), file_(sources_) {
     load(sources_, false);
     if (mix.empty()) return;
-    groups_->apply(mix, (sources_.baked.empty() ? sources_.scene : sources_.baked).string());
+    groups_->apply(mix, path_text(sources_.baked.empty() ? sources_.scene : sources_.baked));
     remix();
 }
 
@@ -74,14 +72,19 @@ void Session::load(const Sources& sources, bool with_settings) {
     SettingsFile file = with_settings ? SettingsFile(sources) : file_;
     const auto level =
         with_settings || !level_ ? std::make_shared<const Level>(sources.scene, file.settings()) : level_;
-    std::optional<runtime::ProbeSet> baked;
-    if (!sources.baked.empty()) baked = read_bake(sources.baked);
+    std::optional<bake::BakedFile> baked;
+    if (!sources.baked.empty()) baked = bake::BakedFile::open(sources.baked);
+    if (const auto change = baked ? baked->compare(level->scene) : std::nullopt; change && change->is_other_level) {
+        throw bake::Error(fmt::format(
+            "{} is the bake of another level than {}: none of their meshes agree. Open the level alone to bake it.",
+            path_text(sources.baked), path_text(sources.scene)));
+    }
 
     job_.cancel();
     bake_.reset();
     unsaved_.reset();
     warnings_.clear();
-    accuracy_.clear();
+    verified_.reset();
     sources_ = sources;
     loaded_stamps_[2] = stamps[2];
     if (level != level_) loaded_stamps_ = stamps;
@@ -92,11 +95,20 @@ void Session::load(const Sources& sources, bool with_settings) {
     if (baked) load_bake(*baked);
 }
 
-/// A file is taken to be from the settings as they are on the disk.
-void Session::load_bake(const runtime::ProbeSet& probes) {
+/// A file is taken to be from the settings as they are on the disk, unless it knows better.
+void Session::load_bake(const bake::BakedFile& baked) {
     const SettingsFile file = file_.unedited();
-    take_bake({std::make_shared<BakedLight>(BakedLight::with_errors(probes, sources_.threads)), inputs_of(file),
-               file.settings(), bake::LevelLighting(level_->scene, file.settings()).lighting()});
+    Inputs inputs = inputs_of(file);
+    if (const auto key = file.is_on_disk() ? baked.changed_setting(file.settings()) : std::nullopt) {
+        warn(
+            fmt::format("{}: \"{}\" has changed since {} was baked, so the direct light does not match it. Bake again.",
+                        path_text(file.path()), *key, path_text(baked.name())));
+        inputs = {};
+    }
+    take_bake(
+        {baked,
+         std::make_shared<BakedLight>(BakedLight::with_errors(runtime::ProbeSet(baked.light()), sources_.threads)),
+         inputs, file.settings(), bake::LevelLighting(level_->scene, file.settings()).lighting()});
 }
 
 void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
@@ -131,7 +143,7 @@ void Session::open(std::span<const std::filesystem::path> files) {
     }
     attempt([&] {
         load(sources, is_new_scene || has_settings);
-        tell(fmt::format("Loaded {}.", (is_new_scene || has_settings ? sources.scene : sources.baked).string()));
+        tell(fmt::format("Loaded {}.", path_text(is_new_scene || has_settings ? sources.scene : sources.baked)));
         is_newly_opened_ = true;
     });
 }
@@ -167,11 +179,11 @@ bool Session::save(const std::filesystem::path& settings_path, const std::filesy
         std::vector<std::filesystem::path> inputs = level_->files;
         inputs.insert(inputs.end(), settings().files.begin() + 1, settings().files.end());
         inputs.push_back(sources_.baked);
-        check_output(settings_path, inputs);
+        bake::check_output(settings_path, inputs);
         inputs.back() = sources_.settings;
-        if (unsaved_) check_output(baked, inputs);
+        if (unsaved_) bake::check_output(baked, inputs);
         if (unsaved_ && weakly_canonical(absolute(baked)) == weakly_canonical(absolute(settings_path)))
-            throw bake::Error(fmt::format("{} cannot hold both the settings and the bake.", baked.string()));
+            throw bake::Error(fmt::format("{} cannot hold both the settings and the bake.", path_text(baked)));
 
         const Inputs before = inputs_;
         file_.save(settings_path);
@@ -181,16 +193,16 @@ bool Session::save(const std::filesystem::path& settings_path, const std::filesy
         inputs_ = inputs_of(file_);
         if (bake_ && bake_->inputs == before) bake_->inputs = inputs_;
         if (!unsaved_) {
-            return tell(fmt::format("Saved {}.{}", settings_path.string(),
+            return tell(fmt::format("Saved {}.{}", path_text(settings_path),
                                     bake_ && !is_outdated() && !bake_->light->probes().is_preview()
                                         ? ""
                                         : " There is no full bake of these settings yet."));
         }
-        bake::save(baked, unsaved_->file);
+        unsaved_->file.save(baked);
         sources_.baked = baked;
         loaded_stamps_[2] = stamps_of(sources_)[2];
         const bool is_older = std::exchange(unsaved_, std::nullopt)->inputs != before;
-        tell(fmt::format("Saved {} and {}.{}", settings_path.string(), baked.string(),
+        tell(fmt::format("Saved {} and {}.{}", path_text(settings_path), path_text(baked),
                          is_older ? " The bake is older than the last changes: bake again." : ""));
     });
 }
@@ -218,7 +230,7 @@ void Session::follow_settings_file() {
     std::string keys;
     for (const std::string& key : conflicts) keys += (keys.empty() ? "" : ", ") + key;
     throw bake::Error(fmt::format("{} was changed elsewhere too. Its values have replaced your edits of {}.",
-                                  file_.path().string(), keys));
+                                  path_text(file_.path()), keys));
 }
 
 void Session::watch_files() {
@@ -231,12 +243,12 @@ void Session::watch_files() {
     const Stamps before = std::exchange(loaded_stamps_, stamps);
     const Inputs earlier_inputs = inputs_;
     const auto reload = [&](int file, const std::filesystem::path& path, const std::function<void()>& action) {
-        if (stamps[file] != before[file] && attempt(action)) log_("Loaded " + path.string() + '.');
+        if (stamps[file] != before[file] && attempt(action)) log_("Loaded " + path_text(path) + '.');
     };
     dismiss_messages();
     reload(1, sources_.settings, [&] { follow_settings_file(); });
     reload(0, sources_.scene, [&] { adopt(file_, std::make_shared<Level>(sources_.scene, settings())); });
-    if (!unsaved_) reload(2, sources_.baked, [&] { load_bake(read_bake(sources_.baked)); });
+    if (!unsaved_) reload(2, sources_.baked, [&] { load_bake(bake::BakedFile::open(sources_.baked)); });
     const bool has_news = sources_.baked.empty() ? inputs_ != earlier_inputs : !job_.is_running();
     if (has_news && error_.empty() && !is_baking()) get_started();
 }

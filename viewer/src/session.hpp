@@ -4,10 +4,10 @@
 #include <set>
 #include <span>
 
-#include "baker/exporting.hpp"
 #include "edit/settings_file.hpp"
 #include "faults.hpp"
 #include "group_mix.hpp"
+#include "libprobe/bake/job.hpp"
 #include "relighter.hpp"
 
 namespace libprobe::viewer {
@@ -59,8 +59,8 @@ public:
     void verify(std::size_t points);
     /// A packed file has lost its floats, so this bakes them again.
     void measure_quantization();
-    /// In the mix that is shown. The lamps and the sky are those of the saved settings.
-    void export_bake(const ExportRequest& request);
+    /// In the mix that is shown. A level is refused once its meshes, lamps or sky are not those of the bake.
+    void export_bake(bake::ExportRequest request);
     void cancel();
     /// Waits for it, and throws what it has thrown.
     void finish_job();
@@ -82,7 +82,7 @@ public:
     [[nodiscard]] const BakedLight* baked() const { return bake_ && !bake_->is_sketch ? bake_->light.get() : nullptr; }
     [[nodiscard]] bool shows_sketch() const { return bake_ && bake_->is_sketch; }
     /// Whether the settings or the scene have changed since then.
-    [[nodiscard]] bool is_outdated() const { return bake_ && bake_->inputs != inputs_; }
+    [[nodiscard]] bool is_outdated() const { return bake_ && (bake_->inputs != inputs_ || has_level_changed_); }
     [[nodiscard]] bool has_unsaved_bake() const { return unsaved_.has_value(); }
     /// A full bake that the user asked for counts while it runs.
     [[nodiscard]] bool has_unsaved_work() const { return file_.is_edited() || unsaved_ || is_baking(); }
@@ -118,6 +118,7 @@ private:
     };
 
     struct Bake {
+        bake::BakedFile file;
         std::shared_ptr<const BakedLight> light;
         Inputs inputs;
         bake::Settings settings;
@@ -126,7 +127,7 @@ private:
     };
 
     struct UnsavedBake {
-        std::vector<std::byte> file;
+        bake::BakedFile file;
         Inputs inputs;
     };
 
@@ -134,7 +135,7 @@ private:
     [[nodiscard]] static Stamps stamps_of(const Sources& sources);
     [[nodiscard]] Inputs inputs_of(const SettingsFile& file) const;
     void load(const Sources& sources, bool with_settings);
-    void load_bake(const runtime::ProbeSet& probes);
+    void load_bake(const bake::BakedFile& baked);
     void adopt(SettingsFile file, std::shared_ptr<const Level> level = nullptr);
     void watch_files();
     void follow_settings_file();
@@ -149,8 +150,7 @@ private:
     void remix();
 
     // session_jobs.cpp
-    void start(const std::string& name, std::function<void(Job::Link&)> work);
-    [[nodiscard]] BakeInput bake_input(const bake::Settings& settings) const;
+    void start(const std::string& name, std::function<void(Background::Link&)> work);
     void take_warnings(std::vector<bake::Warning> warnings);
     void list_faults_again();
 
@@ -164,13 +164,14 @@ private:
     std::optional<Bake> bake_;
     std::optional<UnsavedBake> unsaved_;
     std::shared_ptr<const BakedLight> fitted_, shown_;  ///< The bake as it fits the level, and after relighting.
+    bool has_level_changed_ = false;                    ///< By what the bake itself knows of it.
     std::unique_ptr<GroupMix> groups_;
     bool shows_group_colors_ = false;
     FrameLight light_;
     std::uint64_t revision_ = 0, lighting_revision_ = 0;
 
     std::vector<bake::Warning> warnings_;
-    std::vector<Accuracy> accuracy_;
+    std::optional<bake::Verified> verified_;
     std::vector<Fault> faults_;
     std::set<std::string> logged_warnings_;
     std::string error_, notice_;
@@ -184,7 +185,7 @@ private:
     bake::ChosenLighting relit_;  ///< What it was last asked for.
     Activity relighting_;
     Task task_ = Task::other;
-    Job job_;
+    Background job_;
 };
 
 }  // namespace libprobe::viewer

@@ -1,6 +1,7 @@
 // The light that a session shows: its bake, fitted to the level, then relit, and then mixed.
 
-#include "light_sources.hpp"
+#include <fmt/core.h>
+
 #include "session.hpp"
 
 namespace libprobe::viewer {
@@ -10,11 +11,20 @@ bool is_same_lighting(const bake::ChosenLighting& a, const bake::ChosenLighting&
     return is_same(a.sky, b.sky) && a.lights == b.lights && a.emitter_tints == b.emitter_tints;
 }
 
+/// No probes, and enough ambient light to see by until there are some.
+std::shared_ptr<const BakedLight> guess_light(const bake::ChosenLighting& lighting) {
+    const bake::Sky& sky = lighting.sky;
+    float radiance = sky.intensity * (sky.image ? 1 : luminance(sky.color)) / 3;
+    for (const bake::Light& light : lighting.lights)
+        radiance = std::max(radiance, light.intensity / (light.type == bake::LightType::directional ? 40 : 400));
+    return std::make_shared<BakedLight>(Color::Constant(radiance > 0 ? radiance : 0.3f));
+}
+
 }  // namespace
 
 void Session::take_bake(Bake bake) {
     bake_ = std::move(bake);
-    accuracy_.clear();
+    verified_.reset();
     fit_bake();
     follow_lighting();
     list_faults_again();
@@ -22,12 +32,17 @@ void Session::take_bake(Bake bake) {
 
 void Session::fit_bake() {
     stop_relighting();
-    fitted_ = bake_ ? fitted_to(level_->scene, bake_->light) : guess_light(lighting_->lighting());
-    shown_ = fitted_;
-    if (!bake_ || fitted_ == bake_->light) return;
-    warn("the lightmaps of " + (sources_.baked.empty() ? "the bake" : sources_.baked.string()) +
-         " are for other geometry, so the probes light all. Bake again, or give the bake's settings with -c if they "
-         "exclude nodes.");
+    shown_ = fitted_ = bake_ ? bake_->light : guess_light(lighting_->lighting());
+    const std::optional<bake::LevelChange> change = bake_ ? bake_->file.compare(level_->scene) : std::nullopt;
+    has_level_changed_ = change.has_value();
+    if (!change) return;
+    const Snapshot light = fitted_->probes().snapshot();
+    const bool loses_lightmaps = !bake::lightmaps_fit(light, level_->scene);
+    if (loses_lightmaps)
+        shown_ = fitted_ = std::make_shared<BakedLight>(runtime::ProbeSet(bake::without_lightmaps(light)));
+    warn(fmt::format("{} is for other geometry: {}.{} Bake again, or give the bake's settings with -c.",
+                     sources_.baked.empty() ? "the bake" : path_text(sources_.baked), change->what,
+                     loses_lightmaps ? " Its lightmaps do not fit, so the probes light all." : ""));
 }
 
 void Session::follow_lighting() {

@@ -24,8 +24,8 @@ Vector3 compass(float angle) {
 }
 
 /// Buildings have such faces, and hills and domes have few.
-bool is_upright(const bake::Hit& hit) {
-    return std::abs(hit.normal.y()) < 0.1f;
+bool is_upright(const LevelRays::Hit& hit) {
+    return std::abs(hit.normal.y) < 0.1f;
 }
 
 struct Vantage {
@@ -51,18 +51,17 @@ Vantage best_view_from(const Level& level, const Vector3& eye, float scale) {
     float enclosure = 0;
     for (int i = 0; i < headings * rays; ++i) {
         const int heading = i / rays;
-        bake::Sampler sampler(heading, i % rays);
-        const Vector2 u = sampler.next_2d().array() - 0.5f;
-        const bake::Ray ray{eye, (compass(2 * pi * (heading + u.x()) / headings) + Vector3(0, u.y(), 0)).normalized()};
+        const Vector2 u = spread_point(i).array() - 0.5f;
+        const Ray ray{eye, (compass(2 * pi * (heading + u.x()) / headings) + Vector3(0, u.y(), 0)).normalized()};
         const auto hit = level.world.first_visible(ray);
         if (!hit || hit->distance > backdrop_distance) continue;
         Sector& sector = sectors[heading];
         sector.blocked += hit->distance < 1.8f * scale;
-        if (hit->normal.dot(ray.direction) > 0) continue;
-        const Color light = level.world.direct_light(ray, sampler);
+        if (to_eigen(hit->normal).dot(ray.direction) > 0) continue;
+        const Color light = level.world.direct_light(ray, i);
         sector.fronts += 1;
         sector.walls += is_upright(*hit);
-        if (met[heading / 3].emplace(hit->id.instance, hit->id.triangle).second) sector.detail += 1;
+        if (met[heading / 3].emplace(hit->instance, hit->triangle).second) sector.detail += 1;
         sector.depth += std::sqrt(std::min(hit->distance, deep_distance));
         sector.light += std::sqrt(light.mean());
         enclosure += 1.0f / (headings * rays);
@@ -97,11 +96,11 @@ std::optional<Camera> through_open_side(const Level& level, Camera camera, float
         camera = framing(camera, bounds, aspect, 0);
         int inside = 0;
         for (int i = 0; i < rays; ++i) {
-            const Vector2 screen = bake::Sampler(0, i).next_2d().array() - 0.5f;
-            const bake::Ray ray = camera.ray_through(screen, 1);
+            const Vector2 screen = spread_point(i).array() - 0.5f;
+            const Ray ray = camera.ray_through(screen, 1);
             const auto hit = level.world.first_solid(ray);
-            inside +=
-                hit && hit->normal.dot(ray.direction) < 0 && hit->distance > 1.1f * bounds.exteriorDistance(ray.origin);
+            inside += hit && to_eigen(hit->normal).dot(ray.direction) < 0 &&
+                      hit->distance > 1.1f * bounds.exteriorDistance(ray.origin);
         }
         if (inside > rays * 3 / 4) return camera;
     }
@@ -124,8 +123,8 @@ Vantage best_view(const Level& level, const Bounds& subject) {
     constexpr std::size_t glances = 2000, looks = 250;
     const float scale = person_scale(level);
     std::vector<std::pair<int, Vector3>> eyes;
-    for (const Vector3& point : level.world.standing_places(subject, glances)) {
-        const std::optional<Vector3> eye = level.world.above_floor(point, eye_height * scale);
+    for (const Vec3& point : level.world.standing_places(subject, glances)) {
+        const std::optional<Vector3> eye = level.world.above_floor(to_eigen(point), eye_height * scale);
         if (eye && level.world.elbow_room(*eye) >= 0.6f * scale)
             eyes.emplace_back(walls_around(level, *eye, scale), *eye);
     }
@@ -198,7 +197,7 @@ void stand_in_view(Character& character, const Level& level, const Camera& camer
     float best = 0;
     for (const float across : {0.15f, -0.15f, 0.35f, -0.35f, 0.0f}) {
         for (const float share : {1.0f, 1.3f, 0.85f, 0.75f, 0.65f, 0.5f}) {
-            const bake::Ray ray = camera.ray_through({across, 0}, 1);
+            const Ray ray = camera.ray_through({across, 0}, 1);
             if (level.world.free_distance(ray) < share * portrait) continue;
             const auto place = level.world.above_floor(ray.origin + share * portrait * ray.direction, chest);
             if (!place) continue;

@@ -9,6 +9,7 @@ target_sources(libprobe_bake PRIVATE
   pages.cpp
   pieces.cpp
   rim.cpp
+  sharing.cpp
   side.cpp
   vertex_data.cpp
   walls.cpp

@@ -118,10 +118,12 @@ Atlas make_atlas(const Space& space, const LightmapSettings& settings, Scheduler
     check_texel_count(level.texels);
     check_page_count(level.texels / std::pow(settings.max_size, 2));
     // A linear read on each side reaches a texel's diagonal into a wall.
-    const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, 3.0f * smallest_texel, scheduler);
+    const float reach = 3.0f * smallest_texel;
+    const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, reach, scheduler);
+    const std::vector<SharedPieces> shared = share_pieces(space, level.objects, level.pieces, pieces, reach, scheduler);
     Atlas atlas{.texel_size = level.texel_size,
                 .gutter = gutter,
-                .layouts = make_layouts(level.objects, pieces, gutter, side),
+                .layouts = make_layouts(level.objects, shared, gutter, side),
                 .wall_cuts = pieces.size() - level.pieces.size()};
     add_authored_layouts(space.geometry.scene(), level.objects, gutter, side, atlas.layouts, atlas.warnings);
     atlas.objects = std::move(level.objects.all);

@@ -1,7 +1,5 @@
 #include "atlas/layouts.hpp"
 
-#include <map>
-
 namespace libprobe::bake {
 namespace {
 
@@ -40,37 +38,13 @@ void make_tile(Layout& layout, const Gutter& gutter, int side) {
 
 }  // namespace
 
-std::vector<Layout> make_layouts(const Objects& objects, std::span<const Piece> pieces, const Gutter& gutter,
+std::vector<Layout> make_layouts(const Objects& objects, std::span<const SharedPieces> shared, const Gutter& gutter,
                                  int side) {
     const float largest = std::floor(static_cast<float>(side * gutter.cell) - gutter.inset() - gutter.margin);
     std::vector<Layout> layouts;
-    struct Sharers {
-        std::vector<std::uint32_t> objects;
-        /// By part, chart and side: the piece of whichever object needs it finest.
-        std::map<std::array<std::uint32_t, 3>, const Piece*> finest;
-    };
-    std::map<std::vector<std::uint32_t>, Sharers> by_unwrapping;
-    while (!pieces.empty()) {
-        const std::uint32_t object = pieces[0].label.object;
-        const std::span<const Piece> own(pieces.begin(), std::ranges::find_if(pieces, [&](const Piece& piece) {
-                                             return piece.label.object != object;
-                                         }));
-        pieces = pieces.subspan(own.size());
-        if (std::ranges::any_of(own, [](const Piece& piece) { return !piece.cut.polygons.empty(); })) {
-            Layout& layout = layouts.emplace_back(Layout{{object}});
-            for (const Piece& piece : own) lay_chart(piece.chart(objects), piece.label, largest, layout);
-            continue;
-        }
-        Sharers& sharers = by_unwrapping[objects.all[object].unwrapped];
-        sharers.objects.push_back(object);
-        for (const Piece& piece : own) {
-            const Piece*& finest = sharers.finest[{piece.label.part, piece.label.chart, piece.label.is_back}];
-            if (finest == nullptr || piece.label.coarseness < finest->label.coarseness) finest = &piece;
-        }
-    }
-    for (const auto& [unwrapping, sharers] : by_unwrapping) {
+    for (const SharedPieces& sharers : shared) {
         Layout layout{sharers.objects};
-        for (const auto& [key, piece] : sharers.finest) lay_chart(piece->chart(objects), piece->label, largest, layout);
+        for (const Piece& piece : sharers.pieces) lay_chart(piece.chart(objects), piece.label, largest, layout);
         if (sharers.objects.size() > 1) make_tile(layout, gutter, side);
         if (layout.tile) {
             layouts.push_back(std::move(layout));

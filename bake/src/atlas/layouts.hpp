@@ -1,6 +1,6 @@
 #pragma once
 
-#include "atlas/pieces.hpp"
+#include "atlas/sharing.hpp"
 #include "unwrap/packing.hpp"
 
 namespace libprobe::bake {
@@ -27,8 +27,8 @@ struct Layout {
     bool is_authored = false;  ///< Then the charts, one for each part, own the tile together.
 };
 
-/// Gives objects one layout where they need the same charts. `side` is that of a page, in cells.
-[[nodiscard]] std::vector<Layout> make_layouts(const Objects& objects, std::span<const Piece> pieces,
+/// Objects that share their pieces get one layout, if it fits a page. `side` is that of a page, in cells.
+[[nodiscard]] std::vector<Layout> make_layouts(const Objects& objects, std::span<const SharedPieces> shared,
                                                const Gutter& gutter, int side);
 
 }  // namespace libprobe::bake

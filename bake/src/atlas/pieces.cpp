@@ -75,20 +75,23 @@ std::vector<Piece> choose_pieces(const Space& space, const Objects& objects, boo
     });
 }
 
+void cut_piece(const Space& space, const Objects& objects, const Piece& piece, float reach, std::vector<Piece>& made) {
+    const auto& [object, part, chart, is_back, coarseness] = piece.label;
+    Chart coarse = piece.chart(objects);
+    coarse.transform([&](const Vector2& point) -> Vector2 { return point / piece.label.coarseness; });
+    std::vector<Chart> parts =
+        cut_along_walls(space, Side(space.geometry, objects.all[object].instances[part], is_back != 0), coarse, reach);
+    if (parts.empty()) made.push_back(piece);
+    for (Chart& cut : parts) {
+        cut.transform([&](const Vector2& point) -> Vector2 { return point * piece.label.coarseness; });
+        made.push_back({piece.label, std::move(cut)});
+    }
+}
+
 std::vector<Piece> cut_pieces(const Space& space, const Objects& objects, std::span<const Piece> pieces, float reach,
                               Scheduler& scheduler) {
-    return rework(objects, pieces, scheduler, [&](const Piece& piece, std::vector<Piece>& made) {
-        const auto& [object, part, chart, is_back, coarseness] = piece.label;
-        Chart coarse = piece.chart(objects);
-        coarse.transform([&](const Vector2& point) -> Vector2 { return point / piece.label.coarseness; });
-        std::vector<Chart> parts = cut_along_walls(
-            space, Side(space.geometry, objects.all[object].instances[part], is_back != 0), coarse, reach);
-        if (parts.empty()) made.push_back(piece);
-        for (Chart& cut : parts) {
-            cut.transform([&](const Vector2& point) -> Vector2 { return point * piece.label.coarseness; });
-            made.push_back({piece.label, std::move(cut)});
-        }
-    });
+    return rework(objects, pieces, scheduler,
+                  [&](const Piece& piece, std::vector<Piece>& made) { cut_piece(space, objects, piece, reach, made); });
 }
 
 double texels_with_gutters(const Objects& objects, std::span<const Piece> pieces) {

@@ -34,6 +34,9 @@ struct Piece {
 [[nodiscard]] std::vector<Piece> cut_pieces(const Space& space, const Objects& objects, std::span<const Piece> pieces,
                                             float reach, Scheduler& scheduler);
 
+/// The same for one, whose parts it adds to `made`.
+void cut_piece(const Space& space, const Objects& objects, const Piece& piece, float reach, std::vector<Piece>& made);
+
 [[nodiscard]] double texels_with_gutters(const Objects& objects, std::span<const Piece> pieces);
 
 }  // namespace libprobe::bake

@@ -94,7 +94,7 @@ std::vector<BrickKey> open_neighbours(const BrickStore& store, const BrickPlan& 
     missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
 
     constexpr std::size_t blocks_per_task = 64;
-    const auto is_open = map_items(scheduler, "refining", missing.size(), blocks_per_task, [&](std::size_t i) {
+    const auto is_open = map_items(scheduler, refine_stage, missing.size(), blocks_per_task, [&](std::size_t i) {
         return std::uint8_t{has_free_space(space, plan.box_of(missing[i]))};
     });
     for (std::size_t i = 0; i < missing.size(); ++i) {
@@ -131,7 +131,7 @@ std::shared_ptr<const Bricks> join_bricks(const BrickStore& store, const BrickPl
         const std::span level(
             first, std::find_if(first, bricks.end(), [&](const Brick& b) { return b.key.level != first->key.level; }));
         constexpr std::size_t bricks_per_task = 16;
-        const auto ends = map_items(scheduler, "refining", level.size(), bricks_per_task, [&](std::size_t i) {
+        const auto ends = map_items(scheduler, refine_stage, level.size(), bricks_per_task, [&](std::size_t i) {
             const FadeJudge judge(store, plan, joined, space, level[i].key);
             std::uint32_t bits = 0;
             for (int side = 0; side < Brick::sides; ++side) {

@@ -1,6 +1,7 @@
 #include "bricks/brick_guard.hpp"
 
 #include <unordered_set>
+#include "plan/brick_plan.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -64,7 +65,7 @@ void BrickGuard::prepare(std::span<const BrickKey> bricks, Scheduler& scheduler)
     }
     guard_all(around, scheduler);
 
-    const auto extras = map_items(scheduler, "refining", probes.size(), brick_probes_per_task, [&](std::size_t i) {
+    const auto extras = map_items(scheduler, refine_stage, probes.size(), brick_probes_per_task, [&](std::size_t i) {
         return find_brick_extras(space_, lattice_, probes[i], [this](const BrickKey& key) { return guard_of(key); });
     });
     for (std::size_t i = 0; i < probes.size(); ++i) {
@@ -76,7 +77,7 @@ void BrickGuard::guard_all(std::span<const BrickKey> probes, Scheduler& schedule
     std::vector<BrickKey> unknown;
     std::ranges::copy_if(probes, std::back_inserter(unknown),
                          [&](const BrickKey& key) { return !guards_.contains(key); });
-    const auto guards = map_items(scheduler, "refining", unknown.size(), brick_probes_per_task,
+    const auto guards = map_items(scheduler, refine_stage, unknown.size(), brick_probes_per_task,
                                   [&](std::size_t i) { return guard_brick_probe(space_, lattice_, unknown[i]); });
     for (std::size_t i = 0; i < unknown.size(); ++i) guards_.emplace(unknown[i], guards[i]);
 }

@@ -16,6 +16,8 @@ namespace {
 
 /// For sizing a round. The probes include the witnesses that a brick brings.
 constexpr double usual_brick_bytes = 700, usual_probes_traced = 130;
+/// For the forecast: those that fit the leak guard of a brick, which `max_rays` does not count.
+constexpr double usual_guard_rays = 15'000;
 constexpr std::size_t most_bricks_per_round = 4096;
 /// Shares of the budget. Past the smallest, a round takes only blocks whose priority is within a factor of the first's.
 constexpr double smallest_round = 1.0 / 48, largest_round = 1.0 / 16;
@@ -127,7 +129,22 @@ private:
     }
 
     void make_pending() {
-        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) examine(make_bricks(take_most_urgent()));
+        while (!pending_.empty() && !is_full_ && rays_ < max_rays_) {
+            bake_.supervisor.expect(refine_stage, rays_to_come());
+            examine(make_bricks(take_most_urgent()));
+        }
+    }
+
+    [[nodiscard]] double rays_to_come() const {
+        // A brick brings finer ones to light, which in real levels cost about twice as much again.
+        constexpr double with_finer_bricks = 3;
+        double rays = 0;
+        for (const Block& block : pending_) rays += with_finer_bricks * rays_of(block);
+        const double wanted = with_finer_bricks * static_cast<double>(pending_.size());
+        const double room =
+            static_cast<double>(ledger_.budget()) / usual_brick_bytes - static_cast<double>(store_.bricks().size());
+        const double share = std::min({1.0, room / wanted, static_cast<double>(max_rays_ - rays_) / (rays + 1)});
+        return share * (rays + wanted * usual_guard_rays);
     }
 
     /// One level above the coarsest bricks. The grid stands in for them.
@@ -186,7 +203,7 @@ private:
     void hear_again(int hearing) {
         std::vector<Block> blocks = std::exchange(passed_, {});
         std::vector<std::vector<Witness>> heard;
-        bake_.supervisor.run(list_stage("refining", heard, blocks.size(), [&](std::size_t i) {
+        bake_.supervisor.run(list_stage(refine_stage, heard, blocks.size(), [&](std::size_t i) {
             const std::uint64_t seed = key_seed(mix_seed(seed_ + 3, hearing), blocks[i].key);
             std::vector<Witness> fresh = place_witnesses(space_, plan_.box_of(blocks[i].key), seed);
             trace_fresh(fresh, ~seed);
@@ -211,11 +228,15 @@ private:
         }
     }
 
-    [[nodiscard]] double cost_of(const Block& block) const {
+    /// That its brick is likely to take.
+    [[nodiscard]] static double rays_of(const Block& block) {
         double rays = 0;
         for (const Witness& witness : block.witnesses) rays += witness.rays;
-        rays *= usual_probes_traced / static_cast<double>(block.witnesses.size());
-        return std::max(rays / (static_cast<double>(max_rays_) + 1),
+        return rays * (usual_probes_traced / static_cast<double>(block.witnesses.size()));
+    }
+
+    [[nodiscard]] double cost_of(const Block& block) const {
+        return std::max(rays_of(block) / (static_cast<double>(max_rays_) + 1),
                         usual_brick_bytes / static_cast<double>(ledger_.budget() + 1));
     }
 
@@ -223,7 +244,7 @@ private:
     void examine(const std::vector<Block>& parents) {
         std::vector<std::vector<Witness>> heard;
         bake_.supervisor.run(
-            list_stage("refining", heard, parents.size(), [&](std::size_t i) { return hear_witnesses(parents[i]); }));
+            list_stage(refine_stage, heard, parents.size(), [&](std::size_t i) { return hear_witnesses(parents[i]); }));
         for (std::size_t i = 0; i < parents.size(); ++i) {
             const std::int32_t level = std::max(0, parents[i].key.level - 1);
             count_rays(std::span(heard[i]).first(heard[i].size() - parents[i].witnesses.size()));
@@ -303,10 +324,11 @@ private:
             return site_of(plan_.lattice, probes[i], store_.probes[first + i].steps);
         };
         constexpr std::size_t probes_per_look = 512;
-        const auto tiers = map_items(bake_.supervisor, "refining", probes.size(), probes_per_look, [&](std::size_t i) {
-            return std::uint8_t{is_valid(first + i) && lights_a_floor(space_, to_eigen(position(i)),
-                                                                      plan_.lattice.spacing_at(probes[i].level))};
-        });
+        const auto tiers =
+            map_items(bake_.supervisor, refine_stage, probes.size(), probes_per_look, [&](std::size_t i) {
+                return std::uint8_t{is_valid(first + i) && lights_a_floor(space_, to_eigen(position(i)),
+                                                                          plan_.lattice.spacing_at(probes[i].level))};
+            });
 
         std::vector<RadianceSh> light(probes.size());
         for (std::size_t tier = 0; tier < tracers_.size(); ++tier) {
@@ -323,7 +345,7 @@ private:
             }
             ProbeBatch batch(tracers_[tier], std::move(sites));
             bake_.supervisor.run(
-                batch.stage("refining", [&](std::size_t i, const RadianceSh& sh) { light[owners[i]] = sh; }));
+                batch.stage(refine_stage, [&](std::size_t i, const RadianceSh& sh) { light[owners[i]] = sh; }));
             const ErrorTally tally = batch.tally();
             rays_ += tally.rays();
             tally_.add(tally);
@@ -421,6 +443,13 @@ void describe_bricks(const BrickStore& store, const std::shared_ptr<const Bricks
     std::int32_t finest = BrickLattice::max_level;
     for (const auto& [key, ids] : store.bricks()) finest = std::min(finest, key.level);
     report.finest_spacing = bricks->lattice().spacing_at(finest);
+}
+
+double usual_brick_rays(const BrickPlan& plan) {
+    // Real levels take from a hundredth of their budgets to all of them.
+    constexpr double usual_share = 0.25;
+    return usual_share * (static_cast<double>(plan.max_rays) +
+                          usual_guard_rays * static_cast<double>(plan.limits.max_bytes) / usual_brick_bytes);
 }
 
 Refined refine_volume(const LightPass& pass, std::size_t volume, const Volume& grid, std::size_t most_floats) {

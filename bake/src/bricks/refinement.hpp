@@ -25,4 +25,7 @@ inline constexpr std::size_t most_float_brick_probes = 1 << 19;
 [[nodiscard]] Refined refine_volume(const LightPass& pass, std::size_t volume, const Volume& grid,
                                     std::size_t most_floats = most_float_brick_probes);
 
+/// For the forecast, before any is made.
+[[nodiscard]] double usual_brick_rays(const BrickPlan& plan);
+
 }  // namespace libprobe::bake

@@ -1,5 +1,6 @@
 #include "bricks/viewpoints.hpp"
 
+#include "guard/scope.hpp"
 #include "space/standing.hpp"
 
 namespace libprobe::bake {
@@ -16,7 +17,7 @@ std::vector<Viewpoint> brick_viewpoints(const BakeContext& bake, std::size_t vol
     constexpr float most_tries = 8192;
     constexpr std::size_t tries_per_task = 64;
     const auto tries = static_cast<std::size_t>(std::min(most_tries, probes));
-    auto viewpoints = map_items(bake.supervisor, "guarding", tries, tries_per_task, [&](std::size_t i) {
+    auto viewpoints = map_items(bake.supervisor, guard_stage, tries, tries_per_task, [&](std::size_t i) {
         Sampler sampler(bricks_seed(bake.settings, volume), static_cast<std::uint32_t>(i));
         const auto point = places.draw(sampler);
         return point ? Viewpoint{to_vec3(*point), probes / static_cast<float>(tries)} : Viewpoint{.weight = 0};

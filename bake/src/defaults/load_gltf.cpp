@@ -40,8 +40,8 @@ void DraftLevel::finish() {
     }
 }
 
-LoadedScene load_gltf(const std::filesystem::path& file, const Settings& settings) {
-    gltf::ReadLevel read = gltf::read_level(file, settings);
+LoadedScene load_gltf(const GltfSource& source, const Settings& settings) {
+    gltf::ReadLevel read = gltf::read_level(source, settings);
     if (!read.loaded.scene.instances.empty() && has_room_for_rays(read.loaded.scene)) {
         DraftLevel level(read, settings);
         clear_sky_domes(level);

@@ -23,11 +23,11 @@ void diagnose_level(const World& world, const Settings& settings, Plan& plan) {
     publish_warnings(plan.report, settings.silence);
 }
 
-void stop_if_in_doubt(const Plan& plan) {
+std::string reasons_to_stop(const Plan& plan) {
     std::string reasons;
     for (const Warning& doubt : plan.doubts)
         reasons += fmt::format("{}{} [{}]", reasons.empty() ? "" : "\n       ", doubt.message, doubt.code);
-    if (!reasons.empty()) throw Error(reasons);
+    return reasons;
 }
 
 void diagnose_dry_run(const Scene& scene, const Settings& settings, Plan& plan) {

@@ -1,7 +1,7 @@
 #include "encode/fill.hpp"
 
 #include "core/lattice.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::bake {
 namespace {

@@ -18,7 +18,7 @@ constexpr std::size_t pack_beam_width = 8, probes_per_task = 512;
 /// Patterns in one cell look much alike.
 using PatternCell = std::array<std::int8_t, Pattern::RowsAtCompileTime>;
 
-PatternCell cell_of(const Pattern& pattern) {
+PatternCell pattern_cell(const Pattern& pattern) {
     constexpr float colour_steps = 4, direction_steps = 2, most_steps = 100;
     PatternCell cell{};
     for (int i = 0; i < pattern.size(); ++i) {
@@ -54,9 +54,9 @@ std::vector<Pattern> patterns_to_fit(std::span<const RadianceSh> probes, const I
 
     constexpr std::size_t least_per_cell = 2, most_patterns = max_fitted_probes + max_fitted_probes / 4;
     std::map<PatternCell, std::size_t> counts;
-    for (const Pattern& pattern : patterns) ++counts[cell_of(pattern)];
+    for (const Pattern& pattern : patterns) ++counts[pattern_cell(pattern)];
     for_each_pattern([&](std::size_t, const Pattern& pattern) {
-        if (patterns.size() < most_patterns && ++counts[cell_of(pattern)] <= least_per_cell)
+        if (patterns.size() < most_patterns && ++counts[pattern_cell(pattern)] <= least_per_cell)
             patterns.push_back(pattern);
     });
     return patterns;

@@ -1,84 +1,101 @@
 #include "export/baked_scene.hpp"
 
+#include "core/baked_level.hpp"
+#include "core/light_groups.hpp"
 #include "io/fail.hpp"
-#include "libprobe/bake/gltf.hpp"
-#include "schedule/fingerprint.hpp"
+#include "libprobe/bake/inspect.hpp"
+#include "plan/plan.hpp"
+#include "record/record.hpp"
 
 namespace libprobe::bake {
 namespace {
 
-const BakedLightmaps& required_lightmaps(const BakedLevel& level, const ExportOptions& options) {
-    if (!level.lightmaps || level.lightmaps->pages.empty()) {
-        fail("{} has no lightmaps. Bake it with --lightmaps.",
-             options.probes_file.empty() ? "the bake" : options.probes_file.string());
-    }
+const BakedLightmaps& required_lightmaps(const BakedFile& baked, const BakedLevel& level) {
+    if (!level.lightmaps || level.lightmaps->pages.empty())
+        fail("{} has no lightmaps. Bake it with --lightmaps.", label_of(baked));
     return *level.lightmaps;
 }
 
-void warn_of_other_settings(const LightGroups& of_settings, const ExportOptions& options,
-                            std::vector<std::string>& warnings) {
-    if (options.settings.empty()) {
-        warnings.emplace_back(
-            "the lights and the sky are those of the scene alone. If the bake had a settings file, give it with -c.");
-        return;
-    }
-    for (const auto& group : options.weights) {
-        if (std::ranges::count(of_settings.names, group.first) > 0) continue;
-        warnings.push_back(
-            fmt::format("{} lacks the baked light group \"{}\", so the lamps and the sky may not match the baked "
-                        "light. Give -c the settings of the bake.",
-                        options.settings.string(), group.first));
-        return;
-    }
-}
-
-}  // namespace
-
-BakedScene::BakedScene(const BakedLevel& level, const ExportOptions& options)
-    : file(options.scene),
-      lightmaps(required_lightmaps(level, options)),
-      settings(options.settings.empty() ? Settings{} : load_settings(options.settings)) {
-    settings.exclude_nodes = lightmaps.excluded_nodes;
-    settings.lightmaps.emplace();
-    LoadedScene loaded = load_gltf(file, settings);
-    if (geometry_hash(loaded.scene) != lightmaps.geometry_hash) {
-        // A bake of version 0.2 has the collision meshes, and none of the levels that MSFT_lod lists.
-        settings.keep_nodes = {"*"};
-        loaded = load_gltf(file, settings);
-    }
-    if (geometry_hash(loaded.scene) != lightmaps.geometry_hash) {
+Settings recorded_settings(const BakedFile& baked, const LightRecord& record, const std::optional<Settings>& given) {
+    Settings settings = within(label_of(baked), [&] { return record.settings(); });
+    if (!given) return settings;
+    if (const auto key = baked.changed_setting(*given)) {
         fail(
-            "{} is not the scene that was baked: its meshes or their nodes differ. Give --scene that one, or bake this "
-            "one. If the bake had a unit_scale or keep_nodes, give its settings with -c.",
-            file.string());
+            "{}: \"{}\" is not as it was when {} was baked. Bake again, or leave the settings out to export the light "
+            "as it was baked.",
+            given->files.empty() ? "the settings" : path_text(given->files[0]), *key, label_of(baked));
     }
-    scene = std::move(loaded.scene);
-    inputs = std::move(loaded.files);
-    inputs.insert(inputs.end(), settings.files.begin(), settings.files.end());
+    // These are the same, but have their skies in full.
+    settings.sky = given->sky, settings.light_groups = given->light_groups, settings.time_of_day = given->time_of_day;
+    return settings;
 }
 
-DrawnLight drawn_light(const BakedScene& baked, const ExportOptions& options, std::vector<std::string>& warnings) {
-    const GroupChoice choice{options.weights, options.hour};
-    const LevelInspector inspector(baked.scene, baked.settings, choice);
-    warn_of_other_settings(*inspector.groups()->groups, options, warnings);
+/// A bake of version 0.2 holds only its `exclude_nodes`.
+Settings trusted_settings(const BakedFile& baked, const std::optional<Settings>& given,
+                          std::vector<std::string>& warnings) {
+    Settings settings = given.value_or(Settings{});
+    settings.exclude_nodes = baked.light()->lightmaps->excluded_nodes;
+    warnings.push_back(fmt::format(
+        "{} is from version 0.2, and does not hold its settings. {}", label_of(baked),
+        given ? "Its light matches the lamps and the sky only if those given are the bake's."
+              : "The lamps and the sky are those of the level alone. If the bake had settings, give them with -c."));
+    return settings;
+}
 
-    const ChosenLighting chosen = inspector.lighting(choice);
-    DrawnLight drawn{.sky = chosen.sky, .bounds = to_box(inspector.bounds())};
-    for (const Light& light : chosen.lights) {
-        if (light.mode == LightMode::indirect && light.color * light.intensity != Rgb{}) drawn.lights.push_back(light);
+DrawnLight drawn_light(const Scene& scene, const Settings& settings, const GroupChoice& mix,
+                       std::vector<std::string>& warnings) {
+    const Lighting lighting = chosen_lighting(scene, settings, mix);
+    DrawnLight drawn{.sky = lighting.sky, .bounds = plan(scene, settings).bounds};
+    for (std::size_t i = 0; i < lighting.lights.size(); ++i) {
+        const Light& light = lighting.lights[i];
+        if (light.mode != LightMode::indirect || light.color * light.intensity == Rgb{}) continue;
+        const bool is_own = i < scene.lamp_options.size() && !lighting.is_default_daylight;
+        drawn.lamps.push_back({light, is_own ? scene.lamp_options[i].node : std::nullopt});
     }
-    if (std::ranges::count(drawn.lights, Falloff::linear, &Light::falloff) > 0) {
+    if (std::ranges::any_of(drawn.lamps, [](const DrawnLamp& lamp) { return lamp.light.falloff == Falloff::linear; })) {
         warnings.emplace_back(
             "the engine has no linear falloff, so the direct light of such lamps is only roughly right. Bake them "
             "with \"mode\": \"baked\".");
     }
-    for (std::size_t i = 0; i < chosen.emitter_tints.size(); ++i) {
-        const Instance& instance = baked.scene.instances[i];
-        const bool emits = baked.scene.materials[baked.scene.meshes[instance.mesh].material].emission != Rgb{};
-        if (emits && chosen.emitter_tints[i] != Rgb{1, 1, 1})
-            drawn.emission_by_node[instance.origin.value().node] = chosen.emitter_tints[i];
+    for (std::size_t i = 0; i < lighting.emitter_tints.size(); ++i) {
+        const Instance& instance = scene.instances[i];
+        const bool emits = scene.materials[scene.meshes[instance.mesh].material].emission != Rgb{};
+        if (emits && lighting.emitter_tints[i] != Rgb{1, 1, 1})
+            drawn.emission_by_node[instance.origin.value().node] = lighting.emitter_tints[i];
     }
     return drawn;
+}
+
+}  // namespace
+
+BakedScene::BakedScene(const BakedFile& baked, const BakedLevel& level, const GltfSource& gltf,
+                       const std::optional<Settings>& given, const GroupChoice& mix, std::vector<std::string>& warnings)
+    : source(gltf), lightmaps(required_lightmaps(baked, level)) {
+    const std::optional<LightRecord>& record = baked.content().record.light;
+    settings = record ? recorded_settings(baked, *record, given) : trusted_settings(baked, given, warnings);
+    settings.lightmaps.emplace();
+    // No probe is placed, so a level's own volumes and reflection probes are not even checked.
+    settings.volumes = {{.bounds = {}}};
+    settings.reflection_probes = no_reflection_probes;
+    LoadedScene loaded = load_gltf(source, settings);
+    if (!record && !lightmaps_fit(baked.light(), loaded.scene)) {
+        // A bake of version 0.2 has the collision meshes, and none of the levels that MSFT_lod lists.
+        settings.keep_nodes = {"*"};
+        loaded = load_gltf(source, settings);
+    }
+    if (const auto change = baked.compare(loaded.scene)) {
+        fail("{} is not the scene that was baked: {}. Give that one, or bake this one.{}", path_text(source.file),
+             change->what, record ? "" : " If the bake had a unit_scale, give its settings with -c.");
+    }
+    if (record && !record->has_lamps_of(loaded.scene)) {
+        fail("the lamps of {} have changed since {} was baked, and would not match its light. Bake again.",
+             path_text(source.file), label_of(baked));
+    }
+    scene = std::move(loaded.scene);
+    inputs = std::move(loaded.files);
+    if (given) inputs.insert(inputs.end(), given->files.begin(), given->files.end());
+    drawn = drawn_light(scene, settings, mix, warnings);
+    has_small_sky = !given && drawn.sky.image;
 }
 
 }  // namespace libprobe::bake

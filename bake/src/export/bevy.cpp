@@ -136,11 +136,9 @@ Manifest describe_bevy_region(const ReflectionProbe& probe, const BakedLevel& le
 }
 
 /// Bevy reads only the largest level of a page, and scales it by a number of the material. So all pages share one.
-Manifest export_bevy_scene(const BakedScene& baked, const ExportOptions& options, ExportFolder& folder,
-                           std::vector<std::string>& warnings) {
-    const DrawnLight drawn = drawn_light(baked, options, warnings);
-    LitGltf lit = make_engine_gltf(baked, drawn, 1, warnings);
-    add_lamps(drawn.lights, lit);
+Manifest export_bevy_scene(const BakedScene& baked, bool use_zstd, ExportFolder& folder, ExportReport& report) {
+    LitGltf lit = make_engine_gltf(baked, 1, report);
+    set_lamps(baked.drawn.lamps, 1, lit);
     Manifest manifest{{"scene", folder.write("lit.glb", lit.glb.finish(std::move(lit.root)))}};
 
     float largest = 0;
@@ -153,7 +151,7 @@ Manifest export_bevy_scene(const BakedScene& baked, const ExportOptions& options
         std::array<std::vector<std::uint32_t>, 1> words;
         for (const Rgb& texel : page_radiance(page)) words[0].push_back(encode_rgb9e5(texel * (1 / exposure)));
         const std::string name = fmt::format("lightmap-{}.bevy.ktx2", manifest["lightmaps"].size());
-        folder.write(name, encode_ktx2_image(TexelFormat::rgb9e5, page.width, page.height, 0, words, options.use_zstd));
+        folder.write(name, encode_ktx2_image(TexelFormat::rgb9e5, page.width, page.height, 0, words, use_zstd));
         manifest["lightmaps"].push_back({{"image", name}});
     }
     return manifest;

@@ -44,7 +44,9 @@ void keep_default_scene(Json& root) {
 }
 
 void add_root(Json node, Json& root) {
-    root["scenes"][0]["nodes"].push_back(root["nodes"].size());
+    // Without scenes, every tree of nodes is shown.
+    if (root.contains("scenes") && !root["scenes"].empty())
+        root["scenes"].at(root.value("scene", 0))["nodes"].push_back(root["nodes"].size());
     root["nodes"].push_back(std::move(node));
 }
 
@@ -94,6 +96,42 @@ void tint_emission(const Rgb& tint, Json& material) {
     strength = peak * (strength.is_number() ? strength.get<float>() : 1);
 }
 
+Json gltf_lamp(const Light& light, float unit) {
+    const float peak = std::max({light.color.r, light.color.g, light.color.b});
+    // A linear falloff is matched at half its range, where it gives half its intensity in lux.
+    const float falloff = light.falloff == Falloff::linear ? light.range * light.range / 8 : 1;
+    Json lamp;
+    lamp["type"] = std::array{"directional", "point", "spot"}[static_cast<std::size_t>(light.type)];
+    lamp["color"] = std::array{light.color.r / peak, light.color.g / peak, light.color.b / peak};
+    lamp["intensity"] = light.intensity * peak * falloff;
+    if (light.range > 0 && light.type != LightType::directional) lamp["range"] = light.range / unit;
+    if (light.type == LightType::spot) {
+        lamp["spot"]["innerConeAngle"] = std::min(light.inner_cone, 0.999f * light.outer_cone);
+        lamp["spot"]["outerConeAngle"] = light.outer_cone;
+    }
+    return lamp;
+}
+
+/// Godot replaces some characters, and numbers a name that is taken: by another node, by what it adds, or by a mesh,
+/// whose name it prefixes with the file's.
+void make_names_unique(Json& nodes) {
+    std::map<std::string, int> uses{{"Skeleton3D", 1}, {"Skin", 1}, {"AnimationPlayer", 1}, {"lit", 1}, {"", 1}};
+    for (Json& node : nodes) {
+        std::string name = node.value("name", "");
+        for (char& c : name) {
+            if (static_cast<unsigned char>(c) < ' ' || std::string_view(".:@/\"%\\").find(c) != std::string_view::npos)
+                c = '_';
+        }
+        if (name.starts_with("lit_") || name.starts_with("Skin")) name.insert(0, "_");
+        const std::string wanted = name;
+        while (uses.contains(name)) name = fmt::format("{}_{}", wanted.empty() ? "node" : wanted, ++uses[wanted]);
+        uses[name] = 1;
+        node["name"] = name;
+    }
+}
+
+}  // namespace
+
 /// A node of a light group gets a mesh and materials of its own, which share their data with the old ones.
 void mix_emission(const DrawnLight& drawn, float light_scale, LitGltf& level) {
     Json& root = level.root;
@@ -125,37 +163,12 @@ void mix_emission(const DrawnLight& drawn, float light_scale, LitGltf& level) {
     if (light_scale != 1 || !tinted_meshes.empty()) declare_extension("KHR_materials_emissive_strength", root);
 }
 
-/// Godot replaces some characters, and numbers a name that is taken: by another node, by what it adds, or by a mesh,
-/// whose name it prefixes with the file's.
-void make_names_unique(Json& nodes) {
-    std::map<std::string, int> uses{{"Skeleton3D", 1}, {"Skin", 1}, {"AnimationPlayer", 1}, {"lit", 1}, {"", 1}};
-    for (Json& node : nodes) {
-        std::string name = node.value("name", "");
-        for (char& c : name) {
-            if (static_cast<unsigned char>(c) < ' ' || std::string_view(".:@/\"%\\").find(c) != std::string_view::npos)
-                c = '_';
-        }
-        if (name.starts_with("lit_") || name.starts_with("Skin")) name.insert(0, "_");
-        const std::string wanted = name;
-        while (uses.contains(name)) name = fmt::format("{}_{}", wanted.empty() ? "node" : wanted, ++uses[wanted]);
-        uses[name] = 1;
-        node["name"] = name;
-    }
-}
-
-}  // namespace
-
-LitGltf make_engine_gltf(const BakedScene& baked, const DrawnLight& drawn, float light_scale,
-                         std::vector<std::string>& warnings) {
-    LitGltf level = make_lit_gltf(baked, LightmapSet::second, warnings);
+LitGltf make_engine_gltf(const BakedScene& baked, float light_scale, ExportReport& report) {
+    LitGltf level = make_lit_gltf(baked, LightmapSet::second, report);
     Json& root = level.root;
     keep_default_scene(root);
-    free_second_set(root, warnings);
-    mix_emission(drawn, light_scale, level);
-    for (Json& node : root["nodes"]) {
-        if (node.contains("extensions") && node["extensions"].erase(lamps_extension) > 0 && node["extensions"].empty())
-            node.erase("extensions");
-    }
+    free_second_set(root, report.warnings);
+    mix_emission(baked.drawn, light_scale, level);
     if (const float unit = baked.settings.unit_scale.value_or(1); unit != 1) {
         Json metres;
         metres["name"] = "metres";
@@ -166,40 +179,50 @@ LitGltf make_engine_gltf(const BakedScene& baked, const DrawnLight& drawn, float
     return level;
 }
 
-void add_lamps(std::span<const Light> lights, LitGltf& level) {
-    for (const Light& light : lights) {
-        const float peak = std::max({light.color.r, light.color.g, light.color.b});
-        // A linear falloff is matched at half its range, where it gives half its intensity in lux.
-        const float falloff = light.falloff == Falloff::linear ? light.range * light.range / 8 : 1;
-        Json lamp, node;
-        lamp["type"] = std::array{"directional", "point", "spot"}[static_cast<std::size_t>(light.type)];
-        lamp["color"] = std::array{light.color.r / peak, light.color.g / peak, light.color.b / peak};
-        lamp["intensity"] = light.intensity * peak * falloff;
-        if (light.range > 0 && light.type != LightType::directional) lamp["range"] = light.range;
-        if (light.type == LightType::spot) {
-            lamp["spot"]["innerConeAngle"] = std::min(light.inner_cone, 0.999f * light.outer_cone);
-            lamp["spot"]["outerConeAngle"] = light.outer_cone;
+void set_lamps(std::span<const DrawnLamp> lamps, float unit, LitGltf& level) {
+    Json &root = level.root, list = Json::array();
+    const Json old_list = root.value(Json::json_pointer("/extensions/KHR_lights_punctual/lights"), list);
+    const auto remove_extension = [](Json& owner) {
+        if (owner.contains("extensions") && owner["extensions"].erase(lamps_extension) > 0 &&
+            owner["extensions"].empty())
+            owner.erase("extensions");
+    };
+    for (const auto& [light, node] : lamps) {
+        Json lamp = gltf_lamp(light, unit);
+        if (node) {
+            // It keeps its name and its extras.
+            Json old = old_list.at(
+                root["nodes"].at(*node).at("extensions").at(lamps_extension).at("light").get<std::size_t>());
+            old.erase("range");
+            old.update(lamp);
+            lamp = std::move(old);
         }
-        Json& lamps = level.root["extensions"][lamps_extension]["lights"];
-        node["name"] = fmt::format("lamp {}", &light - lights.data());
-        node["translation"] = std::bit_cast<std::array<float, 3>>(light.position);
-        if (light.type != LightType::point) node["rotation"] = aimed_along(light.direction);
-        node["extensions"][lamps_extension]["light"] = lamps.size();
-        lamps.push_back(std::move(lamp));
-        add_root(std::move(node), level.root);
-        declare_extension(lamps_extension, level.root);
+        list.push_back(std::move(lamp));
     }
+    for (Json& node : root["nodes"]) remove_extension(node);
+    remove_extension(root);
+
+    for (std::size_t i = 0; i < lamps.size(); ++i) {
+        const auto& [light, own_node] = lamps[i];
+        if (!own_node) {
+            Json node;
+            node["name"] = fmt::format("lamp {}", i);
+            node["translation"] = std::bit_cast<std::array<float, 3>>(light.position * (1 / unit));
+            if (light.type != LightType::point) node["rotation"] = aimed_along(light.direction);
+            add_root(std::move(node), root);
+        }
+        (own_node ? root["nodes"][*own_node] : root["nodes"].back())["extensions"][lamps_extension]["light"] = i;
+    }
+    if (lamps.empty()) return undeclare_extension(lamps_extension, root);
+    root["extensions"][lamps_extension]["lights"] = std::move(list);
+    declare_extension(lamps_extension, root);
 }
 
 std::vector<MeshNode> fix_node_paths(LitGltf& level) {
     Json& root = level.root;
     make_names_unique(root["nodes"]);
     // With this, Godot would merge the only root into the scene's own.
-    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
-        if (!root.contains(list)) continue;
-        root[list].erase(std::remove(root[list].begin(), root[list].end(), "GODOT_single_root"), root[list].end());
-        if (root[list].empty()) root.erase(list);
-    }
+    undeclare_extension("GODOT_single_root", root);
     std::set<std::size_t> joints;
     for (const Json& skin : root.value("skins", Json::array())) {
         for (const Json& joint : skin.at("joints")) joints.insert(joint.get<std::size_t>());

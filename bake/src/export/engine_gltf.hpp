@@ -1,17 +1,20 @@
 #pragma once
 
-// What Godot and Bevy need of a lit level, beyond its coordinates.
+// What an engine needs of a lit level, beyond its coordinates.
 
 #include "export/lit_gltf.hpp"
 
 namespace libprobe::bake {
 
-/// In metres, with no lamps, and with the emission of the mix times `light_scale`.
-[[nodiscard]] LitGltf make_engine_gltf(const BakedScene& baked, const DrawnLight& drawn, float light_scale,
-                                       std::vector<std::string>& warnings);
+/// Gives the level's materials the emission of the mix, times `light_scale`.
+void mix_emission(const DrawnLight& drawn, float light_scale, LitGltf& level);
 
-/// As KHR_lights_punctual.
-void add_lamps(std::span<const Light> lights, LitGltf& level);
+/// Leaves the level with these lamps and no others, as KHR_lights_punctual. One of its own stays on its node, and the
+/// others stand at the root. `unit` is the metres in a unit of the scene.
+void set_lamps(std::span<const DrawnLamp> lamps, float unit, LitGltf& level);
+
+/// For Godot and Bevy: in metres, and with mix_emission() done.
+[[nodiscard]] LitGltf make_engine_gltf(const BakedScene& baked, float light_scale, ExportReport& report);
 
 /// A node that shows a mesh.
 struct MeshNode {

@@ -3,11 +3,14 @@
 #include "core/bricks.hpp"
 #include "core/rgb9e5.hpp"
 #include "core/volume_blend.hpp"
+#include "export/engine_gltf.hpp"
 #include "export/files.hpp"
 #include "export/ktx2.hpp"
-#include "export/lit_gltf.hpp"
 #include "io/fail.hpp"
 #include "io/images.hpp"
+#include "io/spelling.hpp"
+#include "libprobe/runtime/light_mix.hpp"
+#include "record/record.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -18,7 +21,7 @@ std::string manifest_text(const Manifest& value, int indent = -1) {
 }
 
 /// Printed a probe at a time, since a tree of millions would take several times the memory of its text.
-std::string probes_text(const BakedLevel& level, const Manifest& reflection_probes) {
+std::string probes_text(const BakedLevel& level, const Manifest& manifest) {
     std::string text = R"({"version":1,"volumes":[)";
     for (const auto& volume : level.volumes) {
         if (&volume != &level.volumes.front()) text += ',';
@@ -35,7 +38,8 @@ std::string probes_text(const BakedLevel& level, const Manifest& reflection_prob
         }
         text += "]}";
     }
-    return std::move(text) + R"(],"reflection_probes":)" + manifest_text(reflection_probes) + '}';
+    return std::move(text) + R"(],"reflection_probes":)" + manifest_text(manifest["reflection_probes"]) +
+           (level.is_preview ? R"(,"preview":true})" : "}");
 }
 
 /// A texture for each colour, so that a shader gets that colour's irradiance from one dot product.
@@ -87,9 +91,7 @@ struct Exporter {
     Manifest (*reflection)(const ReflectionProbe&, const std::string& stem, ExportFolder&);
 };
 
-// Both are in the order of ExportFormat.
-constexpr std::array manifest_names{"probes.json", "ktx2.json", "exr.json",  "three.json",
-                                    "bevy.json",   "gltf.json", "godot.json"};
+// In the order of ExportFormat.
 constexpr std::array<Exporter, 5> exporters{{
     {nullptr, nullptr},
     {export_ktx2_volume, export_ktx2_reflection},
@@ -161,9 +163,11 @@ Manifest export_probes(const BakedLevel& level, ExportFormat format, ExportFolde
     return manifest;
 }
 
-Manifest export_gltf(const BakedScene& baked, bool use_zstd, ExportFolder& files, std::vector<std::string>& warnings) {
+Manifest export_gltf(const BakedScene& baked, bool use_zstd, ExportFolder& files, ExportReport& report) {
     const BakedLightmaps& lightmaps = baked.lightmaps;
-    LitGltf lit = make_lit_gltf(baked, LightmapSet::first_unread, warnings);
+    LitGltf lit = make_lit_gltf(baked, LightmapSet::first_free, report);
+    mix_emission(baked.drawn, 1, lit);
+    set_lamps(baked.drawn.lamps, baked.settings.unit_scale.value_or(1), lit);
     Manifest manifest{{"version", 1},
                       {"scene", files.write("lit.glb", lit.glb.finish(std::move(lit.root)))},
                       {"lightmaps", Manifest::array()}};
@@ -188,49 +192,92 @@ Manifest export_gltf(const BakedScene& baked, bool use_zstd, ExportFolder& files
     return manifest;
 }
 
-Manifest export_scene(const BakedLevel& level, const BakedScene& baked, ExportFormat format,
-                      const ExportOptions& options, ExportFolder& files, std::vector<std::string>& warnings) try {
-    if (format == ExportFormat::gltf) return export_gltf(baked, options.use_zstd, files, warnings);
-    if (format == ExportFormat::godot) return export_godot(level, baked, options, files, warnings);
-    return export_bevy_scene(baked, options, files, warnings);
+Manifest export_scene(const BakedLevel& level, const BakedScene& baked, const ExportRequest& request,
+                      ExportFolder& files, ExportReport& report) try {
+    if (request.format == ExportFormat::gltf) return export_gltf(baked, request.use_zstd, files, report);
+    if (request.format == ExportFormat::godot) return export_godot(level, baked, files, report);
+    return export_bevy_scene(baked, request.use_zstd, files, report);
 } catch (const nlohmann::json::exception& error) {
-    fail("{}: a part that the bake did not need is malformed ({}). Export the level again.", baked.file.string(),
-         error.what());
+    fail("{}: a part that the bake did not need is malformed ({}). Export the level again.",
+         path_text(baked.source.file), error.what());
 }
 
-bool takes_scene(ExportFormat format, const ExportOptions& options) {
-    return format == ExportFormat::gltf || format == ExportFormat::godot ||
-           (format == ExportFormat::bevy && !options.scene.empty());
+BakedLevel mixed_light(const BakedFile& baked, const GroupChoice& choice) {
+    if (choice.weights.empty() && !choice.hour) return *baked.light();
+    const runtime::ProbeSet probes(baked.light());
+    runtime::LightMix mix(probes);
+    if (choice.hour && !(*choice.hour >= 0 && *choice.hour <= 24))
+        fail("hour = {}, but it must be from 0 to 24. Half past six is 6.5.", *choice.hour);
+    if (choice.hour && !mix.set_hour(*choice.hour))
+        fail("{} has no time of day. Bake it with \"time_of_day\": true.", label_of(baked));
+    for (const auto& [name, weight] : choice.weights) {
+        const std::optional<std::size_t> group = mix.find(name);
+        if (!group) fail("{} has no light group \"{}\". probe-query lists those that it has.", label_of(baked), name);
+        mix.set(*group, weight);
+        if (mix.weight(*group) != weight) fail("the weight of the light group \"{}\" must be from 0 to 1e15.", name);
+    }
+    return *runtime::mixed(probes, mix).snapshot();
 }
 
 }  // namespace
 
-FileParts parts_to_export(ExportFormat format, const ExportOptions& options) {
-    return {.lightmaps = takes_scene(format, options), .probes = format != ExportFormat::gltf};
+ExportFormat export_format_named(std::string_view name) {
+    std::array<std::string_view, export_formats.size()> names;
+    std::ranges::transform(export_formats, names.begin(), &ExportFormatInfo::name);
+    const auto found = std::ranges::find(export_formats, name, &ExportFormatInfo::name);
+    if (found == export_formats.end()) fail("\"{:.60}\" is no format of an export. {}", name, suggest(name, names));
+    return found->format;
 }
 
-ExportReport export_level(const BakedLevel& level, ExportFormat format, const std::filesystem::path& folder,
-                          const ExportOptions& options) {
-    const auto index = static_cast<std::size_t>(format);
-    ExportFolder files(folder);
-    std::vector<std::filesystem::path> inputs{options.probes_file};
-    std::vector<std::string> warnings;
+std::string why_not(const ExportRequest& request, bool has_level) {
+    const ExportFormatInfo& format = info_of(request.format);
+    if (request.folder.empty()) return "an export needs a folder to write into.";
+    if (format.level == LevelUse::always && !has_level)
+        return fmt::format("{} writes the level too, and so needs the scene that was baked.", format.name);
+    if (request.use_zstd && !(format.takes_zstd && has_level))
+        return "zstd is only for the lightmaps of gltf, and of bevy with the scene.";
+    if (request.format == ExportFormat::exr && !request.with_reflections)
+        return "exr holds only reflection probes, so they cannot be left out.";
+    return {};
+}
+
+ExportReport export_bake(const BakedFile& baked, const GltfSource& level, const std::optional<Settings>& settings,
+                         const ExportRequest& request) {
+    const bool has_level = !level.file.empty() || level.content;
+    if (const std::string reason = why_not(request, has_level); !reason.empty()) throw Error(reason);
+    BakedLevel light = mixed_light(baked, request.mix);
+    if (!request.with_reflections) light.reflection_probes.clear();
+
+    ExportReport report;
+    std::vector<std::filesystem::path> inputs{baked.name()};
+    std::optional<BakedScene> scene;
+    const LevelUse use = info_of(request.format).level;
+    const bool has_lightmaps = light.lightmaps && !light.lightmaps->pages.empty();
+    if (use == LevelUse::if_lit && has_level && !has_lightmaps)
+        report.warnings.push_back(fmt::format(
+            "{} has no lightmaps, so the level is not written. Bake it with --lightmaps for that.", label_of(baked)));
+    if (use == LevelUse::always || (use == LevelUse::if_lit && has_level && has_lightmaps)) {
+        scene.emplace(baked, light, level, settings, request.mix, report.warnings);
+        inputs.insert(inputs.end(), scene->inputs.begin(), scene->inputs.end());
+    }
+    ExportFolder files(request.folder);
     Manifest manifest = Manifest::object();
-    if (index < exporters.size()) {
-        manifest = export_probes(level, format, files);
-        warnings = export_warnings(level, format);
+    if (static_cast<std::size_t>(request.format) < exporters.size()) {
+        manifest = export_probes(light, request.format, files);
+        std::ranges::move(export_warnings(light, request.format), std::back_inserter(report.warnings));
     }
-    if (takes_scene(format, options)) {
-        const BakedScene baked(level, options);
-        inputs.insert(inputs.end(), baked.inputs.begin(), baked.inputs.end());
-        manifest = joined(std::move(manifest), export_scene(level, baked, format, options, files, warnings));
+    if (scene) manifest = joined(std::move(manifest), export_scene(light, *scene, request, files, report));
+    if (light.is_preview) {
+        manifest["preview"] = true;
+        report.warnings.push_back(
+            fmt::format("{} is only a preview. Export a full bake before you ship it.", label_of(baked)));
     }
-    // Last, so that it never names a file that is not there.
-    files.write_text(manifest_names.at(index),
-                     (format == ExportFormat::json ? probes_text(level, manifest["reflection_probes"])
-                                                   : manifest_text(manifest, 2)) +
-                         '\n');
-    return {files.save_all(inputs), warnings};
+    manifest["files"] = files.own_files();
+    files.write_text(
+        std::string(info_of(request.format).manifest),
+        (request.format == ExportFormat::json ? probes_text(light, manifest) : manifest_text(manifest, 2)) + '\n');
+    report.files = files.save_all(inputs);
+    return report;
 }
 
 }  // namespace libprobe::bake

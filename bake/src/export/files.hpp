@@ -48,10 +48,10 @@ struct BakedScene;  // export/baked_scene.hpp
                                               ExportFolder& folder);
 /// `transform`, `falloff` and `parallax_correction`, for a probe of `level` that has a box.
 [[nodiscard]] Manifest describe_bevy_region(const ReflectionProbe& probe, const BakedLevel& level);
-[[nodiscard]] Manifest export_bevy_scene(const BakedScene& baked, const ExportOptions& options, ExportFolder& folder,
-                                         std::vector<std::string>& warnings);
-[[nodiscard]] Manifest export_godot(const BakedLevel& level, const BakedScene& baked, const ExportOptions& options,
-                                    ExportFolder& folder, std::vector<std::string>& warnings);
+[[nodiscard]] Manifest export_bevy_scene(const BakedScene& baked, bool use_zstd, ExportFolder& folder,
+                                         ExportReport& report);
+[[nodiscard]] Manifest export_godot(const BakedLevel& level, const BakedScene& baked, ExportFolder& folder,
+                                    ExportReport& report);
 [[nodiscard]] Manifest export_three_volume(const Volume& volume, const std::string& stem, ExportFolder& folder);
 void export_three_loader(ExportFolder& folder);
 

@@ -26,6 +26,9 @@ public:
     std::size_t add_attribute(const Elements& elements, std::string_view name);
     std::size_t add_indices(std::span<const std::uint32_t> indices);
 
+    /// Bytes so far.
+    [[nodiscard]] std::size_t size() { return binary_.bytes().size(); }
+
     /// Puts them in place of the buffers, views and accessors of `root`. Throws Error past 4 GiB.
     [[nodiscard]] std::vector<std::byte> finish(nlohmann::json root);
 

@@ -177,8 +177,8 @@ environment = SubResource("environment")
 
 [node name="Lights" type="Node3D" parent="."]
 )";
-    for (std::size_t i = 0; i < drawn.lights.size(); ++i)
-        text += light_node(drawn.lights[i], i, light_scale, exposure, length(drawn.bounds.max - drawn.bounds.min));
+    for (std::size_t i = 0; i < drawn.lamps.size(); ++i)
+        text += light_node(drawn.lamps[i].light, i, light_scale, exposure, length(drawn.bounds.max - drawn.bounds.min));
     text += "\n[node name=\"Reflections\" type=\"Node3D\" parent=\".\"]\n";
     for (std::size_t i = 0; i < level.reflection_probes.size(); ++i)
         text += reflection_node(*level.reflection_probes[i], i, drawn.bounds);
@@ -267,23 +267,25 @@ void warn_of_losses(std::span<const MeshNode> nodes, const ProbeCells& probes, s
 }  // namespace
 }  // namespace godot
 
-Manifest export_godot(const BakedLevel& level, const BakedScene& baked, const ExportOptions& options,
-                      ExportFolder& folder, std::vector<std::string>& warnings) {
+Manifest export_godot(const BakedLevel& level, const BakedScene& baked, ExportFolder& folder, ExportReport& report) {
     if (level.volumes.empty()) fail("the bake has no light probes, which Godot's scene needs.");
-    const DrawnLight drawn = drawn_light(baked, options, warnings);
+    const DrawnLight& drawn = baked.drawn;
+    if (baked.has_small_sky)
+        report.warnings.emplace_back(
+            "the sky is the small copy that the bake holds. For the full image, give the settings with -c.");
     const float exposure = godot::exposure_for(baked.lightmaps), light_scale = godot::light_scale_for(exposure);
-    LitGltf lit = make_engine_gltf(baked, drawn, light_scale, warnings);
+    LitGltf lit = make_engine_gltf(baked, light_scale, report);
+    set_lamps({}, 1, lit);  // They are nodes of Godot's own.
     const std::vector<MeshNode> nodes = fix_node_paths(lit);
     const ProbeCells probes = fit_probe_cells(level);
-    godot::warn_of_losses(nodes, probes, warnings);
+    godot::warn_of_losses(nodes, probes, report.warnings);
 
     folder.write("lit.glb", lit.glb.finish(std::move(lit.root)));
     // Godot adds to these files, and a user edits them.
-    if (std::error_code absent; !std::filesystem::exists(folder.path() / "lit.glb.import", absent))
-        folder.write_text("lit.glb.import", godot::import_settings);
+    folder.write_once("lit.glb.import", godot::import_settings);
     if (!godot::is_in_project(folder.path())) {
-        folder.write_text("project.godot", godot::project_settings);
-        folder.write_text("preview.tscn", godot::preview_scene(level, baked.scene, drawn.bounds));
+        folder.write_once("project.godot", godot::project_settings);
+        folder.write_once("preview.tscn", godot::preview_scene(level, baked.scene, drawn.bounds));
     }
     const std::string textures = folder.write_text("lit.lightmaps.tres", godot::lightmap_textures(baked, light_scale));
     folder.write_text("lit.light_data.tres",

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "export/gltf_copier.hpp"
+#include "gltf/extras.hpp"
 #include "gltf/pose.hpp"
 #include "io/fail.hpp"
 
@@ -36,45 +37,57 @@ void for_each_material(Json& primitive, const std::function<void(Json&)>& visit)
 
 class LitLevelWriter {
 public:
-    LitLevelWriter(const BakedScene& baked, LightmapSet set)
-        : document_(baked.file),
+    LitLevelWriter(const BakedScene& baked, LightmapSet set, ExportReport& report)
+        : document_(baked.source),
           root_(document_.whole_json()),
           scene_(baked.scene),
           lightmaps_(baked.lightmaps),
           set_(set),
+          report_(report),
           source_nodes_(model_.nodes.size()) {
         std::iota(source_nodes_.begin(), source_nodes_.end(), 0);
     }
 
-    LitGltf write(std::vector<std::string>& warnings) && {
+    LitGltf write() && {
         // A level that is itself an export has the rectangles of an older bake.
         for_each_item("nodes", [](Json& node) {
             const Json::json_pointer old("/extras/libprobe_lightmap");
             if (node.contains(old) && node[old].is_object()) node["extras"].erase("libprobe_lightmap");
         });
+        hide_markers();
         std::map<std::uint32_t, std::map<std::uint32_t, Draws>> by_node_and_copy;
         for (const LightmapInstance& draw : lightmaps_.instances)
             by_node_and_copy[draw.node][draw.copy].push_back(&draw);
         for (std::uint32_t node = 0; node < model_.nodes.size() && set_ == LightmapSet::second; ++node) {
-            if (model_.nodes[node].mesh >= 0 &&
-                gltf::find_extension(document_.json("nodes", node), "EXT_mesh_gpu_instancing"))
+            if (shows_mesh(node) && gltf::find_extension(document_.json("nodes", node), "EXT_mesh_gpu_instancing"))
                 by_node_and_copy.try_emplace(node);
         }
         // A mesh keeps its number: as it is if any node still shows it so, and otherwise in its first new form.
         for (std::uint32_t node = 0; node < model_.nodes.size(); ++node) {
-            if (model_.nodes[node].mesh >= 0 && !by_node_and_copy.contains(node))
-                (void)mesh_for(model_.nodes[node].mesh, {}, {});
+            if (shows_mesh(node) && !by_node_and_copy.contains(node)) (void)mesh_for(model_.nodes[node].mesh, {}, {});
         }
         for (auto& [node, copies] : by_node_and_copy) light_node(node, copies);
         for (int mesh = 0; mesh < std::ssize(model_.meshes); ++mesh) {
             if (!rewritten_.contains(mesh)) (void)mesh_for(mesh, {}, {});
         }
         name_levels_of_detail();
-        copy_other_data(warnings);
+        copy_other_data();
+        root_["asset"]["generator"] = "libprobe " LIBPROBE_VERSION;  // Its lamps are no longer in Blender's units.
         return {std::move(root_), std::move(glb_), std::move(source_nodes_)};
     }
 
 private:
+    [[nodiscard]] bool shows_mesh(std::uint32_t node) const { return root_.at("nodes").at(node).contains("mesh"); }
+
+    /// The mesh of a volume or a reflection probe is only there to show its box in an editor.
+    void hide_markers() {
+        for (std::size_t node = 0; node < model_.nodes.size(); ++node) {
+            const auto role = gltf::find_extra(document_.json("nodes", node), "libprobe");
+            if (!role || !role->is_text() || role->text() == "exclude") continue;
+            for (const char* key : {"mesh", "skin", "weights"}) root_["nodes"][node].erase(key);
+        }
+    }
+
     void light_node(std::uint32_t node, std::map<std::uint32_t, Draws>& copies) {
         if (node >= model_.nodes.size() || model_.nodes[node].mesh < 0)
             fail("the lightmaps name nodes[{}], which has no mesh", node);
@@ -111,7 +124,7 @@ private:
             lit.insert(draw->primitive);
         }
         if (draws.empty()) root_["nodes"][node]["mesh"] = mesh_for(mesh, {}, {});
-        const bool keeps_unlit = set_ == LightmapSet::first_unread;
+        const bool keeps_unlit = set_ == LightmapSet::first_free;
         if (!keeps_unlit && !draws.empty() && lit.size() < model_.meshes[mesh].primitives.size()) {
             const std::size_t child = add_child(node, "probes"), rest = mesh_for(mesh, {}, lit);
             root_["nodes"][child]["mesh"] = rest;
@@ -119,8 +132,13 @@ private:
         for (bool is_first = true; const auto& [rectangle, some] : by_rectangle) {
             const auto& [page, scale, offset] = rectangle;
             const std::size_t index = is_first ? node : add_child(node, fmt::format("page {}", page));
+            const std::size_t meshes = root_["meshes"].size(), bytes = glb_.size();
             const std::size_t new_mesh =
                 mesh_for(mesh, some, is_first && keeps_unlit ? std::optional(lit) : std::nullopt);
+            if (first_lit_nodes_.try_emplace(mesh, node).first->second != node) {
+                report_.copied_meshes += root_["meshes"].size() - meshes;
+                report_.copied_bytes += glb_.size() - bytes;
+            }
             Json& holder = root_["nodes"][index];
             holder["mesh"] = new_mesh;
             if (!holder["extras"].is_object()) holder["extras"] = Json::object();
@@ -157,6 +175,7 @@ private:
         std::size_t set = 1;
         if (set_ == LightmapSet::second) return set;
         for (Json primitive : original_mesh(mesh).at("primitives")) {
+            while (primitive.at("attributes").contains(fmt::format("TEXCOORD_{}", set))) ++set;
             for_each_material(primitive, [&](const Json& index) {
                 set = std::max(set, uv_sets_read(root_["materials"].at(index.get<std::size_t>())));
             });
@@ -215,7 +234,7 @@ private:
         if (root_.contains(list)) std::ranges::for_each(root_[list], visit);
     }
 
-    void copy_other_data(std::vector<std::string>& warnings) {
+    void copy_other_data() {
         for_each_item("skins", [&](Json& skin) {
             if (skin.contains("inverseBindMatrices")) copier_.copy_data(skin["inverseBindMatrices"]);
         });
@@ -230,20 +249,13 @@ private:
         });
         for_each_item("images", [&](Json& image) {
             if (!copier_.embed_image(image))
-                warnings.push_back(
+                report_.warnings.push_back(
                     fmt::format("the image {} was not found, so lit.glb only names it.", image["uri"].dump()));
         });
-        for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
-            Json kept = Json::array();
-            for_each_item(list, [&](const Json& name) {
-                if (name != "KHR_draco_mesh_compression" && name != "EXT_meshopt_compression" &&
-                    name != "KHR_meshopt_compression" && name != "KHR_mesh_quantization" &&
-                    (name != "EXT_mesh_gpu_instancing" || set_ != LightmapSet::second))
-                    kept.push_back(name);
-            });
-            root_.erase(list);
-            if (!kept.empty()) root_[list] = kept;
-        }
+        for (const char* name : {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression",
+                                 "KHR_mesh_quantization"})
+            undeclare_extension(name, root_);
+        if (set_ == LightmapSet::second) undeclare_extension("EXT_mesh_gpu_instancing", root_);
     }
 
     gltf::Document document_;
@@ -252,6 +264,7 @@ private:
     const Scene& scene_;
     const BakedLightmaps& lightmaps_;
     LightmapSet set_;
+    ExportReport& report_;
     std::vector<std::uint32_t> source_nodes_;
     GlbBuilder glb_;
     GltfCopier copier_{document_, glb_};
@@ -259,13 +272,22 @@ private:
              std::size_t>
         meshes_;
     std::set<int> rewritten_;
+    std::map<int, std::size_t> first_lit_nodes_;  ///< By mesh.
     std::map<std::size_t, std::size_t> one_sided_;
 };
 
 }  // namespace
 
-LitGltf make_lit_gltf(const BakedScene& baked, LightmapSet set, std::vector<std::string>& warnings) {
-    return within(baked.file.string(), [&] { return LitLevelWriter(baked, set).write(warnings); });
+LitGltf make_lit_gltf(const BakedScene& baked, LightmapSet set, ExportReport& report) {
+    return within(path_text(baked.source.file), [&] { return LitLevelWriter(baked, set, report).write(); });
+}
+
+void undeclare_extension(std::string_view name, Json& root) {
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+        if (!root.contains(list)) continue;
+        root[list].erase(std::remove(root[list].begin(), root[list].end(), Json(name)), root[list].end());
+        if (root[list].empty()) root.erase(list);
+    }
 }
 
 }  // namespace libprobe::bake

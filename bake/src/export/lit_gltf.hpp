@@ -15,13 +15,16 @@ struct LitGltf {
 };
 
 enum class LightmapSet {
-    first_unread,  ///< The first that no material of the mesh reads, and at least 1.
+    first_free,  ///< The first past those that the mesh has or that its materials read, and at least 1.
     /// As Godot and Bevy need it: TEXCOORD_1, on every primitive of a lightmapped node. The others go to a child.
     /// Neither engine reads GPU instances, so those with no lightmap become nodes too.
     second,
 };
 
 /// Throws Error, or nlohmann::json::exception for a malformed part that the bake did not read.
-[[nodiscard]] LitGltf make_lit_gltf(const BakedScene& baked, LightmapSet set, std::vector<std::string>& warnings);
+[[nodiscard]] LitGltf make_lit_gltf(const BakedScene& baked, LightmapSet set, ExportReport& report);
+
+/// Takes it off the lists of those that the file uses and requires.
+void undeclare_extension(std::string_view name, nlohmann::json& root);
 
 }  // namespace libprobe::bake

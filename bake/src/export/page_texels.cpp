@@ -1,8 +1,8 @@
 #include "export/page_texels.hpp"
 
 #include "atlas/vertex_data.hpp"
-#include "core/vector_math.hpp"
 #include "io/fail.hpp"
+#include "libprobe/vector_math.hpp"
 #include "lightmaps/page_encoding.hpp"
 
 namespace libprobe::bake {

@@ -4,8 +4,8 @@
 #include <queue>
 
 #include "core/bricks.hpp"
-#include "core/vector_math.hpp"
 #include "core/volume_blend.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::bake {
 namespace {

@@ -26,6 +26,7 @@ target_sources(libprobe_bake PRIVATE
   pose.cpp
   primitive.cpp
   read_level.cpp
+  signature.cpp
   specular_glossiness.cpp
   stand_ins.cpp
   structure.cpp

@@ -64,11 +64,15 @@ FileBytes decode_data_uri(std::string_view uri) {
 
 }  // namespace
 
-Document::Document(const std::filesystem::path& file) : folder_(file.parent_path()), file_(read_bytes(file)) {
-    if (as_text(file_).starts_with("BLENDER") || as_text(file_).starts_with("Kaydara FBX")) {
+Document::Document(const GltfSource& source)
+    : source_(source), read_(source.content ? FileBytes() : read_bytes(source.file)) {
+    const ByteView file = source.content ? ByteView(reinterpret_cast<const unsigned char*>(source.content->data()),
+                                                    source.content->size())
+                                         : read_;
+    if (as_text(file).starts_with("BLENDER") || as_text(file).starts_with("Kaydara FBX")) {
         fail("this is not a glTF scene. Export the level as glTF 2.0, .glb or .gltf.");
     }
-    const Chunks chunks = as_text(file_).starts_with("glTF") ? split_glb(file_) : Chunks{file_};
+    const Chunks chunks = as_text(file).starts_with("glTF") ? split_glb(file) : Chunks{file};
     binary_chunk_ = chunks.binary;
     json_ = parse_json(chunks.json, RepeatedKeys::last_wins);
     model_ = parse_structure(*json_);
@@ -85,8 +89,9 @@ std::string Document::node_subject(int node) const {
 
 std::filesystem::path Document::file_named(std::string_view uri) const {
     const std::string_view name = uri.substr(uri.starts_with("file://") ? 7 : 0);
+    const std::filesystem::path folder = source_.file.parent_path();
     // Exporters differ in whether they escape names.
-    std::filesystem::path decoded = resolve_path(folder_, percent_decode(name)), literal = resolve_path(folder_, name);
+    std::filesystem::path decoded = resolve_path(folder, percent_decode(name)), literal = resolve_path(folder, name);
     std::error_code absent;
     return is_regular_file(decoded, absent) || !is_regular_file(literal, absent) ? decoded : literal;
 }
@@ -96,8 +101,8 @@ FileBytes Document::fetch(const std::string& uri) const {
     if (uri.find("://", uri.starts_with("file://") ? 7 : 0) != std::string::npos)
         fail("{} is not a local file, and is not fetched", uri);
     const std::filesystem::path path = file_named(uri);
-    if (std::error_code absent; !is_regular_file(path, absent)) fail("there is no file {}", path.string());
-    return within(path.string(), [&] { return read_bytes(path); });
+    if (std::error_code absent; !is_regular_file(path, absent)) fail("there is no file {}", path_text(path));
+    return within(path_text(path), [&] { return read_bytes(path); });
 }
 
 std::vector<std::filesystem::path> Document::named_files() const {

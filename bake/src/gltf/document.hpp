@@ -7,6 +7,7 @@
 
 #include "io/files.hpp"
 #include "io/json.hpp"
+#include "libprobe/bake/gltf.hpp"
 
 namespace libprobe::bake::gltf {
 
@@ -14,7 +15,7 @@ namespace libprobe::bake::gltf {
 /// Everything throws Error, with a message that names the part but not the file.
 class Document {
 public:
-    explicit Document(const std::filesystem::path& file);
+    explicit Document(const GltfSource& source);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 
@@ -40,8 +41,8 @@ public:
 private:
     [[nodiscard]] std::filesystem::path file_named(std::string_view uri) const;
 
-    std::filesystem::path folder_;
-    FileBytes file_;
+    GltfSource source_;
+    FileBytes read_;  ///< Of a source that is not in memory.
     ByteView binary_chunk_;
     std::shared_ptr<nlohmann::json> json_;
     tinygltf::Model model_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/vector_math.hpp"
 #include "gltf/specular_glossiness.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {

@@ -4,8 +4,10 @@
 #include <tuple>
 
 #include "gltf/materials.hpp"
+#include "gltf/signature.hpp"
 #include "io/fail.hpp"
 #include "io/memory.hpp"
+#include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake::gltf {
 namespace {
@@ -74,6 +76,7 @@ struct Part {
     Eigen::Vector3d extent{0, 0, 0};  ///< The largest absolute coordinates.
     bool skinned = false;             ///< Its joints alone place it, so it is already in world space.
     bool morphs = false;
+    std::uint32_t signature = 0;
 };
 
 /// The tracer inverts an instance's transform in floats, and needs the result within its reach.
@@ -97,6 +100,9 @@ public:
     void add_node(int node, const LightmapWishes& wishes) {
         const Placements placements(document_, node);
         const std::vector<Part>& parts = parts_of(shape_of(document_.model(), node));
+        std::uint32_t triangles = 0;
+        for (const Part& part : parts) triangles += part.signature;
+        loaded_.scene.node_signatures[node] = node_signature(document_, hierarchy_, node, triangles);
         for (std::uint32_t primitive = 0; primitive < parts.size(); ++primitive) {
             const Part& part = parts[primitive];
             InstanceOrigin origin{static_cast<std::uint32_t>(node), primitive};
@@ -158,9 +164,11 @@ private:
         const tinygltf::Primitive& source = document_.model().meshes[mesh_index].primitives[index];
         const Primitive primitive(document_, mesh_index, index);
         if (primitive.empty()) return {};
+        poll_stop();
 
         const MaterialReader::Entry& material = materials_.read(source.material);
         Mesh mesh = primitive.read(material.needs);
+        const std::uint32_t signature = triangles_signature(mesh);
         if (has_lightmaps_) mesh.vertex_numbers = primitive.vertex_numbers();
         apply_morph(mesh, primitive, weights);
         const bool skinned = skin >= 0 && source.attributes.contains("JOINTS_0");
@@ -172,6 +180,7 @@ private:
         materials_.assign(mesh, material);
         Part part = store(std::move(mesh), dropped);
         part.skinned = skinned;
+        part.signature = signature;
         part.morphs = primitive.morph_target_count() > 0;
         return part;
     }
@@ -215,6 +224,8 @@ private:
 void read_meshes(Document& document, const Hierarchy& hierarchy, std::span<const MeshNode> nodes,
                  const Settings& settings, LoadedScene& loaded) {
     check_level_size(document, nodes);
+    for (const tinygltf::Node& node : document.model().nodes)
+        loaded.scene.node_signatures.push_back(node.mesh < 0 ? meshless_node : left_out_node);
     MeshReader reader(document, hierarchy, settings, loaded);
     for (const MeshNode& placed : nodes)
         within(document.node_label(placed.node), [&] { reader.add_node(placed.node, placed.lightmap); });

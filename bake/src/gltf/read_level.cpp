@@ -39,8 +39,8 @@ struct ShadowWishes {
 
 class SceneReader {
 public:
-    SceneReader(const std::filesystem::path& file, const Settings& settings)
-        : document_(file),
+    SceneReader(const GltfSource& source, const Settings& settings)
+        : document_(source),
           settings_(settings),
           hierarchy_(build_hierarchy(model_)),
           visited_(model_.nodes.size()),
@@ -48,7 +48,7 @@ public:
         validate_unit_scale(settings.unit_scale);
         for (NodeTransform& transform : hierarchy_.world) transform.prescale(double{settings.unit_scale.value_or(1)});
         loaded_.files = document_.named_files();
-        loaded_.files.insert(loaded_.files.begin(), file);
+        if (!source.content) loaded_.files.insert(loaded_.files.begin(), source.file);
     }
 
     ReadLevel read() && {
@@ -203,7 +203,7 @@ private:
             if (light.type == LightType::point || light.direction != Vec3{}) {
                 light.occlusion_channel = wishes.occlusion_channel;
                 scene_.lights.push_back(light);
-                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode, is_kept_[node]});
+                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode, is_kept_[node], node});
             }
         }
         if (source.camera >= 0 && model_.cameras[source.camera].type == "perspective") {
@@ -251,8 +251,8 @@ private:
 
 }  // namespace
 
-ReadLevel read_level(const std::filesystem::path& file, const Settings& settings) {
-    return within(file.string(), [&] { return SceneReader(file, settings).read(); });
+ReadLevel read_level(const GltfSource& source, const Settings& settings) {
+    return within(path_text(source.file), [&] { return SceneReader(source, settings).read(); });
 }
 
 }  // namespace libprobe::bake::gltf

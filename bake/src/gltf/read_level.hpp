@@ -16,6 +16,6 @@ struct ReadLevel {
 };
 
 /// The part of load_gltf() that casts no rays. Throws Error.
-[[nodiscard]] ReadLevel read_level(const std::filesystem::path& file, const Settings& settings);
+[[nodiscard]] ReadLevel read_level(const GltfSource& source, const Settings& settings);
 
 }  // namespace libprobe::bake::gltf

@@ -35,7 +35,7 @@ Stages measure_border(GuardScope scope, VolumeBorder& border) {
     // Two points to a cell, as a door may be no wider than one.
     for (int axis = 0; axis < 3; ++axis)
         border.counts[axis] = std::clamp(2 * scope.grid.counts[axis] - 1, 2U, VolumeBorder::max_count);
-    co_yield fill_stage("guarding", border.distances, border.face_start(6), border_rays_per_task,
+    co_yield fill_stage(guard_stage, border.distances, border.face_start(6), border_rays_per_task,
                         [&](std::size_t i) { return distance_beyond(scope, border, i); });
 }
 

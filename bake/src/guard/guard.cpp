@@ -58,9 +58,9 @@ Stages assemble_layout(GuardScope scope, std::span<const GuardedProbe> lattice, 
 
 ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler) {
     const GuardScope scope(space, grid);
-    const auto lattice = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task,
+    const auto lattice = map_items(scheduler, guard_stage, grid.size(), guarded_probes_per_task,
                                    [&](std::size_t i) { return guard_probe(scope, static_cast<std::uint32_t>(i)); });
-    const auto extras = map_items(scheduler, "guarding", grid.size(), guarded_probes_per_task, [&](std::size_t i) {
+    const auto extras = map_items(scheduler, guard_stage, grid.size(), guarded_probes_per_task, [&](std::size_t i) {
         return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
     });
     ProbeLayout layout;

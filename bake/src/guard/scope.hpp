@@ -5,6 +5,8 @@
 
 namespace libprobe::bake {
 
+inline constexpr const char* guard_stage = "guarding";
+
 /// What every step of the guard needs to know about one grid.
 struct GuardScope : Space {
     GuardScope(const Space& space, const Grid& probes)

@@ -80,7 +80,7 @@ std::vector<Vec3> light_targets(const GuardScope& scope, std::size_t limit) {
 
 void mark_unlit_sites(const GuardScope& scope, ProbeLayout& layout, Scheduler& scheduler) {
     const auto count = static_cast<std::uint32_t>(scope.grid.size());
-    const auto glances = map_items(scheduler, "guarding", count, glances_per_task, [&](std::size_t i) {
+    const auto glances = map_items(scheduler, guard_stage, count, glances_per_task, [&](std::size_t i) {
         return glance_from(scope, layout.sites, static_cast<std::uint32_t>(i));
     });
     Spaces spaces(Lattice(scope.grid), glances);
@@ -101,7 +101,7 @@ void mark_unlit_sites(const GuardScope& scope, ProbeLayout& layout, Scheduler& s
         if (size * most_site_steps < space_steps) continue;
         searchers.push_back({i, static_cast<int>(std::max(least_site_steps, space_steps / size))});
     }
-    const auto found = map_items(scheduler, "guarding", searchers.size(), searches_per_task, [&](std::size_t i) {
+    const auto found = map_items(scheduler, guard_stage, searchers.size(), searches_per_task, [&](std::size_t i) {
         const auto [probe, steps] = searchers[i];
         const LightSearch search{.steps = steps, .targets = targets, .seed = std::uint64_t{count} + probe};
         return std::uint8_t{walks_find_light(scope, to_eigen(layout.sites[probe].position), search)};

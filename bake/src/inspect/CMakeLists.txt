@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE encodings.cpp level_inspector.cpp)
+target_sources(libprobe_bake PRIVATE level_inspector.cpp snapshots.cpp)

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "libprobe/bake/error.hpp"
+#include "libprobe/path_text.hpp"
 
 namespace libprobe::bake {
 
@@ -19,6 +20,8 @@ template <class Work>
 decltype(auto) within(std::string_view place, Work&& work) {
     try {
         return work();
+    } catch (const Cancelled&) {
+        throw;
     } catch (const Error& error) {
         fail("{}: {}", place, error.what());
     }

@@ -3,19 +3,42 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <system_error>
 
 #include "libprobe/bake/error.hpp"
 
 namespace libprobe::bake {
 
-/// Names the file, the system's reason for `error_number`, and the way out.
-[[nodiscard]] Error write_error(const std::filesystem::path& file, int error_number);
+/// A failure to write, which names the file, the system's reason and the way out.
+class WriteError : public Error {
+public:
+    WriteError(const std::filesystem::path& file, const std::error_code& error);
 
-/// Returns when all the bytes are on the disk, or false with errno set.
-[[nodiscard]] bool write_durably(int descriptor, std::span<const std::byte> bytes);
+    std::error_code reason;
+};
 
-/// Throws the Error that save() would, so that no bake is spent on an output that cannot be written.
-void check_writable(const std::filesystem::path& file);
+/// The next content of an output, safe on the disk beside it. It is removed unless it takes the output's place.
+/// Everything throws Error.
+class Draft {
+public:
+    Draft(const std::filesystem::path& output, std::span<const std::byte> bytes);
+    ~Draft();
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+
+    /// Replaces the output in one step.
+    void commit();
+
+    /// For a set of files, which cannot be replaced in one step: takes the old output away, but keeps it until the
+    /// draft ends.
+    void set_old_aside();
+    /// Undoes set_old_aside() and commit(), as far as the disk allows.
+    void restore_old() noexcept;
+
+private:
+    std::filesystem::path output_, draft_, old_;
+    bool is_committed_ = false;
+};
 
 /// Throws Error if `output` is one of `inputs`, under any name or link.
 void check_is_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);

@@ -39,8 +39,6 @@ template <class... Values>
 /// Throws Error unless each rule is a code, or a code, a colon and a pattern for the subject.
 void validate_silence(std::span<const std::string> rules);
 
-[[nodiscard]] bool is_silenced(const Warning& warning, std::span<const std::string> rules);
-
 /// Marks the silenced `diagnostics` of a Report or a LoadedScene, and lists the others as its `warnings`.
 template <class Owner>
 void publish_warnings(Owner& owner, std::span<const std::string> rules) {

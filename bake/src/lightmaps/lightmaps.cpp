@@ -13,15 +13,25 @@
 namespace libprobe::bake {
 namespace {
 
+/// For the forecast: the last filter, the seams and the audit take about as long as this many rays a texel.
+constexpr double finishing_rays = 15;
+
 class LightmapReceiver final : public Receiver {
 public:
     LightmapReceiver(const BakeContext& context, const LightmapSettings& settings)
-        : bake_(context), settings_(settings) {}
+        : bake_(context), settings_(settings) {
+        // Medians of real levels.
+        constexpr double unwrap_rays = 30e6, usual_texels = 8e5;
+        bake_.supervisor.expect(unwrap_stage, unwrap_rays);
+        expect_texels(usual_texels);
+    }
 
     std::vector<Viewpoint> place() override {
         atlas_ = make_atlas(space_, settings_, bake_.supervisor);
         texels_ = find_texels(space_, atlas_, bake_.supervisor);
         bake_.supervisor.finish_step("unwrap");
+        bake_.supervisor.expect(unwrap_stage, 0);
+        expect_texels(static_cast<double>(texels_.all.size()));
 
         // A group of texels takes about the rays of one probe. But it lies against few cells, whose noise shows as
         // a blotch over a whole corner.
@@ -57,7 +67,12 @@ public:
 
     void refine(const LightPass& pass) override {
         TexelGather& gather = gather_.value();
-        gather.finish().run(bake_.supervisor);
+        gather
+            .finish([this](double rays) {
+                bake_.supervisor.expect(lightmap_stage,
+                                        rays + finishing_rays * static_cast<double>(texels_.all.size()));
+            })
+            .run(bake_.supervisor);
         std::vector<Canvas> canvases = paint(gather, texels_of(pass));
         const auto stored = [&](const Texel& texel) {
             const Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
@@ -79,6 +94,7 @@ public:
             add_layers(pass, std::move(canvases));
         }
         bake_.supervisor.finish_step("lightmaps");
+        bake_.supervisor.expect(lightmap_stage, 0);
     }
 
     void encode() override {
@@ -92,7 +108,6 @@ public:
         if (const Occlusion occlusion(bake_.world); !occlusion.empty()) add_occlusion(occlusion);
         add_vertex_data(space_.geometry.scene(), atlas_, *baked_);
         baked_->geometry_hash = geometry_hash(space_.geometry.scene());
-        baked_->excluded_nodes = bake_.settings.exclude_nodes;
         bake_.supervisor.finish_step("encode");
     }
 
@@ -109,6 +124,12 @@ public:
     }
 
 private:
+    void expect_texels(double texels) const {
+        // Real levels take 90 to 830 at the default error, and some tens however rough the bake is.
+        constexpr double least_rays = 30, usual_rays = 280;
+        bake_.supervisor.expect(lightmap_stage, texels * (least_rays + usual_rays * bake_.effort()));
+    }
+
     [[nodiscard]] const Texels& texels_of(const LightPass& pass) const { return pass.zone ? in_zone_ : texels_; }
 
     /// With all texels known, and 0.

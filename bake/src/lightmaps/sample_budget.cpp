@@ -60,4 +60,10 @@ ByPart<float> SampleBudget::more_samples(const SampleNeed& need) const {
     return more;
 }
 
+float SampleBudget::samples_to_come(const SampleNeed& need) const {
+    const ByPart<float> all = granted(need);
+    return std::max(all[from_rays] - need.had[from_rays], 0.0f) +
+           std::max(all[from_lights] - need.had[from_lights], 0.0f);
+}
+
 }  // namespace libprobe::bake

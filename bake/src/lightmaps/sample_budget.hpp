@@ -35,6 +35,8 @@ public:
     void fit(std::span<const SampleNeed> needs, double spent);
     /// For the next round.
     [[nodiscard]] ByPart<float> more_samples(const SampleNeed& need) const;
+    /// For all rounds, as far as is known now.
+    [[nodiscard]] float samples_to_come(const SampleNeed& need) const;
 
 private:
     [[nodiscard]] ByPart<float> granted(const SampleNeed& need) const;

@@ -53,11 +53,11 @@ Stage TexelGather::first_round() {
     return sampling();
 }
 
-Stages TexelGather::finish() {
+Stages TexelGather::finish(std::function<void(double)> expect_rays) {
     while (true) {
         co_yield filtering();
         ++round_;
-        plan_round();
+        expect_rays(plan_round());
         if (busy_.empty()) break;
         co_yield sampling();
     }
@@ -187,8 +187,8 @@ SampleNeed TexelGather::need_of(std::uint32_t index) const {
     return need;
 }
 
-void TexelGather::plan_round() {
-    if (quality_.error == 0 || round_ == most_rounds) return busy_.clear();
+double TexelGather::plan_round() {
+    if (quality_.error == 0 || round_ == most_rounds) return busy_.clear(), 0;
     std::vector<SampleNeed> needs;
     double spent = 0;
     for (std::uint32_t i = 0; i < wanted_.size(); ++i) {
@@ -196,6 +196,9 @@ void TexelGather::plan_round() {
         if (!is_sampled(i)) spent += estimates_[i][from_rays].samples + estimates_[i][from_lights].samples;
     }
     budget_.fit(needs, spent);
+    double had = spent, to_come = 0;
+    for (const SampleNeed& need : needs)
+        had += need.had[from_rays] + need.had[from_lights], to_come += budget_.samples_to_come(need);
     for (std::uint32_t i = 0, next = 0; i < wanted_.size(); ++i) {
         if (!is_sampled(i)) continue;
         const auto [rays, lights] = budget_.more_samples(needs[next++]);
@@ -205,6 +208,7 @@ void TexelGather::plan_round() {
         const auto [first, end] = texels_.patches[patch];
         return std::ranges::count(std::span(wanted_).subspan(first, end - first), Counts{}) == end - first;
     });
+    return had > 0 ? to_come * static_cast<double>(rays_) / had : 0;
 }
 
 float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Scheduler& scheduler) {
@@ -221,11 +225,11 @@ float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Sched
         }
     }
 
-    struct Verdict {
+    struct Finding {
         std::uint64_t rays;
         float squared_error, is_lit;
     };
-    const auto verdicts = map_items(scheduler, lightmap_stage, chosen.size(), 4, [&](std::size_t k) {
+    const auto findings = map_items(scheduler, lightmap_stage, chosen.size(), 4, [&](std::size_t k) {
         const auto [patch, i] = chosen[k];
         const TexelGuide guide(finds_[patch], std::span(texels_.all).subspan(i, 1));
         TexelSampler sampler(surfaces_, atlas_, texels_.all[i], to_eigen(lux(i)), quality_.darkest_lux, false);
@@ -243,12 +247,12 @@ float TexelGather::audit(const std::function<Color(const Texel&)>& stored, Sched
         const Color own = stored(texels_.all[i]);
         const float scale = std::max(squared_scale(own), squared_scale((fresh[0] + fresh[1]) / 2));
         const bool is_lit = (own + fresh[0] + fresh[1]).sum() > 0 && scale > 0;
-        return Verdict{sampler.rays(), is_lit ? ((own - fresh[0]) * (own - fresh[1])).sum() / scale : 0,
+        return Finding{sampler.rays(), is_lit ? ((own - fresh[0]) * (own - fresh[1])).sum() / scale : 0,
                        is_lit ? 1.0f : 0.0f};
     });
     double squares = 0, lit = 0;
-    for (const Verdict& verdict : verdicts)
-        rays_ += verdict.rays, squares += verdict.squared_error, lit += verdict.is_lit;
+    for (const Finding& finding : findings)
+        rays_ += finding.rays, squares += finding.squared_error, lit += finding.is_lit;
     return squares > 0 ? static_cast<float>(std::sqrt(squares / lit)) : 0;
 }
 

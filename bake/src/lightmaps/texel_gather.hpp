@@ -16,8 +16,8 @@ public:
                 const TexelQuality& quality);
 
     [[nodiscard]] Stage first_round();
-    /// Follows that.
-    [[nodiscard]] Stages finish();
+    /// Follows that. Before each round it tells `expect_rays` how many are likely still to come.
+    [[nodiscard]] Stages finish(std::function<void(double)> expect_rays);
 
     [[nodiscard]] const Rgb& lux(std::size_t texel) const { return filtered_[texel].lux; }
     /// Empty unless it is directional.
@@ -36,7 +36,8 @@ private:
     [[nodiscard]] Stage filtering();
     [[nodiscard]] bool is_sampled(std::uint32_t texel) const { return wanted_[texel] != Counts{}; }
     [[nodiscard]] SampleNeed need_of(std::uint32_t index) const;
-    void plan_round();
+    /// Returns the rays that this round and the later ones are likely to take.
+    double plan_round();
     [[nodiscard]] float squared_scale(const Color& lux) const;
 
     SurfaceLight surfaces_;

@@ -136,6 +136,22 @@ Lighting GroupedLighting::mix(std::span<const Rgb> weights) const {
     return lighting;
 }
 
+Lighting GroupedLighting::chosen(const GroupChoice& choice, float default_hour) const {
+    std::vector<Rgb> weights = default_weights();
+    const float hour = choice.hour.value_or(default_hour);
+    if (sun_path) sun_path->weigh(hour, weights);
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        if (const auto own = choice.weights.find(groups[i].name); own != choice.weights.end()) weights[i] = own->second;
+    }
+    Lighting lighting = mix(weights);
+    if (!sun_path) return lighting;
+    const auto first = std::ranges::find(light_sources, sun_path->first_group) - light_sources.begin();
+    const std::span<Light> suns = std::span(lighting.lights).subspan(first, sun_path->steps);
+    for (Light& sun : suns.subspan(1)) suns[0].color = suns[0].color + std::exchange(sun.color, {});
+    suns[0].direction = sun_path->direction(hour) * -1;
+    return lighting;
+}
+
 Lighting GroupedLighting::alone(std::uint32_t source) const {
     Lighting lighting{source < groups.size() ? groups[source].sky : sky};
     for (std::size_t i = 0; i < lights.size(); ++i) {
@@ -180,6 +196,15 @@ GroupedLighting group_lighting(const Scene& scene, const Settings& settings) {
         all.emitter_sources.push_back(emits ? numbers.at(instance.light_group) : GroupedLighting::no_source);
     }
     return all;
+}
+
+float default_hour(const Settings& settings) {
+    return settings.time_of_day.value_or(TimeOfDay{}).hour;
+}
+
+Lighting chosen_lighting(const Scene& scene, const Settings& settings, const GroupChoice& choice) {
+    const GroupedLighting grouped = group_lighting(scene, settings);
+    return grouped.groups.empty() ? gather_lighting(scene, settings) : grouped.chosen(choice, default_hour(settings));
 }
 
 }  // namespace libprobe::bake

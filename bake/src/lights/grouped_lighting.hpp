@@ -26,6 +26,8 @@ struct GroupedLighting {
     [[nodiscard]] LightGroups table() const;
     /// By a weight for each group. A light that is off stays in the list.
     [[nodiscard]] Lighting mix(std::span<const Rgb> weights) const;
+    /// The same for a user's choice. The suns of a time of day become one, which stands where it does at that hour.
+    [[nodiscard]] Lighting chosen(const GroupChoice& choice, float default_hour) const;
     /// One source at a weight of 1, and nothing else.
     [[nodiscard]] Lighting alone(std::uint32_t source) const;
     [[nodiscard]] bool shines(std::uint32_t source) const;
@@ -33,6 +35,10 @@ struct GroupedLighting {
 
 /// Throws Error.
 [[nodiscard]] GroupedLighting group_lighting(const Scene& scene, const Settings& settings);
+
+[[nodiscard]] float default_hour(const Settings& settings);
+/// As GroupedLighting::chosen(), or for a level without groups gather_lighting().
+[[nodiscard]] Lighting chosen_lighting(const Scene& scene, const Settings& settings, const GroupChoice& choice);
 
 /// Whether the suns of a time of day take the place of one of Scene::lights. One in a light group, such as a moon,
 /// stays.

@@ -25,6 +25,7 @@ std::unique_ptr<SharedLight> solve_for(std::span<const Viewpoint> viewpoints, co
     report.solve_cells += shared->cells();
     report.solve_rays += shared->rays();
     bake.supervisor.finish_step("solve");
+    bake.supervisor.expect(solve_stage, 0);
     return shared;
 }
 
@@ -45,6 +46,7 @@ void gather_all(const Receivers& receivers, const LightPass& pass) {
 
 /// Returns its `darkest_lux`.
 float run_pass(LightPass pass, std::span<const Viewpoint> viewpoints, const Receivers& receivers, Report& report) {
+    pass.bake.supervisor.forecast().start_pass();
     const std::unique_ptr<SharedLight> shared = solve_for(viewpoints, pass, report);
     pass.shared = shared.get();
     gather_all(receivers, pass);
@@ -97,9 +99,23 @@ void run_source(const BakeContext& bake, std::uint32_t source, std::vector<Viewp
     groups.reports[source].seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::vector<std::uint32_t> shining_sources(const GroupedLighting& grouped) {
+    std::vector<std::uint32_t> sources;
+    for (std::uint32_t source = 0; source <= grouped.always_on(); ++source) {
+        if (grouped.shines(source)) sources.push_back(source);
+    }
+    if (sources.empty()) sources.push_back(0);  // The receivers need one pass to have anything to write.
+    return sources;
+}
+
 }  // namespace
 
 void run_passes(const BakeContext& bake, const Receivers& receivers, BakedGroups* groups, Report& report) {
+    // The solves of real levels take from 4 to 80 million rays at the default error.
+    constexpr double usual_solve_rays = 15e6;
+    if (bake.plan.transport == Transport::shared) bake.supervisor.expect(solve_stage, usual_solve_rays * bake.effort());
+    const std::vector<std::uint32_t> sources = shining_sources(bake.plan.grouped);
+    bake.supervisor.forecast().expect_passes(sources.size());
     const std::vector<Viewpoint> viewpoints = place_all(receivers);
     if (groups == nullptr) {
         report.darkest_lux = run_pass({bake}, viewpoints, receivers, report);
@@ -110,11 +126,6 @@ void run_passes(const BakeContext& bake, const Receivers& receivers, BakedGroups
     groups->stored = grouped.table();
     for (const LightGroup& group : grouped.groups) groups->reports.push_back({group.name});
     groups->reports.emplace_back();
-    std::vector<std::uint32_t> sources;
-    for (std::uint32_t source = 0; source <= grouped.always_on(); ++source) {
-        if (grouped.shines(source)) sources.push_back(source);
-    }
-    if (sources.empty()) sources.push_back(0);  // The receivers need one pass to have anything to write.
     for (std::size_t i = 0; i < sources.size(); ++i) {
         bake.supervisor.set_heading(fmt::format("light {}/{}: ", i + 1, sources.size()));
         run_source(bake, sources[i], viewpoints, receivers, *groups, report);

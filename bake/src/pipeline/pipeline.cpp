@@ -7,7 +7,6 @@
 #include "pipeline/passes.hpp"
 #include "probes/light_probes.hpp"
 #include "reflections/reflection_probes.hpp"
-#include "schedule/thread_scheduler.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -29,7 +28,6 @@ void write_groups(BakedGroups groups, BakedLevel& level, Report& report) {
 }  // namespace
 
 Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
-    stop_if_in_doubt(plan);
     supervisor.finish_step("prepare");
     // Probes are placed for all the light that a game may turn on.
     std::optional<World> all_on;
@@ -54,29 +52,6 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
     publish_warnings(report, settings.silence);
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
-}
-
-Report diagnose(const Scene& scene, const Settings& settings) {
-    Plan plan = make_plan(scene, settings);
-    check_memory(scene, plan);
-    diagnose_level(World(scene, plan.lighting, settings), settings, plan);
-    return plan.report;
-}
-
-Baked bake(const Scene& scene, const Settings& settings, const Execution& execution) {
-    Plan plan = make_plan(scene, settings);
-    check_memory(scene, plan);
-    ThreadScheduler threads(execution.threads);
-    std::optional<Checkpoint> checkpoint;
-    if (!execution.checkpoint.empty()) checkpoint.emplace(execution.checkpoint, execution.checkpoint_seconds);
-    Supervisor supervisor(threads, checkpoint ? checkpoint->resume(fingerprint(scene, settings)) : Bytes(),
-                          checkpoint ? &*checkpoint : nullptr, execution.on_progress);
-    const World world(scene, plan.lighting, settings);
-    diagnose_level(world, settings, plan);
-    Baked baked = run_pipeline(world, settings, plan, supervisor);
-    if (checkpoint) std::ranges::move(checkpoint->take_warnings(), std::back_inserter(baked.report.diagnostics));
-    publish_warnings(baked.report, settings.silence);
-    return baked;
 }
 
 }  // namespace libprobe::bake

@@ -7,7 +7,7 @@
 namespace libprobe::bake {
 
 /// The stages of a bake, from a plan to the bytes of its file. On a farm, every machine runs this in step.
-/// The time since `supervisor` was made is reported as that of preparing the world.
+/// The time since the last step of `supervisor` is reported as that of preparing the world.
 [[nodiscard]] Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan,
                                  Supervisor& supervisor);
 

@@ -8,6 +8,8 @@
 
 namespace libprobe::bake {
 
+inline constexpr const char* refine_stage = "refining";
+
 /// Where the bricks of a volume may lie.
 struct BrickPlan {
     Adaptive limits;

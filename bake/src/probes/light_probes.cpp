@@ -14,6 +14,8 @@
 namespace libprobe::bake {
 namespace {
 
+constexpr const char* probe_stage = "tracing probes";
+
 struct ProbeAddress {
     std::uint32_t volume, site;
 };
@@ -38,7 +40,17 @@ void add_occlusion(const Occlusion& occlusion, Volume& volume, Scheduler& schedu
 
 class LightProbes final : public Receiver {
 public:
-    explicit LightProbes(const BakeContext& context) : bake_(context) {}
+    explicit LightProbes(const BakeContext& context) : bake_(context) {
+        // Medians of real levels.
+        constexpr double guard_rays = 250, probe_rays = 1500;
+        const auto probes = static_cast<double>(bake_.plan.report.probes);
+        double brick_rays = 0;
+        for (const PlannedVolume& volume : bake_.plan.volumes)
+            brick_rays += volume.bricks ? usual_brick_rays(*volume.bricks) : 0;
+        bake_.supervisor.expect(guard_stage, bake_.settings.leak_guard ? guard_rays * probes : 0);
+        bake_.supervisor.expect(probe_stage, probe_rays * probes * bake_.effort());
+        bake_.supervisor.expect(refine_stage, brick_rays);
+    }
 
     std::vector<Viewpoint> place() override {
         std::vector<Viewpoint> viewpoints;
@@ -56,6 +68,7 @@ public:
             borders_.push_back(border_of(grid));
         }
         bake_.supervisor.finish_step("guard");
+        bake_.supervisor.expect(guard_stage, 0);
         return viewpoints;
     }
 
@@ -73,10 +86,11 @@ public:
         darkest_lux_ = pass.darkest_lux();
         batch_ =
             std::make_unique<ProbeBatch>(ProbeTracer(pass.bake, pass.shared, bake_.plan.quality), std::move(sites));
-        return {batch_->stage("tracing probes",
-                              [this, reached = std::move(reached)](std::size_t i, const RadianceSh& light) {
-                                  light_[reached[i].volume][reached[i].site] = light;
-                              })};
+        bake_.supervisor.expect(probe_stage, 0);  // One stage, whose own pace tells more.
+        return {
+            batch_->stage(probe_stage, [this, reached = std::move(reached)](std::size_t i, const RadianceSh& light) {
+                light_[reached[i].volume][reached[i].site] = light;
+            })};
     }
 
     void refine(const LightPass& pass) override {
@@ -90,6 +104,7 @@ public:
                 refine_volume(pass, i, {bake_.plan.volumes[i].name, layouts_[i], {.floats = light_[i]}}));
             bake_.supervisor.finish_step("refine");
         }
+        bake_.supervisor.expect(refine_stage, 0);
         if (pass.groups == nullptr) return;
         pass.groups->reports[pass.source].rms_error = tallies_.back().rms_error();
         if (!layers_) layers_ = std::make_unique<ProbeLayers>(bake_, layouts_, *pass.groups);

@@ -18,6 +18,13 @@ struct BakeContext {
     /// Whatever runs through it gets threads, the farm, resuming and progress. Each step of a receiver ends with
     /// finish_step(), which names its time in the report.
     Supervisor& supervisor;
+
+    /// For forecasts: how many times the rays of a default bake this one is likely to take. They go with the inverse
+    /// square of the error, and a fixed 1,024 paths cost about as much as the default error.
+    [[nodiscard]] double effort() const {
+        const Quality& quality = plan.quality;
+        return quality.error > 0 ? std::pow(Settings{}.error / quality.error, 2) : quality.max_samples / 1024.0;
+    }
 };
 
 /// What the receivers of a level with light groups fill together.

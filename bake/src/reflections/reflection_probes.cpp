@@ -5,6 +5,7 @@
 #include "core/rgb9e5.hpp"
 #include "io/warnings.hpp"
 #include "reflections/reflections.hpp"
+#include "reflections/stage_names.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -29,7 +30,12 @@ BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
 
 class ReflectionProbes final : public Receiver {
 public:
-    explicit ReflectionProbes(const BakeContext& context) : bake_(context) {}
+    explicit ReflectionProbes(const BakeContext& context) : bake_(context) {
+        constexpr std::size_t usual_count = 4;
+        const std::vector<ReflectionPlacement> usual(usual_count,
+                                                     {.resolution = bake_.plan.auto_reflections.resolution});
+        expect(bake_.plan.reflection_probes.value_or(usual));
+    }
 
     std::vector<Viewpoint> place() override {
         placements_ =
@@ -37,6 +43,7 @@ public:
                 ? *bake_.plan.reflection_probes
                 : place_reflection_probes(bake_.world.tracer(), bake_.plan.auto_reflections, bake_.supervisor);
         bake_.supervisor.finish_step("reflections");
+        expect(placements_);
         std::vector<Viewpoint> viewpoints(placements_.size());
         std::ranges::transform(placements_, viewpoints.begin(), viewpoint_of);
         return viewpoints;
@@ -47,6 +54,7 @@ public:
         const auto run = [this, &pass](std::size_t task, Scheduler& machine) {
             bake_.supervisor.finish_step("trace");
             const Capture& capture = captures_[task];
+            expect(std::span(placements_).subspan(capture.probe));
             ReflectionPlacement placement = placements_[capture.probe];
             if (capture.strength != Strength::full) placement.resolution = faint_resolution(placement.resolution);
             const BakedReflection baked = bake_reflection_probe(
@@ -63,6 +71,7 @@ public:
     }
 
     void refine(const LightPass& pass) override {
+        expect({});
         baked_.resize(placements_.size());
         groups_ = pass.groups;
         if (groups_ != nullptr) groups_->stored.cubemaps.resize(placements_.size());
@@ -102,6 +111,14 @@ private:
         Strength strength;
         BakedReflection baked;
     };
+
+    void expect(std::span<const ReflectionPlacement> to_come) const {
+        // For each texel of a face: six faces, two or three rays each, and about as long again to filter them.
+        constexpr double usual_rays = 80;
+        double texels = 0;
+        for (const ReflectionPlacement& probe : to_come) texels += std::pow(probe.resolution, 2);
+        bake_.supervisor.expect(reflection_trace_stage, usual_rays * texels);
+    }
 
     /// The first pass takes all, since a probe needs its depths even where no light ever falls.
     [[nodiscard]] std::vector<Capture> choose_captures(const LightPass& pass) const {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe::bake {
 

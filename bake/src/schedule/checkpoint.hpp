@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "libprobe/bake/warning.hpp"
+#include "platform/file.hpp"
 #include "schedule/fingerprint.hpp"
 #include "schedule/records.hpp"
 
@@ -39,7 +40,7 @@ private:
     std::filesystem::path file_;
     std::chrono::duration<double> interval_;
     std::chrono::steady_clock::time_point last_save_ = std::chrono::steady_clock::now();
-    int descriptor_ = -1;
+    std::optional<platform::File> open_;
     Bytes header_, pending_;
     std::size_t good_size_ = 0;  ///< Bytes of the file that belong to this bake and are whole.
     bool has_failed_ = false;

@@ -95,7 +95,7 @@ private:
                 channel);
     }
     void add(const LampOptions& lamp) {
-        const auto& [name, light_group, mode, is_kept] = lamp;
+        const auto& [name, light_group, mode, is_kept, node] = lamp;
         (*this)(light_group, mode, is_kept);
     }
     void add(const LightGroup& group) {
@@ -126,7 +126,7 @@ private:
     }
     void add(const Scene& scene) {
         const auto& [images, materials, meshes, instances, lights, cameras, volumes, reflections, lamps, defaults,
-                     has_faint_emitters, has_blender_lamps] = scene;
+                     has_faint_emitters, has_blender_lamps, node_signatures] = scene;
         (*this)(images, materials, meshes, instances, lights, volumes, reflections, lamps, has_faint_emitters);
     }
     void add(const Settings& settings) {

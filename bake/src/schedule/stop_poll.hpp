@@ -8,30 +8,36 @@
 
 namespace libprobe::bake {
 
-/// While one lives, poll_stop() on its thread calls `poll`, which throws Cancelled to stop the work.
+/// Throws Cancelled to stop the work. It is told of the rays that its thread has cast since the last call.
+using Poll = std::function<void(std::uint32_t rays)>;
+
+inline void poll_stop(std::uint32_t rays = 0);
+
+/// While one lives, poll_stop() on its thread calls `poll`.
 class StopPoll {
 public:
-    explicit StopPoll(const std::function<void()>& poll) : outer_(std::exchange(current, &poll)) {}
+    explicit StopPoll(const Poll& poll) : outer_(std::exchange(current, &poll)) {}
     ~StopPoll() { current = outer_; }
     StopPoll(const StopPoll&) = delete;
     StopPoll& operator=(const StopPoll&) = delete;
 
 private:
-    friend void poll_stop();
+    friend void poll_stop(std::uint32_t rays);
 
-    static inline thread_local const std::function<void()>* current = nullptr;
-    const std::function<void()>* outer_;
+    static inline thread_local const Poll* current = nullptr;
+    const Poll* outer_;
 };
 
 /// Call it at least every tenth of a second, from code that an exception may leave.
-inline void poll_stop() {
-    if (StopPoll::current != nullptr) (*StopPoll::current)();
+inline void poll_stop(std::uint32_t rays) {
+    if (StopPoll::current != nullptr) (*StopPoll::current)(rays);
 }
 
-/// The same for each step of a loop whose steps take about a microsecond, such as rays.
+/// The same for each ray, which takes about a microsecond.
 inline void poll_stop_now_and_then() {
-    static thread_local std::uint32_t steps = 0;
-    if (++steps % 4096 == 0) poll_stop();
+    constexpr std::uint32_t rays_per_poll = 4096;
+    static thread_local std::uint32_t rays = 0;
+    if (++rays % rays_per_poll == 0) poll_stop(rays_per_poll);
 }
 
 }  // namespace libprobe::bake

@@ -13,13 +13,10 @@ public:
         : supervisor_(supervisor), machine_(machine), suffix_(fmt::format(" {}/{}", task + 1, tasks)) {}
 
     void run(const Stage& stage) override {
-        const std::string name = stage.name + suffix_;
-        Progress progress{name, 0, stage.tasks};
-        supervisor_.report(progress);
+        supervisor_.start_stage(stage.name, suffix_, 0, stage.tasks);
         const auto accept = [&](std::size_t task, std::span<const std::byte> result) {
             stage.accept(task, result);
-            ++progress.done;
-            supervisor_.report(progress);
+            supervisor_.finish_task();
         };
         const auto run_task = [&](std::size_t task) {
             const StopPoll polling(supervisor_.poll_);
@@ -34,9 +31,11 @@ private:
     std::string suffix_;
 };
 
-Supervisor::Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
-                       std::function<bool(const Progress&)> on_progress)
-    : workers_(workers), saved_(std::move(saved)), checkpoint_(checkpoint), on_progress_(std::move(on_progress)) {
+Supervisor::Supervisor(Scheduler& workers, std::function<bool(const Progress&)> on_progress, Forecast forecast)
+    : workers_(workers), on_progress_(std::move(on_progress)), meter_(std::move(forecast)) {}
+
+void Supervisor::resume(Bytes saved, Checkpoint* checkpoint) {
+    saved_ = std::move(saved), checkpoint_ = checkpoint;
     read_records(saved_, [&](const Record& record) { saved_by_stage_[record.stage].push_back(record); });
 }
 
@@ -50,9 +49,8 @@ void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     const std::vector<std::size_t> left = replay(number, stage.tasks, accept_saved),
                                    large_left = replay(large_number, large.tasks, large.accept);
 
-    Progress progress{stage.name, stage.tasks - left.size(), stage.tasks};
-    report(progress);
-    std::atomic<bool> is_in_large_task = false;  // Then that is what the user is shown.
+    start_stage(stage.name, "", stage.tasks - left.size(), stage.tasks);
+    std::atomic<bool> shows_large_task = false;
     const auto run_small = [&](std::size_t i) {
         const StopPoll polling(poll_);
         return stage.run(left[i]);
@@ -60,16 +58,13 @@ void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     const auto accept_small = [&](std::size_t i, std::span<const std::byte> result) {
         stage.accept(left[i], result);
         save({number, left[i], result});
-        ++progress.done;
-        if (!is_in_large_task) report(progress);
+        if (!shows_large_task) finish_task();
     };
     const auto run_large = [&](std::size_t i, Scheduler& machine) {
         LargeTaskReporter reporter(*this, machine, large_left[i], large.tasks);
         const StopPoll polling(poll_);
-        is_in_large_task = true;
-        Bytes result = large.run(large_left[i], reporter);
-        is_in_large_task = false;
-        return result;
+        shows_large_task = true;
+        return large.run(large_left[i], reporter);
     };
     const auto accept_large = [&](std::size_t i, std::span<const std::byte> result) {
         large.accept(large_left[i], result);
@@ -100,13 +95,34 @@ void Supervisor::save(const Record& record) {
     if (checkpoint_ != nullptr) checkpoint_->add(record);
 }
 
-void Supervisor::report(const Progress& progress) {
+void Supervisor::start_stage(const std::string& name, const std::string& suffix, std::size_t done, std::size_t total) {
     const std::scoped_lock lock(mutex_);
-    stage_ = heading_ + std::string(progress.stage), done_ = progress.done, total_ = progress.total;
+    meter_.start_stage(name, heading_ + name + suffix, done, total, Clock::now());
     tell_progress();
 }
 
-void Supervisor::poll() {
+void Supervisor::finish_task() {
+    const std::scoped_lock lock(mutex_);
+    meter_.finish_task();
+    tell_progress();
+}
+
+void Supervisor::announce(const std::string& name) {
+    start_stage(name, "", 0, 1);
+}
+
+void Supervisor::finish() {
+    meter_.finish_job();
+    if (on_progress_) on_progress_(meter_.read(0, Clock::now()));
+}
+
+void Supervisor::expect(std::string_view stage, double rays) {
+    const std::scoped_lock lock(mutex_);
+    meter_.forecast().expect(stage, rays);
+}
+
+void Supervisor::poll(std::uint32_t rays) {
+    rays_ += rays;
     constexpr std::chrono::milliseconds longest_quiet(200);
     if (!is_stopped_ && Clock::now() - last_told_.load() < longest_quiet) return;
     const std::scoped_lock lock(mutex_);
@@ -114,10 +130,11 @@ void Supervisor::poll() {
 }
 
 void Supervisor::tell_progress() {
-    static const std::function<void()> ignore = [] {};
+    static const Poll ignore = [](std::uint32_t /*rays*/) {};
     const StopPoll in_callback(ignore);  // It may cast rays of its own, and the mutex is held.
     if (checkpoint_ != nullptr) checkpoint_->save_if_due();
-    if (on_progress_ && !is_stopped_) is_stopped_ = !on_progress_({stage_, done_, total_});
+    if (on_progress_ && !is_stopped_)
+        is_stopped_ = !on_progress_(meter_.read(static_cast<double>(rays_.exchange(0)), Clock::now()));
     last_told_ = Clock::now();
     if (!is_stopped_) return;
     // At once, since whoever asked to stop may not wait for the tasks that are still running.

@@ -7,6 +7,7 @@
 
 #include "libprobe/bake/bake.hpp"
 #include "schedule/checkpoint.hpp"
+#include "schedule/progress_meter.hpp"
 #include "schedule/stop_poll.hpp"
 
 namespace libprobe::bake {
@@ -16,9 +17,20 @@ namespace libprobe::bake {
 /// thread that made it.
 class Supervisor final : public Scheduler {
 public:
-    /// `saved` comes from Checkpoint::resume(). `checkpoint` may be null, and `on_progress` empty.
-    Supervisor(Scheduler& workers, Bytes saved, Checkpoint* checkpoint,
-               std::function<bool(const Progress&)> on_progress);
+    /// `on_progress` may be empty.
+    Supervisor(Scheduler& workers, std::function<bool(const Progress&)> on_progress, Forecast forecast = {1, 1});
+
+    /// Before the first stage. `saved` comes from Checkpoint::resume(). `checkpoint` may be null.
+    void resume(Bytes saved, Checkpoint* checkpoint);
+    /// Shows work that is no stage, such as loading.
+    void announce(const std::string& name);
+    /// Shows that all is done. It is then too late to stop.
+    void finish();
+
+    /// As Forecast::expect().
+    void expect(std::string_view stage, double rays);
+    /// For its other members, between stages.
+    [[nodiscard]] Forecast& forecast() { return meter_.forecast(); }
 
     void run(const Stage& stage) override { run_together(stage, {}); }
     void run_together(const Stage& stage, const LargeTasks& large) override;
@@ -41,30 +53,31 @@ private:
     /// Accepts the saved results of stage `number`, and returns the tasks that are left.
     std::vector<std::size_t> replay(std::uint32_t number, std::size_t tasks, const Accept& accept);
     void save(const Record& record);
-    void report(const Progress& progress);
+    void start_stage(const std::string& name, const std::string& suffix, std::size_t done, std::size_t total);
+    void finish_task();
     /// Reports the last progress again if all has been quiet for a while, which gives the caller the chance to stop.
-    void poll();
+    void poll(std::uint32_t rays);
     /// Holds `mutex_`.
     void tell_progress();
 
     Scheduler& workers_;
     Bytes saved_;
     std::map<std::uint32_t, std::vector<Record>> saved_by_stage_;
-    Checkpoint* checkpoint_;
+    Checkpoint* checkpoint_ = nullptr;
     std::function<bool(const Progress&)> on_progress_;
     std::string heading_;
-    /// For the two above: other machines' results come in while this one reports on a large task.
+    ProgressMeter meter_;
+    /// For the members above: other machines' results come in while this one reports on a large task.
     std::mutex mutex_;
     std::uint32_t next_stage_ = 0;
     Clock::time_point step_start_ = Clock::now();
     std::chrono::duration<double> in_stages_{};
     std::vector<StageTime> seconds_;
 
-    std::string stage_ = "preparing";  ///< Of the last progress, with its heading.
-    std::size_t done_ = 0, total_ = 1;
+    std::atomic<std::uint64_t> rays_ = 0;  ///< That the meter has not been told of.
     std::atomic<Clock::time_point> last_told_ = Clock::now();
     std::atomic<bool> is_stopped_ = false;
-    std::function<void()> poll_ = [this] { poll(); };
+    Poll poll_ = [this](std::uint32_t rays) { poll(rays); };
     StopPoll between_stages_{poll_};
 };
 

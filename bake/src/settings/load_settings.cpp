@@ -8,7 +8,6 @@
 #include "io/images.hpp"
 #include "io/json.hpp"
 #include "libprobe/bake/settings.hpp"
-#include "settings/parse.hpp"
 #include "settings/validate.hpp"
 
 namespace libprobe::bake {
@@ -221,14 +220,16 @@ void read_value(const JsonField& field, AutoReflections& reflections) {
 
 struct FilesRead {
     std::vector<std::filesystem::path> paths;  ///< The settings file, and then the files that it names.
-    SkyImages& images;
+    SettingsReader::Images& images;
+    bool may_read;
 };
 
 std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, FilesRead& files) {
     const std::filesystem::path file = resolve_path(files.paths[0].parent_path(), field.text());
     files.paths.push_back(file);
     if (const auto known = files.images.find(file); known != files.images.end()) return known->second;
-    SkyImage image = within(field.path() + " " + file.string(), [&] { return decode_hdr_image(read_bytes(file)); });
+    if (!files.may_read) field.refuse("one of the images that came with these settings");
+    SkyImage image = within(field.path() + " " + path_text(file), [&] { return decode_hdr_image(read_bytes(file)); });
     // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
     for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
     return files.images[file] = std::make_shared<const SkyImage>(std::move(image));
@@ -359,19 +360,24 @@ Settings read_settings(const JsonField& root, FilesRead files) {
 
 }  // namespace
 
-Settings parse_settings(std::string_view text, const std::filesystem::path& file, SkyImages& known) {
-    const ByteView bytes(reinterpret_cast<const unsigned char*>(text.data()), text.size());
-    const auto json = parse_json(bytes, RepeatedKeys::refused);
-    Settings settings = read_settings(JsonField(*json), {{file}, known});
+Settings SettingsReader::parse(std::string_view text, const std::filesystem::path& file) {
+    const auto json = parse_json(text_bytes(text), RepeatedKeys::refused);
+    Settings settings = read_settings(JsonField(*json), {{file}, images_, may_read_});
     validate(settings);
     return settings;
 }
 
-Settings load_settings(const std::filesystem::path& file) {
-    return within(file.string(), [&] {
-        SkyImages images;
-        return parse_settings(as_text(read_bytes(file, limits::settings_bytes)), file, images);
+std::string SettingsReader::checked_text(const std::filesystem::path& file) {
+    return within(path_text(file), [&] {
+        std::string text(as_text(read_bytes(file, limits::settings_bytes)));
+        (void)parse(text, file);
+        return text;
     });
+}
+
+Settings load_settings(const std::filesystem::path& file) {
+    SettingsReader reader;
+    return reader.parse(reader.checked_text(file), file);
 }
 
 }  // namespace libprobe::bake

@@ -8,10 +8,10 @@
 #include "core/lightmap_chunks.hpp"
 #include "core/sun_path.hpp"
 #include "core/turned_box.hpp"
-#include "core/vector_math.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
 #include "io/warnings.hpp"
+#include "libprobe/vector_math.hpp"
 #include "settings/print.hpp"
 
 namespace libprobe::bake {

@@ -4,7 +4,7 @@ namespace libprobe::bake {
 
 std::vector<Glimpse> glimpse_patches(CellReader& reader, const Departure& from, float radiance, std::uint64_t seed) {
     constexpr float largest_share = 1.0f / 64, least_contrast = 8, least_contribution = 0.01f;
-    constexpr std::size_t most_patches = 16;
+    constexpr std::size_t most_kept = 16;
     constexpr std::uint32_t tries = 3;
     struct Candidate {
         const Patch* patch;
@@ -27,7 +27,7 @@ std::vector<Glimpse> glimpse_patches(CellReader& reader, const Departure& from, 
             candidates.push_back({&patch, enough / patch.radiance});
         }
     }
-    const auto kept = candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most_patches, candidates.size()));
+    const auto kept = candidates.begin() + static_cast<std::ptrdiff_t>(std::min(most_kept, candidates.size()));
     std::ranges::partial_sort(candidates, kept, std::greater{},
                               [](const Candidate& c) { return c.share * c.patch->radiance; });
     candidates.erase(kept, candidates.end());

@@ -49,7 +49,7 @@ template <class Draw>
 std::vector<ReferenceProbe> trace_at_random(const World& world, const ReferenceOptions& options, std::uint64_t stream,
                                             Scheduler& scheduler, const Draw& draw) {
     constexpr float not_found = -1;
-    auto references = map_items(scheduler, "verifying", options.count, 1, [&](std::size_t index) {
+    auto references = map_items(scheduler, verify_stage, options.count, 1, [&](std::size_t index) {
         const std::uint64_t seed = mix_seed(mix_seed(options.seed, stream), index);
         for (int attempt = 0; attempt < max_reference_tries; ++attempt) {
             const std::optional<Vector3> point = draw(mix_seed(seed, attempt));
@@ -104,7 +104,7 @@ Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<
     const auto trace_at = [&](const auto& position_of) {
         return [&, position_of](std::span<const std::uint32_t> probes) {
             if (probes.empty()) return std::vector<RadianceSh>();
-            return map_items(scheduler, "verifying", probes.size(), 1, [&](std::size_t i) {
+            return map_items(scheduler, verify_stage, probes.size(), 1, [&](std::size_t i) {
                 return trace_probe(tracer, to_eigen(position_of(probes[i])), quality, mix_seed(seed, probes[i])).sh;
             });
         };

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "libprobe/bake/verification.hpp"
 #include "libprobe/grid.hpp"
 #include "libprobe/snapshot.hpp"
 #include "schedule/scheduler.hpp"
@@ -14,6 +15,8 @@
 #include "world/world.hpp"
 
 namespace libprobe::bake {
+
+inline constexpr const char* verify_stage = "verifying";
 
 struct ReferenceProbe {
     Vec3 position;
@@ -43,26 +46,6 @@ struct ReferenceOptions {
 [[nodiscard]] Snapshot without_guard(const Tracer& tracer, const BakedLevel& level,
                                      std::span<const ReferenceProbe> references, const Quality& quality,
                                      std::uint64_t seed, Scheduler& scheduler);
-
-struct Discrepancy {
-    Vec3 position;
-    float error = 0;
-    float reference = 0, answer = 0;  ///< Luminance of the irradiance in lux, averaged over all normals.
-};
-
-/// Errors are probe_error(), over the points that have light.
-struct Verification {
-    std::size_t points = 0;
-    float median = 0, p90 = 0, p95 = 0;
-    float reference_noise = 0;       ///< The median of the references' own.
-    std::vector<Discrepancy> worst;  ///< Up to 5, the worst first.
-    /// Left out, because so little light gets there that the reference itself is more than 10% noise.
-    std::size_t noisy_points = 0;
-
-    /// Where the truth is black, as in a sealed room, an error has nothing to be relative to, and any answer is a leak.
-    std::size_t black_points = 0;
-    float black_p95_lux = 0;
-};
 
 /// Leaves those that a report lists, worst first.
 void keep_worst(std::vector<Discrepancy>& places);

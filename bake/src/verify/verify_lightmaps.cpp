@@ -160,7 +160,7 @@ LightmapVerification verify_lightmaps(const World& world, const Lightmaps& light
                                       Scheduler& scheduler) {
     const LightmapVerifier verifier(world, lightmaps, options);
     const std::vector<SurfaceSample> samples =
-        map_items(scheduler, "verifying", 2 * options.count, 1, [&](std::size_t i) { return verifier.sample(i); });
+        map_items(scheduler, verify_stage, 2 * options.count, 1, [&](std::size_t i) { return verifier.sample(i); });
     const float faint = faint_lux_of(samples, world.tracer());
     LightmapVerification found{summarize(std::span(samples).first(options.count), faint),
                                summarize(std::span(samples).last(options.count), faint),
@@ -169,7 +169,7 @@ LightmapVerification verify_lightmaps(const World& world, const Lightmaps& light
                                faint};
 
     enum class Blemish : std::uint8_t { none, leak, black_line };
-    const auto blemishes = map_items(scheduler, "verifying", samples.size(), 1, [&](std::size_t i) {
+    const auto blemishes = map_items(scheduler, verify_stage, samples.size(), 1, [&](std::size_t i) {
         const float baked = mean_of(samples[i].baked), truth = mean_of(samples[i].truth.lux);
         const auto judge = [&](float least, float most) {
             return baked > leak_factor * most + faint       ? Blemish::leak

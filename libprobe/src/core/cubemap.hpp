@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe {
 

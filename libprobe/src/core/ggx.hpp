@@ -7,7 +7,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe {
 

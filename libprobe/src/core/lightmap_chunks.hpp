@@ -10,8 +10,9 @@ namespace libprobe {
 inline constexpr std::uint32_t largest_lightmap_page = 16384, most_lightmap_mips = 4;
 
 struct BakedLightmaps : Lightmaps {
-    /// What tells the scene that was baked from any other: a hash of its geometry, once these nodes are left out.
+    /// Of the vertices that the meshes refer to, in their order.
     std::uint64_t geometry_hash = 0;
+    /// The `exclude_nodes` of a bake of version 0.2, which has no record of its settings.
     std::vector<std::string> excluded_nodes;
 };
 

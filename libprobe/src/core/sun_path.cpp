@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/volume.hpp"
 
 #include "core/bricks.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe {
 

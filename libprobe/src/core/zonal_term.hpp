@@ -8,8 +8,8 @@
 #include <cmath>
 #include <optional>
 
-#include "core/vector_math.hpp"
 #include "libprobe/sh.hpp"
+#include "libprobe/vector_math.hpp"
 
 namespace libprobe {
 

@@ -38,6 +38,31 @@ TEST_CASE("instances have the density of the world, and share coordinates where 
     CHECK(std::set{draws[0].offset, draws[1].offset, draws[2].offset}.size() == 3);
 }
 
+TEST_CASE("instances that walls cut in different places still share, and no light crosses a wall", "[atlas]") {
+    // Three tiles, each half in a sealed shed whose wall is thinner than a texel.
+    bake::Scene scene;
+    add_quads(scene, {floor_quad(2)}, grey(0.5f));
+    const std::array walls{-0.52f, 0.33f, 1.07f};
+    for (std::size_t i = 0; i < walls.size(); ++i) {
+        const float x = 10.0f * i;
+        if (i > 0) scene.instances.push_back({0, placed({1, 1, 1}, {x, 0, 0})});
+        add_box(scene, {{x + walls[i], -1, -3}, {x + 3, 2, 3}}, grey(0.5f));
+        add_box(scene, {{x + walls[i] + 0.02f, -0.9f, -2.9f}, {x + 2.9f, 1.9f, 2.9f}}, grey(0.5f), Facing::inward);
+    }
+    bake::Settings settings = with_few_samples(0.2f);
+    settings.samples = 16;
+    const LitScene lit(scene, settings);
+    std::set<std::uint32_t> meshes;
+    for (const LightmapInstance& draw : lit.lightmaps.instances) {
+        if (scene.instances[draw.instance].mesh == 0) meshes.insert(draw.mesh);
+    }
+    CHECK(meshes.size() == 1);
+    for (std::size_t i = 0; i < walls.size(); ++i) {
+        CHECK(lit.lux({10.0f * i + walls[i] + 0.03f, 0, 0.1f}).maxCoeff() == 0);
+        CHECK(lit.lux({10.0f * i + walls[i] - 0.01f, 0, 0.1f}).minCoeff() > 0.5f);
+    }
+}
+
 TEST_CASE("a vast ground keeps small texels only where something stands on it", "[atlas]") {
     bake::Scene scene;
     add_quads(scene, {floor_quad(2000)}, grey(0.5f));

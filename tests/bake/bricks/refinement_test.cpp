@@ -66,7 +66,7 @@ TEST_CASE_METHOD(StreetLamp, "bricks that are packed round by round are as good"
     const bake::Plan plan = bake::make_plan(scene, settings);
     const bake::World world(scene, settings);
     bake::ThreadScheduler threads;
-    bake::Supervisor supervisor(threads, {}, nullptr, {});
+    bake::Supervisor supervisor(threads, {});
     auto volume = std::make_shared<Volume>(uniform_volume(plan.volumes[0].grid, 0));
     for (std::size_t i = 0; i < volume->light.size(); ++i)
         volume->light.floats[i] = light_at(volume->layout.position(i));

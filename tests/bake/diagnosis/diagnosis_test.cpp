@@ -1,9 +1,9 @@
 // Each fault is tried beside the sound level that is most like it.
 
-#include "core/vector_math.hpp"
 #include "io/warnings.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/probe_set.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 #include "support/programs.hpp"
 #include "support/scenes.hpp"

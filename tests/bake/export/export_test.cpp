@@ -19,7 +19,7 @@ using nlohmann::json;
 namespace {
 
 const std::string odd_name = "../a \"b\"\n</script>: é\\c";
-const Box room{{-3, -1, -2}, {4, 3, 2}};
+const Box room_box{{-3, -1, -2}, {4, 3, 2}};
 constexpr Vec3 capture_point{0.5f, 1, -0.5f};
 
 /// A room whose walls each have their own colour, far beyond a half float's range, with a block around one probe.
@@ -28,12 +28,12 @@ const std::vector<std::byte>& baked_file() {
         bake::Scene scene;
         for (int wall = 0; wall < 6; ++wall) {
             const Rgb colour = Rgb{1.0f + wall, 6.0f - wall, 1.0f + wall * wall % 5} * 1e5f;
-            add_quads(scene, {face(room, wall / 2, wall % 2, Facing::inward)}, grey(0, colour));
+            add_quads(scene, {face(room_box, wall / 2, wall % 2, Facing::inward)}, grey(0, colour));
         }
         add_box(scene, {{2.2f, 1.2f, 0.6f}, {3.9f, 2.9f, 1.9f}}, grey(0));
         const bake::Settings settings{.volumes{{odd_name, {{-2, 0, -1.2f}, {3, 2, 1.2f}}, 1, {{6, 3, 4}}},
                                                {odd_name, {{9, 0, 0}, {9, 4, 0}}, 1, {{1, 1, 1}}}},
-                                      .reflection_probes{{{capture_point, 64, room}}},
+                                      .reflection_probes{{{capture_point, 64, room_box}}},
                                       .samples = 256};
         return bake::bake(scene, settings, {.threads = 1}).file;
     }();
@@ -284,7 +284,7 @@ TEST_CASE("bevy's formula reads back the runtime's light") {
 TEST_CASE("bevy's formula finds each reflection where the runtime does, from the floor too, and no sky in a room") {
     const TurnedBox turned{{20, 1.5f, 3}, {10, 3, 4}, yaw_in_degrees(30)};
     const Box outdoors{{-30, -1, -30}, {40, 20, 30}};
-    std::vector<ReflectionProbe> probes{{.position{-1, 0.5f, 1}, .box = room},
+    std::vector<ReflectionProbe> probes{{.position{-1, 0.5f, 1}, .box = room_box},
                                         {.position{21, 1, 3}, .box = box_around(turned), .turned_box = turned},
                                         {.position{0, 5, 9}, .box = outdoors}};
     BakedLevel level = *read_probe_file(baked_file());
@@ -296,7 +296,8 @@ TEST_CASE("bevy's formula finds each reflection where the runtime does, from the
     for (std::size_t i = 0; i < 2; ++i) {
         const BevyRegion region(entries[i]);
         const Ktx2 specular(exported.path(entries[i]["specular_map"]));
-        const TurnedBox box = i == 0 ? TurnedBox{(room.min + room.max) * 0.5f, room.max - room.min} : turned;
+        const TurnedBox box =
+            i == 0 ? TurnedBox{(room_box.min + room_box.max) * 0.5f, room_box.max - room_box.min} : turned;
         for (const Vec3& share : {Vec3{0.2f, 0.1f, -0.2f}, Vec3{-0.3f, -0.5f, 0.1f}}) {
             const Vec3 position =
                 box.center + rotated(box.rotation, {share.x * box.size.x, share.y * box.size.y, share.z * box.size.z});
@@ -354,7 +355,7 @@ TEST_CASE("probe-export names what is wrong, and writes nothing") {
     refuses("absent", "json", "out", 1, "absent");
     refuses("cut", "json", "out", 1, "cut");
     refuses("good", "unity", "out", 2, "bevy");
-    refuses("good", "godot", "out", 2, "needs --scene");
+    refuses("good", "godot", "out", 2, "needs the scene that was baked. See --scene");
     refuses("good", "json", "cut", 1, "cannot make the folder");
     refuses("diffuse", "exr", "out", 1, "has none");
 }

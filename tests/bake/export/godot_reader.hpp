@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/rgb9e5.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/programs.hpp"
 
 namespace libprobe::test {

@@ -168,6 +168,9 @@ TEST_CASE_METHOD(GodotExport, "godot's sun is that of the hour, and a project's 
     level.folder().write("lit/lit.glb.import", "edited");
     REQUIRE(export_with().status == 0);
     CHECK((!exists(path("project.godot")) && read_file(path("lit.glb.import")) == "edited"));
+
+    const std::string with_settings = read_file(path("lit.tscn"));
     settings.files.clear();
-    CHECK_THAT(export_with().err, ContainsSubstring("If the bake had a settings file, give it with -c"));
+    REQUIRE(export_with().err.empty());
+    CHECK(read_file(path("lit.tscn")) == with_settings);
 }

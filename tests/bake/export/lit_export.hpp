@@ -52,7 +52,7 @@ struct LitExport {
     [[nodiscard]] Outcome export_with(const std::vector<std::string>& flags = {}) const {
         std::vector<std::string> words{level.folder() / "level.probes", "--to", format,  "--scene",
                                        level.folder() / "level.gltf",   "-o",   path("")};
-        if (!settings.files.empty()) words.insert(words.end(), {"-c", settings.files[0]});
+        if (gives_settings && !settings.files.empty()) words.insert(words.end(), {"-c", settings.files[0]});
         words.insert(words.end(), flags.begin(), flags.end());
         return run_program("probe-export", words);
     }
@@ -65,6 +65,7 @@ struct LitExport {
     }
 
     std::string format = "gltf";
+    bool gives_settings = true;
     GltfBuilder level;
     bake::Settings settings{.volumes{{"", {{0, 1, 1}, {0, 1, 1}}}},
                             .reflection_probes = bake::no_reflection_probes,

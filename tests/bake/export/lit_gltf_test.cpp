@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/file_format.hpp"
 #include "core/rgb9e5.hpp"
-#include "core/vector_math.hpp"
 #include "ktx2_reader.hpp"
+#include "libprobe/vector_math.hpp"
 #include "lit_export.hpp"
 
 using namespace libprobe;
@@ -14,7 +15,7 @@ using nlohmann::json;
 TEST_CASE_METHOD(LitExport, "the lit level keeps its nodes, materials and animations, and names its pages") {
     bake();
     const Outcome outcome = export_with();
-    REQUIRE(outcome.err.empty());
+    REQUIRE_THAT(outcome.err, !ContainsSubstring("warning") && ContainsSubstring("are copies for instances"));
     const json lit = json::parse(lit_json()), &nodes = lit["nodes"];
 
     CHECK((nodes[0]["name"] == "wall" && nodes[0]["children"] == json{1, 2, 3, 4} && nodes[0]["extras"]["mine"] == 7));
@@ -202,9 +203,106 @@ TEST_CASE_METHOD(LitExport, "each level of detail has a lightmap, and says which
     CHECK(bake::load_gltf(path("lit.glb")).scene.instances.back().lod == 1);
 }
 
-TEST_CASE_METHOD(LitExport, "a bake that holds its collision meshes, as those of version 0.2 do, is still exported") {
+TEST_CASE_METHOD(LitExport,
+                 "a bake of version 0.2, which holds its collision meshes and no settings, is still exported") {
     level.set("/nodes/2/name", R"("UCX_wall")");
     settings.keep_nodes = {"*"};
     bake();
+    // Without the chunks that say what it was baked from.
+    const std::filesystem::path file = level.folder() / "level.probes";
+    bake::save(file, write_probe_file(*read_probe_file(file, {.lightmaps = true})));
+    const Outcome outcome = export_with();
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, ContainsSubstring("does not hold its settings"));
+}
+
+TEST_CASE_METHOD(LitExport, "gltf has the lamps that the engine must draw, at their baked power, with no -c") {
+    level.set("/extensionsUsed", R"(["KHR_lights_punctual"])");
+    level.set("/extensions/KHR_lights_punctual/lights",
+              R"([{"type": "point", "intensity": 683, "name": "bulb", "range": 900}])");
+    level.set("/nodes/2/extensions/KHR_lights_punctual/light", 0)
+        .set("/nodes/3/extensions/KHR_lights_punctual/light", 0);
+    use_settings(R"("samples": 2, "lightmaps": {"texel_size": 0.1}, "unit_scale": 0.5,
+        "scene_lights": {"scale": 0.01, "lamps": [{"nodes": ["shy"], "mode": "baked"}]},
+        "lights": [{"position": [1, 2, 3], "intensity": 7, "range": 4}])");
+    bake();
+    gives_settings = false;
+    REQUIRE(export_with().status == 0);
+    const std::vector<bake::Light> lamps = bake::load_gltf(path("lit.glb"), {.unit_scale = 0.5f}).scene.lights;
+    REQUIRE(lamps.size() == 2);
+    CHECK_THAT(lamps[0].intensity, WithinRel(6.83f, 1e-5f));
+    CHECK((lamps[0].position == Vec3{3, 0, 0} && lamps[0].range == 450));
+    CHECK((lamps[1].position == Vec3{1, 2, 3} && lamps[1].intensity == 7 && lamps[1].range == 4));
+    const json lit = json::parse(lit_json());
+    CHECK((lit["extensions"]["KHR_lights_punctual"]["lights"][0]["name"] == "bulb" &&
+           lit["nodes"][3].contains("extensions")));
+
+    (void)level.set("/nodes/3/extensions", "{}").load();
+    CHECK_THAT(export_with().err, ContainsSubstring("level.gltf have changed since"));
+}
+
+TEST_CASE_METHOD(LitExport, "gltf has the default daylight's sun and every UV set, and draws no marker") {
+    settings.sky = {};
+    settings.preview = true;
+    level.set("~/attributes/TEXCOORD_1", level.add_accessor<float>({9, 9, 9, 9, 9, 9}, 2));
+    level.set("/nodes/2/extras", R"({"libprobe": "volume"})");
+    bake();
+    CHECK_THAT(export_with().err, ContainsSubstring("level.probes is only a preview"));
+    const json lit = json::parse(lit_json()), &wall = lit["nodes"][0];
+    CHECK(lit["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] == 10);
+    CHECK((wall["extras"]["libprobe_lightmap"]["texCoord"] == 2 && !lit["nodes"][2].contains("mesh")));
+    CHECK(lit["meshes"][wall["mesh"].get<int>()]["primitives"][0]["attributes"].size() == 5);
+    CHECK(json::parse(read_file(path("gltf.json")))["preview"] == true);
+}
+
+TEST_CASE_METHOD(LitExport, "settings that have changed since the bake are refused, and godot's sky is in the bake") {
+    format = "godot";
+    level.folder().write("sky.hdr", "#?RADIANCE\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x80\x80\x83");
+    const std::string keys = R"("samples": 2, "lightmaps": {"texel_size": 0.1}, "sky": {"image": "sky.hdr")";
+    use_settings(keys + "}");
+    bake();
+    REQUIRE(export_with().status == 0);
+    const std::string sky = read_file(path("lit.sky.tres"));
+    use_settings(keys + R"(, "rotation": 90})");
+    CHECK_THAT(export_with().err, ContainsSubstring(R"(level.json: "sky" is not as it was)"));
+    gives_settings = false;
+    CHECK_THAT(export_with().err, ContainsSubstring("the sky is the small copy"));
+    CHECK((read_file(path("lit.sky.tres")) == sky));
+}
+
+TEST_CASE_METHOD(LitExport, "an export replaces its own files, whole or not at all, and nobody else's") {
+    const auto contents = [&] {
+        std::map<std::string, std::string> files;
+        for (const auto& entry : std::filesystem::directory_iterator(path("")))
+            files[entry.path().filename()] = read_file(entry);
+        return files;
+    };
+    bake();
+    REQUIRE(export_with().status == 0);
+    const auto first = contents();
+    REQUIRE(first.contains("lightmap-1.ktx2"));
+
+    // One large page, which no longer fits under the limit, though the level does.
+    settings.lightmaps = {.texel_size = 0.01f};
+    bake();
+    const Outcome failed =
+        Process({"prlimit", "--fsize=40000", program_path("probe-export"), level.folder() / "level.probes", "--to=gltf",
+                 "--scene", level.folder() / "level.gltf", "-o", path("")})
+            .wait();
+    CHECK(failed.status == 1);
+    CHECK_THAT(failed.err, ContainsSubstring("lightmap-0.ktx2"));
+    CHECK((contents() == first));
+    REQUIRE(export_with().status == 0);
+    CHECK(contents().size() == 3);
+
+    for (const auto& [to, name] :
+         {std::pair("json", "probes.json"), {"ktx2", "ktx2.json"}, {"three", "libprobe-three.js"}}) {
+        level.folder().write(name, R"({"sky": {"color": [1, 1, 1]}})");
+        CHECK_THAT(
+            run_program("probe-export", {level.folder() / "level.probes", "--to", to, "-o", level.folder().path()}).err,
+            ContainsSubstring(std::string(name) + " is not from an earlier export"));
+    }
+    // A manifest of version 0.2 lists no files.
+    level.folder().write("lit/gltf.json", R"({"version": 1, "scene": "lit.glb"})");
     CHECK(export_with().status == 0);
 }

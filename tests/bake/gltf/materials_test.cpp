@@ -1,9 +1,9 @@
 #include <webp/encode.h>
 
 #include "bake/gltf/gltf_builder.hpp"
-#include "core/vector_math.hpp"
 #include "gltf/specular_glossiness.hpp"
 #include "io/images.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

@@ -1,7 +1,7 @@
 #include "core/random_volume.hpp"
-#include "core/vector_math.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/probe_set.hpp"
+#include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 

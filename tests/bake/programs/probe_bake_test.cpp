@@ -1,6 +1,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
+#include <sstream>
 
 #include "bake/programs/small_level.hpp"
 #include "support/catch.hpp"
@@ -52,6 +53,35 @@ TEST_CASE("a preview says so in its report and its file, and reflections can be 
     CHECK(contents()["preview"] == false);
     CHECK(contents()["reflection_probes"].empty());
     CHECK(level.bake({"--preview", "--samples", "4"}).status == 2);
+}
+
+TEST_CASE("a preview has a name and a checkpoint of its own") {
+    const SmallLevel level(64);
+    level.write("floor.probes", "the final bake");
+    CHECK(
+        Process({"env", "-C", level.path(), program_path("probe-bake"), level.scene, "-c", level.settings, "--preview"})
+            .wait()
+            .status == 0);
+    CHECK((fs::exists(level / "floor.preview.probes") && read_file(level / "floor.probes") == "the final bake"));
+    level.write("out.probes.checkpoint", "the work of a stopped bake");
+    CHECK(level.bake({"--preview"}).status == 0);
+    CHECK(read_file(level.checkpoint) == "the work of a stopped bake");
+}
+
+TEST_CASE("with --json-progress every line of the log is JSON, whatever a name holds") {
+    const SmallLevel level(64);
+    const auto lines_of = [&](const std::string& settings) {
+        level.write("level.json", settings);
+        std::vector<nlohmann::json> lines;
+        std::istringstream log(level.bake({"--json-progress", "--no-reflections", "--spacing", "500"}).err);
+        for (std::string line; std::getline(log, line);) lines.push_back(nlohmann::json::parse(line));
+        return lines;
+    };
+    const auto lines = lines_of(R"({"samples": 1, "unit_scale": 1, "exclude_nodes": ["a\n{\"share\": 7}"]})");
+    CHECK(std::ranges::any_of(lines,
+                              [](const auto& line) { return line.value("log", "").ends_with("[unmatched-pattern]"); }));
+    CHECK((lines.back()["share"] == 1 && lines.back()["seconds_left"] == 0));
+    CHECK_THAT(lines_of(R"({"samples": 0})").at(0)["error"].get<std::string>(), ContainsSubstring("samples"));
 }
 
 TEST_CASE("--verify finds a finer grid better") {

@@ -2,7 +2,7 @@
 
 #include "bake/settings/settings_files.hpp"
 #include "core/turned_box.hpp"
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "settings/validate.hpp"
 #include "support/catch.hpp"
 

@@ -24,4 +24,6 @@ set_target_properties(binding PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE_
 if(WITH_BAKER)
   add_executable(editor editor.cpp)
   target_link_libraries(editor PRIVATE libprobe::bake)
+  add_executable(plug-in plug_in.c)
+  target_link_libraries(plug-in PRIVATE libprobe::bake_c)
 endif()

@@ -4,7 +4,7 @@ namespace libprobe::viewer {
 namespace {
 
 /// Metres along the line through `point` to where it comes nearest to the ray. Nothing where that is behind the eye.
-std::optional<float> nearest_along(const Vector3& point, const Vector3& along, const bake::Ray& ray) {
+std::optional<float> nearest_along(const Vector3& point, const Vector3& along, const Ray& ray) {
     const Vector3 offset = ray.origin - point;
     const float cosine = along.dot(ray.direction), sine_squared = 1 - cosine * cosine;
     if (sine_squared < 1e-4f) return std::nullopt;
@@ -12,7 +12,7 @@ std::optional<float> nearest_along(const Vector3& point, const Vector3& along, c
     return (metres * along - offset).dot(ray.direction) > 0 ? std::optional(metres) : std::nullopt;
 }
 
-Vector3 on_plane(const Vector3& point, const Vector3& normal, const bake::Ray& ray) {
+Vector3 on_plane(const Vector3& point, const Vector3& normal, const Ray& ray) {
     constexpr float flattest = 0.05f;
     const float cosine = ray.direction.dot(normal);
     return ray.origin +
@@ -20,7 +20,7 @@ Vector3 on_plane(const Vector3& point, const Vector3& normal, const bake::Ray& r
 }
 
 /// The handle moves on a sphere about the centre, and keeps to the half that it was on.
-Vector3 aimed(const Vector3& center, const Vector3& handle, const bake::Ray& ray) {
+Vector3 aimed(const Vector3& center, const Vector3& handle, const Ray& ray) {
     const Vector3 nearest = ray.origin + (center - ray.origin).dot(ray.direction) * ray.direction - center;
     const float depth = std::sqrt(std::max(0.0f, (handle - center).squaredNorm() - nearest.squaredNorm()));
     return (nearest + std::copysign(depth, (handle - center).dot(center - ray.origin)) * ray.direction).normalized();
@@ -55,7 +55,7 @@ std::vector<Handle> handles_of(const Shape& shape, const Camera& camera) {
 
 float pixels_between(const Vector3& point, const Vector2& cursor, const Camera& camera, Size screen) {
     const std::optional<Vector2> seen = camera.project(point, screen.aspect());
-    return seen ? (*seen - cursor).cwiseProduct(Vector2(screen.width, screen.height) / 2).norm() : bake::infinity;
+    return seen ? (*seen - cursor).cwiseProduct(Vector2(screen.width, screen.height) / 2).norm() : infinity;
 }
 
 std::optional<Handle> handle_at(const Shape& shape, const Camera& camera, const Vector2& cursor, Size screen) {
@@ -73,7 +73,7 @@ std::optional<Handle> handle_at(const Shape& shape, const Camera& camera, const 
     return nearest;
 }
 
-Shape dragged(Shape shape, const Handle& handle, const bake::Ray& from, const bake::Ray& to) {
+Shape dragged(Shape shape, const Handle& handle, const Ray& from, const Ray& to) {
     const auto start = nearest_along(handle.point, handle.along, from),
                end = nearest_along(handle.point, handle.along, to);
     const float slid = start && end ? *end - *start : 0;
@@ -98,7 +98,7 @@ Shape dragged(Shape shape, const Handle& handle, const bake::Ray& from, const ba
             shape.direction = aimed(shape.center, handle.point, to);
             break;
         case Handle::Kind::turn: {
-            const auto heading = [&](const bake::Ray& ray) {
+            const auto heading = [&](const Ray& ray) {
                 const Vector3 offset = aimed(shape.center, handle.point, ray);
                 return std::atan2(offset.x(), offset.z());
             };

@@ -31,7 +31,7 @@ struct Handle {
                                               Size screen);
 
 /// `shape` once its handle has been dragged from the ray `from` to the ray `to`.
-[[nodiscard]] Shape dragged(Shape shape, const Handle& handle, const bake::Ray& from, const bake::Ray& to);
+[[nodiscard]] Shape dragged(Shape shape, const Handle& handle, const Ray& from, const Ray& to);
 
 /// Infinite for a point behind the camera.
 [[nodiscard]] float pixels_between(const Vector3& point, const Vector2& cursor, const Camera& camera, Size screen);

@@ -99,7 +99,7 @@ Item copy_scene_light(const Session& session, std::size_t index, JsonText& json)
 std::optional<Item> place_item(Session& session, NewItem kind, const View& view) {
     const Level& level = *session.level();
     const float scale = view.character.scale;
-    const bake::Ray ahead{view.camera.eye, view.camera.forward()};
+    const Ray ahead{view.camera.eye, view.camera.forward()};
     const float free = level.world.free_distance(ahead);
     const Vector3 point =
         ahead.origin + std::min(view.camera.orbit_radius, std::max(free - scale, free / 2)) * ahead.direction;
@@ -111,10 +111,10 @@ std::optional<Item> place_item(Session& session, NewItem kind, const View& view)
             // Probes lie on the faces of a volume, and would be in the walls.
             const Vector3 inset = (room.sizes() / 4).cwiseMin(0.25f * scale);
             room = {room.min() + inset, room.max() - inset};
-            item = add_item(json, {.bounds = bake::to_box(room), .spacing = scale, .adaptive = bake::Adaptive{}});
+            item = add_item(json, {.bounds = to_box(room), .spacing = scale, .adaptive = bake::Adaptive{}});
         } else if (kind == NewItem::reflection) {
             write_reflections(session, json);
-            item = add_item(json, {to_vec3(point), session.settings().auto_reflections.resolution, bake::to_box(room)});
+            item = add_item(json, {to_vec3(point), session.settings().auto_reflections.resolution, to_box(room)});
         } else {
             keep_daylight(session, json);
             item = add_item(json, new_light(kind, point, view.exposure));

@@ -121,7 +121,8 @@ void SettingsFile::save(const std::filesystem::path& file) {
 }
 
 std::string json_path(const std::filesystem::path& file, const std::filesystem::path& folder) {
-    return json_string(std::filesystem::proximate(file, folder.empty() ? "." : folder).generic_string());
+    const std::u8string relative = std::filesystem::proximate(file, folder.empty() ? "." : folder).generic_u8string();
+    return json_string(std::string(relative.begin(), relative.end()));
 }
 
 }  // namespace libprobe::viewer

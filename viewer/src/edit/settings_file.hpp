@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "baker/files.hpp"
 #include "edit/json_text.hpp"
+#include "libprobe/bake/settings.hpp"
 #include "options.hpp"
 
 namespace libprobe::viewer {
@@ -50,7 +50,7 @@ private:
 
     std::filesystem::path path_;
     bool is_on_disk_;
-    SettingsReader reader_;
+    bake::SettingsReader reader_;
     Text on_disk_, unedited_, text_;
     std::shared_ptr<const bake::Settings> settings_;
     std::vector<Text> undo_, redo_;

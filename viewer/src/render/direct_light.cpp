@@ -78,9 +78,7 @@ void DirectLight::update(const std::vector<bake::Light>& lights, const View& vie
 }
 
 void DirectLight::update_cascades(const Vector3& toward_sun, const Camera& camera, LevelMeshes& meshes) {
-    const bake::Frame frame(toward_sun);
-    Matrix3 axes;
-    axes << frame.x.transpose(), frame.y.transpose(), frame.z.transpose();
+    const Matrix3 axes = frame_around(toward_sun).transpose();
     if (axes != sun_from_world_) cascades_ = {};
     sun_from_world_ = axes;
 

@@ -1,7 +1,5 @@
 #include "render/renderer.hpp"
 
-#include "core/baked_level.hpp"
-#include "core/lightmap_chunks.hpp"
 #include "libprobe/runtime/sh_math.hpp"
 #include "render/shader_sources.hpp"
 
@@ -112,7 +110,7 @@ void Renderer::resize(Size size) {
 void Renderer::render(const View& view, const FrameLight& light, Size size) {
     resize(size);
     light_textures_.update(light.baked->probes(view.switches.leak_guard));
-    meshes_.set_lightmaps(light.lightmap_layout, light.baked->probes().snapshot()->lightmaps,
+    meshes_.set_lightmaps(light.lightmap_layout, bake::lightmaps_of(light.baked->probes().snapshot()),
                           view.switches.flat_ambient ? LightmapView::off : view.switches.lightmaps);
     meshes_.set_emitter_tints(light.emitter_tints);
     glEnable(GL_DEPTH_TEST);

@@ -118,7 +118,7 @@ private:
         draw_markers(state_, session_, viewport_.reference().paths());
         viewport_.present(state_.view, size);
         gui_.end_frame();
-        window_.set_title((session_.has_unsaved_work() ? "*" : "") + session_.sources().scene.filename().string() +
+        window_.set_title((session_.has_unsaved_work() ? "*" : "") + path_text(session_.sources().scene.filename()) +
                           " - probe-view");
         window_.swap_buffers();
         // A picture that only waits to be drawn at its best needs no hurry.

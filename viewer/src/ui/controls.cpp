@@ -15,7 +15,7 @@ void toggle(bool& value) {
 }
 
 /// The point of the ray that passes through the character, if one does.
-std::optional<Vector3> touch(const Character& character, const bake::Ray& ray) {
+std::optional<Vector3> touch(const Character& character, const Ray& ray) {
     for (const Capsule& capsule : character.capsules()) {
         for (int step = 0; step <= 8; ++step) {
             const Vector3 center = capsule.from + (capsule.to - capsule.from) * (step / 8.0f);
@@ -215,7 +215,7 @@ void Controls::press_button(const Event& event, Size screen) {
     }
     drag_ = event.modifiers & GLFW_MOD_SHIFT ? Drag::sun : Drag::click;
     const Character& character = state_.view.character;
-    bake::Ray ray = state_.view.camera.ray_through(event.cursor, screen.aspect());
+    Ray ray = state_.view.camera.ray_through(event.cursor, screen.aspect());
     ray.length = visible_distance(ray);
     if (drag_ == Drag::sun) return;
     state_.handle = handle_under(cursor_, screen);
@@ -267,7 +267,7 @@ void Controls::drag(const Vector2& cursor, Size screen) {
 }
 
 /// Over its own level, and up or down any step that it comes to. Walls do not stop it, so that leaks can be sought.
-void Controls::drag_character(const bake::Ray& ray) {
+void Controls::drag_character(const Ray& ray) {
     Character& character = state_.view.character;
     const Vector3 held = character.position + grip_;
     // Seen from eye height the level plane is nearly edge on, so the cursor's height is kept from throwing it far.
@@ -283,10 +283,10 @@ void Controls::drag_character(const bake::Ray& ray) {
 }
 
 /// Metres from the eye to the first surface that is drawn.
-float Controls::visible_distance(const bake::Ray& ray) const {
+float Controls::visible_distance(const Ray& ray) const {
     const Vector4 plane = state_.view.cutting_plane();
     const float approach = plane.head<3>().dot(ray.direction);
-    if (plane.w() < 0 && approach <= 0) return bake::infinity;
+    if (plane.w() < 0 && approach <= 0) return infinity;
     const float hidden = plane.w() < 0 ? -plane.w() / approach : 0;
     return hidden + session_.level()->world.free_distance({ray.origin + hidden * ray.direction, ray.direction});
 }
@@ -304,7 +304,7 @@ void Controls::select(const Vector2& cursor, Size screen) {
         }
         if (state_.selected) return;
     }
-    bake::Ray ray = camera.ray_through(cursor, screen.aspect());
+    Ray ray = camera.ray_through(cursor, screen.aspect());
     ray.length = visible_distance(ray);
     state_.view.overlays.selected = session_.light().baked->pick(ray, state_.view.overlays);
 }

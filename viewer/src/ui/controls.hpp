@@ -25,12 +25,12 @@ private:
     void press_view_key(int key, float aspect);
     void press_button(const Event& event, Size screen);
     void drag(const Vector2& cursor, Size screen);
-    void drag_character(const bake::Ray& ray);
+    void drag_character(const Ray& ray);
     [[nodiscard]] std::optional<Handle> handle_under(const Vector2& cursor, Size screen) const;
     void select(const Vector2& cursor, Size screen);
     void zoom(float steps);
     void fly_on(float seconds);
-    [[nodiscard]] float visible_distance(const bake::Ray& ray) const;
+    [[nodiscard]] float visible_distance(const Ray& ray) const;
 
     Interaction& state_;
     Session& session_;
@@ -39,7 +39,7 @@ private:
     Vector3 grip_ = Vector3::Zero();  ///< From the character's position to where the cursor holds it.
     /// As they were when a handle was taken.
     Shape held_shape_;
-    bake::Ray held_ray_;
+    Ray held_ray_;
 };
 
 /// For the help overlay: each key or gesture, and what it does.

@@ -44,8 +44,8 @@ std::vector<std::string> entries_of(const fs::path& folder, std::span<const char
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
-        std::string extension = entry->path().extension().string();
+        const std::string name = path_text(entry->path().filename());
+        std::string extension = path_text(entry->path().extension());
         for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
         if (name.starts_with('.')) continue;
         if (std::error_code unreadable; entry->is_directory(unreadable)) {
@@ -61,19 +61,20 @@ std::vector<std::string> entries_of(const fs::path& folder, std::span<const char
 /// Returns true once `dialog.path` is the file that was chosen.
 bool choose_file(Dialog& dialog, const char* label, std::span<const char* const> extensions) {
     path_input(label, dialog.path, true);
-    const fs::path typed = dialog.path, folder = typed.has_parent_path() ? typed.parent_path() : ".";
+    const fs::path typed = text_path(dialog.path), folder = typed.has_parent_path() ? typed.parent_path() : ".";
     bool is_chosen = false;
     if (ImGui::BeginListBox("##files", {-1, 8 * ImGui::GetTextLineHeightWithSpacing()})) {
         for (const std::string& name : entries_of(folder, extensions)) {
-            if (!ImGui::Selectable(name.c_str(), typed.filename() == name, ImGuiSelectableFlags_AllowDoubleClick))
+            if (!ImGui::Selectable(name.c_str(), path_text(typed.filename()) == name,
+                                   ImGuiSelectableFlags_AllowDoubleClick))
                 continue;
-            dialog.path = (folder / name).lexically_normal().string();
+            dialog.path = path_text((folder / text_path(name)).lexically_normal());
             is_chosen = !name.ends_with('/') && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
         }
         ImGui::EndListBox();
     }
     std::error_code missing;
-    return accept_or_cancel(dialog, "Open", fs::is_regular_file(dialog.path, missing)) || is_chosen;
+    return accept_or_cancel(dialog, "Open", fs::is_regular_file(text_path(dialog.path), missing)) || is_chosen;
 }
 
 void open_dialog(Interaction& state, Session& session) {
@@ -81,7 +82,7 @@ void open_dialog(Interaction& state, Session& session) {
     if (!choose_file(state.dialog, "A level, settings or a bake",
                      std::array{".glb", ".gltf", ".json", ".jsonc", ".probes"}))
         return;
-    std::vector<fs::path> files{state.dialog.path};
+    std::vector<fs::path> files{text_path(state.dialog.path)};
     for (const char* extension : {".json", ".probes"}) {
         const fs::path sibling = fs::path(files[0]).replace_extension(extension);
         if (is_scene_file(files[0]) && is_there(sibling)) files.push_back(sibling);
@@ -93,7 +94,7 @@ void sky_image_dialog(Dialog& dialog, Session& session) {
     if (!choose_file(dialog, "An equirectangular image", std::array{".hdr", ".exr"})) return;
     session.edit([&](JsonText& json) {
         json.remove(dialog.sky + "/color");
-        json.set(dialog.sky + "/image", json_path(dialog.path, session.file().path().parent_path()));
+        json.set(dialog.sky + "/image", json_path(text_path(dialog.path), session.file().path().parent_path()));
     });
     dialog = {};
 }
@@ -102,7 +103,7 @@ void save_dialog(Interaction& state, Session& session) {
     Dialog& dialog = state.dialog;
     // Only a file that is open can be written without losing what is in it.
     const auto replaces = [](const std::string& typed, const fs::path& open) {
-        const bool is_other = is_there(typed) && fs::path(typed) != open;
+        const bool is_other = is_there(text_path(typed)) && text_path(typed) != open;
         if (is_other) ImGui::TextColored({1, 0.75f, 0.3f, 1}, "That file exists, and all in it would be lost.");
         return is_other;
     };
@@ -117,7 +118,7 @@ void save_dialog(Interaction& state, Session& session) {
     if (!session.error().empty()) hint(session.error());
     const bool is_named = !dialog.path.empty() && !dialog.baked_path.empty();
     if (!accept_or_cancel(dialog, is_replacing ? "Replace" : "Save", is_named, !is_replacing)) return;
-    if (session.save(dialog.path, dialog.baked_path)) carry_on(state, session);
+    if (session.save(text_path(dialog.path), text_path(dialog.baked_path))) carry_on(state, session);
 }
 
 void unsaved_dialog(Interaction& state, Session& session) {
@@ -130,17 +131,16 @@ void unsaved_dialog(Interaction& state, Session& session) {
 }
 
 void export_dialog(Interaction& state, Session& session) {
-    ExportRequest& request = state.export_request;
+    bake::ExportRequest& request = state.export_request;
     const bool has_lightmaps = session.light().lightmap_layout != nullptr;
-    const std::span<const ExportTarget> targets = export_targets();
-    for (std::size_t i = 0; i < targets.size(); ++i) {
-        ImGui::BeginDisabled(targets[i].needs_lightmaps && !has_lightmaps);
-        const std::string label = fmt::format("{:6} {}", targets[i].name, targets[i].description);
-        if (ImGui::RadioButton(label.c_str(), request.target == i)) request.target = i;
+    for (const bake::ExportFormatInfo& format : bake::export_formats) {
+        ImGui::BeginDisabled(format.level == bake::LevelUse::always && !has_lightmaps);
+        const std::string label = fmt::format("{:6} {}", format.name, format.description);
+        if (ImGui::RadioButton(label.c_str(), request.format == format.format)) request.format = format.format;
         ImGui::EndDisabled();
     }
     ImGui::Checkbox("Reflection probes", &request.with_reflections);
-    if (targets[request.target].takes_zstd && has_lightmaps) {
+    if (info_of(request.format).takes_zstd && has_lightmaps) {
         ImGui::SameLine();
         ImGui::Checkbox("Compress lightmaps (Zstandard)", &request.use_zstd);
     }
@@ -150,7 +150,7 @@ void export_dialog(Interaction& state, Session& session) {
     if (session.baked() && session.baked()->probes().is_preview()) hint("This is only a preview. Bake first.");
     if (session.is_outdated()) hint("The bake is older than the last changes. Bake first.");
     if (!accept_or_cancel(state.dialog, "Export", !state.dialog.path.empty())) return;
-    request.folder = std::exchange(state.dialog, {}).path;
+    request.folder = text_path(std::exchange(state.dialog, {}).path);
     session.export_bake(request);
 }
 

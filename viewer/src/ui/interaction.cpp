@@ -4,14 +4,12 @@ namespace libprobe::viewer {
 namespace {
 
 void show_export_dialog(Interaction& state, const Session& session) {
-    ExportRequest& request = state.export_request;
+    bake::ExportRequest& request = state.export_request;
     if (request.folder.empty()) {
         request.folder = std::filesystem::path(session.sources().scene).replace_extension().concat("-lit");
-        const auto targets = export_targets();
-        if (session.light().lightmap_layout)
-            request.target = std::ranges::find(targets, true, &ExportTarget::needs_lightmaps) - targets.begin();
+        if (session.light().lightmap_layout) request.format = bake::ExportFormat::gltf;
     }
-    state.dialog = {.kind = Dialog::Kind::export_bake, .path = request.folder.string()};
+    state.dialog = {.kind = Dialog::Kind::export_bake, .path = path_text(request.folder)};
 }
 
 }  // namespace
@@ -85,7 +83,7 @@ void show_probes(View& view, Session& session, ProbeColors colors) {
 
 void ask_to_open(Interaction& state, const Session& session) {
     state.dialog = {.kind = Dialog::Kind::open,
-                    .path = (absolute(session.sources().scene).parent_path() / "").string()};
+                    .path = path_text(absolute(session.sources().scene).parent_path() / "")};
 }
 
 void open_files(Interaction& state, Session& session, std::vector<std::filesystem::path> files) {
@@ -98,8 +96,8 @@ void save_work(Interaction& state, Session& session, bool ask_where) {
     Dialog& dialog = state.dialog;
     if (ask_where || is_new) {
         dialog.kind = Dialog::Kind::save;
-        dialog.path = session.file().path().string();
-        dialog.baked_path = session.baked_path().string();
+        dialog.path = path_text(session.file().path());
+        dialog.baked_path = path_text(session.baked_path());
     } else if (session.save(std::filesystem::path(session.file().path()), session.baked_path())) {
         carry_on(state, session);
     } else {

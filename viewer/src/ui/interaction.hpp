@@ -38,7 +38,7 @@ struct Interaction {
     std::optional<Fault> fault;    ///< That was last flown to.
     std::uint32_t verify_points;
     Dialog dialog;
-    ExportRequest export_request;
+    bake::ExportRequest export_request;
 };
 
 // What both a key and a button can do.

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/vector_math.hpp"
+#include "libprobe/vector_math.hpp"
 #include "ui/tabs.hpp"
 #include "ui/widgets.hpp"
 
@@ -61,7 +61,7 @@ void mix_sliders(Session& session, bool in_false_colors) {
         ImGui::SameLine();
         ImGui::TextColored(legend(i), "%s", std::string(groups.mix().name(i)).c_str());
         ImGui::PopID();
-        if (is_changed) session.set_group(i, bake::to_rgb(tint * level));
+        if (is_changed) session.set_group(i, to_rgb(tint * level));
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// What a bake reports, and short ways to run a Job (job.hpp) on a Scene.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +24,8 @@ namespace libprobe::bake {
 struct Progress {
     std::string_view stage;
     std::size_t done = 0, total = 0;  ///< Tasks of this stage.
+    float share = 0;                  ///< Of the whole job, from 0 to 1. It never falls.
+    double seconds_left = 0;          ///< Of the whole job. An estimate, which may rise.
 };
 
 /// How a bake is run. Nothing here changes its bytes.
@@ -147,5 +151,8 @@ struct Baked {
 
 /// Replaces `file` in one step, so that a failure leaves what was there. Throws Error.
 void save(const std::filesystem::path& file, std::span<const std::byte> bytes);
+
+/// Throws Error if save() could not write `output`, or if that is one of `inputs` under any name or link.
+void check_output(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs = {});
 
 }  // namespace libprobe::bake

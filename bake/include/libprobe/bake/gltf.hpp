@@ -1,7 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,19 @@
 #include "libprobe/bake/warning.hpp"
 
 namespace libprobe::bake {
+
+/// A .gltf or .glb file, on a disk or in memory.
+struct GltfSource {
+    GltfSource() = default;
+    template <std::convertible_to<std::filesystem::path> Path>
+    GltfSource(const Path& path) : file(path) {}
+    /// Messages call it `name`, and the buffers and images that it names are found beside that.
+    GltfSource(std::filesystem::path name, std::vector<std::byte> bytes)
+        : file(std::move(name)), content(std::make_shared<const std::vector<std::byte>>(std::move(bytes))) {}
+
+    std::filesystem::path file;
+    std::shared_ptr<const std::vector<std::byte>> content;  ///< Null: it is read from `file`.
+};
 
 struct LoadedScene {
     Scene scene;
@@ -23,6 +38,6 @@ struct LoadedScene {
 };
 
 /// Reads a .gltf or .glb file, for a bake with `settings`, and applies the rules of docs/defaults.md. Throws Error.
-[[nodiscard]] LoadedScene load_gltf(const std::filesystem::path& file, const Settings& settings = {});
+[[nodiscard]] LoadedScene load_gltf(const GltfSource& source, const Settings& settings = {});
 
 }  // namespace libprobe::bake

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "libprobe/types.hpp"
@@ -53,6 +55,12 @@ struct Sky {
     std::shared_ptr<const SkyImage> image;
     float intensity = 1;
     float rotation = 0;  ///< Radians about +Y, counter-clockwise seen from above.
+};
+
+/// A mix of a level's light groups. The hour is set first, and what it leaves out is as in the default mix.
+struct GroupChoice {
+    std::map<std::string, Rgb> weights;
+    std::optional<float> hour;
 };
 
 }  // namespace libprobe::bake

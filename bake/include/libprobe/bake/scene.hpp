@@ -123,10 +123,11 @@ struct Instance {
 
 /// What a level says of one of its lights.
 struct LampOptions {
-    std::string name;               ///< Of its glTF node.
-    std::string light_group;        ///< Empty: it is always on.
-    std::optional<LightMode> mode;  ///< In place of SceneLights::mode.
-    bool is_kept = false;           ///< A sun then stays beside those of a time of day.
+    std::string name;                   ///< Of its glTF node.
+    std::string light_group;            ///< Empty: it is always on.
+    std::optional<LightMode> mode;      ///< In place of SceneLights::mode.
+    bool is_kept = false;               ///< A sun then stays beside those of a time of day.
+    std::optional<std::uint32_t> node;  ///< Its number in the glTF file.
 };
 
 /// Looks along its own -Z, with +Y up. The baker ignores it.
@@ -160,6 +161,8 @@ struct Scene {
     /// Its emitters light next to nothing, under an open sky, and so do not turn the default daylight off.
     bool has_faint_emitters = false;
     bool has_blender_lamps = false;  ///< `lights` may be 683 times as strong as their author saw them.
+    /// For each node of the file, a hash of its triangles and its place. A baked file knows its level by them.
+    std::vector<std::uint32_t> node_signatures;
 };
 
 }  // namespace libprobe::bake

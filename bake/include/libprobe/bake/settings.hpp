@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "libprobe/bake/light.hpp"
@@ -146,5 +148,24 @@ struct Settings {
 
 /// Reads a settings file, and the sky image that it names. Throws Error.
 [[nodiscard]] Settings load_settings(const std::filesystem::path& file);
+
+/// For an editor, which holds settings as text and reads them after every change. Each sky image is read only once.
+class SettingsReader {
+public:
+    using Images = std::map<std::filesystem::path, std::shared_ptr<const SkyImage>>;
+
+    SettingsReader() = default;
+    /// It then reads no file at all.
+    explicit SettingsReader(Images all) : images_(std::move(all)), may_read_(false) {}
+
+    /// As load_settings(), if `file` held `text`. The Error that it throws does not name `file`.
+    [[nodiscard]] Settings parse(std::string_view text, const std::filesystem::path& file);
+    /// The text of `file`, once it is known to be good settings. Throws Error.
+    [[nodiscard]] std::string checked_text(const std::filesystem::path& file);
+
+private:
+    Images images_;
+    bool may_read_ = true;
+};
 
 }  // namespace libprobe::bake

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 namespace libprobe::bake {
@@ -13,5 +14,8 @@ struct Warning {
 
     bool operator==(const Warning&) const = default;
 };
+
+/// Whether one of the rules of Settings::silence covers it.
+[[nodiscard]] bool is_silenced(const Warning& warning, std::span<const std::string> rules);
 
 }  // namespace libprobe::bake

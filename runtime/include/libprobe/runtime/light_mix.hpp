@@ -75,8 +75,10 @@ private:
 
 /// For a single mix.
 [[nodiscard]] ProbeSet mixed(const ProbeSet& baked, const LightMix& mix);
+/// A tool's set may hold the lightmaps too, which a LightMixer leaves alone. mixed() includes this.
+[[nodiscard]] ProbeSet with_mixed_lightmaps(const ProbeSet& baked, const LightMix& mix);
 
-/// The same for lightmaps, which it mixes in place.
+/// As LightMixer for lightmaps, which it mixes in place.
 class LightmapMixer {
 public:
     /// Rows of one level of a page, with their slopes.
