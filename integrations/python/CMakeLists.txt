@@ -1,10 +1,9 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
-Python_add_library(_native MODULE WITH_SOABI native/bake_job.cpp native/baked_light.cpp native/module.cpp)
+Python_add_library(_native MODULE WITH_SOABI native/baked_light.cpp native/job.cpp native/module.cpp)
 libprobe_configure(_native)
-target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR}/bake/programs)  # For the report of probe-bake.
-target_link_libraries(_native PRIVATE pybind11::headers bake_command libprobe_mix_request)
+target_link_libraries(_native PRIVATE pybind11::headers libprobe_bake_internals libprobe::runtime)
 set_target_properties(_native PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/libprobe)
 # Another module in the process may hold its own tinygltf or fmt, and the two must not meet.
@@ -12,10 +11,9 @@ target_link_options(_native PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs
 
 # The whole package in <build>/python, for PYTHONPATH.
 add_custom_target(python-package ALL COMMENT "Gathering the Python package" VERBATIM
-  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/libprobe $<TARGET_FILE_DIR:_native>
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:probe-export> $<TARGET_FILE_DIR:_native>)
-add_dependencies(python-package _native probe-export)
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/libprobe $<TARGET_FILE_DIR:_native>)
+add_dependencies(python-package _native)
 
 if(SKBUILD)
-  install(TARGETS _native probe-export DESTINATION libprobe COMPONENT python)
+  install(TARGETS _native DESTINATION libprobe COMPONENT python)
 endif()

@@ -54,14 +54,16 @@ class Bake:
         self.scene_name = scene.name
         self._notes: list[Note] = []
         self._folder = _folder_for(scene, self._notes)
-        self._work = self._folder / "unfinished"
+        # A preview works apart, so that it never takes the checkpoint of a final bake with it.
+        is_preview = scene.libprobe_bake.quality == "preview"
+        self._work = self._folder / ("unfinished-preview" if is_preview else "unfinished")
         self._work.mkdir(parents=True, exist_ok=True)
         self._level = Level(context, self._work)
         self._notes += self._level.notes
         set_notes(scene.libprobe_bake, self._notes)
         level = self._work / "level"
         files = [f"{level}.glb", f"--settings={level}.json", f"--output={level}.probes"]
-        flags = ["--preview"] * (scene.libprobe_bake.quality == "preview")
+        flags = ["--preview"] * is_preview
         if scene.render.threads_mode == "FIXED":
             flags.append(f"--threads={scene.render.threads}")
         self.process = BakeProcess(programs, [*files, *flags])

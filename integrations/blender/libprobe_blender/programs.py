@@ -1,19 +1,16 @@
 """Runs probe-bake and the others. They are processes of their own, so a bake neither stalls Blender nor ends it."""
 import contextlib
 import json
-import os
-import re
-import select
+import queue
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from .problems import Failure
-
-_PROGRESS_BAR = re.compile(r"\r([^\r\n]*?) +\[[# ]+\] +(\d+)%(?:, ([^\r\n]*?))?\x1b\[K")
 
 
 class Programs:
@@ -42,36 +39,47 @@ class Programs:
 
 
 class BakeProcess:
-    """A running probe-bake. Its log goes to a terminal, since only there does it draw its progress often."""
+    """A running probe-bake."""
 
     def __init__(self, programs: Programs, arguments: Sequence[str | Path]) -> None:
-        command = [programs.path("probe-bake"), *arguments, "--json"]
+        command = [programs.path("probe-bake"), *arguments, "--json", "--json-progress"]
         self.stage, self.percent, self.time_left = "loading", 0, ""
         self.is_cancelled = False
-        self._log = b""
+        self._log = ""
         self._report = tempfile.TemporaryFile()
-        self._terminal, its_end = os.openpty()
-        try:
-            self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=self._report, stderr=its_end)
-        finally:
-            os.close(its_end)
+        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=self._report, stderr=subprocess.PIPE,
+                                         encoding="utf-8", errors="replace")
+        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._has_ended = False
+        threading.Thread(target=self._read_lines, daemon=True).start()
+
+    def _read_lines(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as lines:
+            for line in lines:
+                self._lines.put(line)
+        self._lines.put(None)
 
     def poll(self, wait_seconds: float = 0) -> bool:
         """Reads the progress, and returns whether the bake has ended."""
-        while select.select([self._terminal], [], [], wait_seconds)[0]:
-            try:
-                news = os.read(self._terminal, 1 << 16)
-            except OSError:  # How Linux says that the other end is closed.
-                news = b""
-            if not news:
-                self._process.wait()
-                return True
-            self._log = (self._log + news)[-(1 << 14):]
-            if bars := _PROGRESS_BAR.findall(self._log.decode(errors="replace")):
-                self.stage, percent, self.time_left = bars[-1]
-                self.percent = int(percent)
-            wait_seconds = 0
-        return False
+        with contextlib.suppress(queue.Empty):
+            while not self._has_ended:
+                self._take(self._lines.get(timeout=wait_seconds))
+                wait_seconds = 0
+        return self._has_ended
+
+    def _take(self, line: str | None) -> None:
+        if line is None:
+            self._process.wait()
+            self._has_ended = True
+        elif not line.startswith("{"):  # From a library, or from the system.
+            self._log += line
+        elif "stage" in (news := json.loads(line)):
+            self.stage, self.percent = news["stage"], int(100 * news["share"])
+            minutes, seconds = divmod(round(news["seconds_left"]), 60)
+            self.time_left = f"{minutes}:{seconds:02} left"
+        elif "error" in news:
+            self._log += f"error: {news['error']}\n"
 
     def cancel(self) -> None:
         """It saves its checkpoint first. Asked again, it stops at once."""
@@ -80,7 +88,6 @@ class BakeProcess:
 
     def finish(self) -> dict[str, Any] | None:
         """Once poll() is true: the report, or None if it was cancelled."""
-        os.close(self._terminal)
         with self._report:
             if self._process.returncode == 0:
                 self._report.seek(0)
@@ -88,11 +95,10 @@ class BakeProcess:
                 return report
         if self.is_cancelled:
             return None
-        raise _failure("probe-bake", self._process.returncode, self._log.decode(errors="replace"))
+        raise _failure("probe-bake", self._process.returncode, self._log)
 
 
 def _failure(name: str, status: int, log: str) -> Failure:
-    text = _PROGRESS_BAR.sub("", log).replace("\x1b[K", "")
-    if found := re.search(r"(?:^|[\r\n])error: (.*)", text, re.DOTALL):
-        return Failure(" ".join(found[1].split()))
-    return Failure(f"{name} ended with the status {status}. {' '.join(text.split())[-500:]}")
+    if (message := f"\n{log}".partition("\nerror: ")[2]):
+        return Failure(" ".join(message.split()))
+    return Failure(f"{name} ended with the status {status}. {' '.join(log.split())[-500:]}")

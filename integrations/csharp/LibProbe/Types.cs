@@ -70,6 +70,8 @@ namespace LibProbe
     public enum Status
     {
         Ok, InvalidArgument, OutOfMemory, IoError, NotAProbeFile, Truncated, Corrupt, NewerVersion,
+        /// <summary>Of a <see cref="BakeJob"/>.</summary>
+        JobFailed = 100, JobCancelled, JobRejected,
     }
 
     public sealed class ProbeException : Exception

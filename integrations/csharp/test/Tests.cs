@@ -9,6 +9,7 @@ using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
+using System.Threading;
 using System.Threading.Tasks;
 using LibProbe;
 
@@ -187,6 +188,54 @@ static class Tests
         Throws<ObjectDisposedException>(() => probes.Sample(Point), "");
         GC.Collect();
         GC.WaitForPendingFinalizers();
+    }
+
+    static void TestEveryFunctionIsInTheBaker() =>
+        Marshal.PrelinkAll(typeof(ProbeSet).Assembly.GetType("LibProbe.NativeBaker"));
+
+    static void TestAJobGivesTheBytesOfProbeBake()
+    {
+        using (var job = new BakeJob())
+        {
+            job.SetLevel("floor.gltf");
+            job.SetSettings(File.ReadAllText("level.json"));
+            var shares = new List<float>();
+            Require(job.Bake(progress: told => shares.Add(told.Share)).Contains("\"lightmaps\""), "report");
+            Require(job.GetResult().SequenceEqual(File.ReadAllBytes(Level)), "bytes");
+            Require(shares.Last() == 1 && shares.SequenceEqual(shares.OrderBy(share => share)), "progress");
+            job.Export("{\"to\": \"gltf\", \"folder\": \"é\", \"groups\": {\"cellar\": 3}}");
+            Require(File.ReadAllBytes("é/lightmap-0.ktx2").SequenceEqual(File.ReadAllBytes("lit/lightmap-0.ktx2")), "export");
+        }
+    }
+
+    static void TestAJobTakesArraysAndStops()
+    {
+        using (var job = new BakeJob())
+        using (var stop = new CancellationTokenSource())
+        {
+            var red = new BakeTexture { Width = 1, Height = 1, Texels = new byte[] { 255, 0, 0, 255 } };
+            var floor = new BakeMesh
+            {
+                Material = job.AddMaterial(new BakeMaterial { BaseColor = new Rgb(0.5f, 0.5f, 0.5f), BaseColorTexture = red }),
+                Positions = new[] { new Vec3(-900, 0, -500), new Vec3(0, 0, 900), new Vec3(900, 0, -500) },
+                Indices = new[] { 0, 1, 2 },
+                Uvs = new float[5],
+            };
+            Throws<ArgumentException>(() => job.AddMesh(floor), "needs 6");
+            floor.Uvs = new float[6];
+            job.AddNode(job.AddMesh(floor), name: "floor");
+            job.SetSettings(@"{""volumes"": [{""min"": [0, 1, 0], ""max"": [0, 1, 0]}], ""reflection_probes"": [],
+                ""sky"": {""color"": [1, 1, 1]}, ""samples"": 4096, ""unit_scale"": 1}");
+            job.Bake();
+            // A floor of albedo 0.5 under a sky of 1 gives pi / 2 lux from below. One path in two meets it, which over
+            // 4,096 paths leaves a standard deviation of under 0.05 lux.
+            Rgb below = ProbeSet.Load(job.GetResult()).Sample(Up).LinearIrradiance(new Vec3(0, -1, 0));
+            Require(Math.Abs(below.R - Math.PI / 2) < 0.2 && below.G < 0.2, $"{below} from below");
+
+            Throws<OperationCanceledException>(() => job.Bake(null, told => stop.Cancel(), stop.Token), "");
+            Throws<TimeoutException>(() => job.Bake(null, told => { throw new TimeoutException(); }), "");
+            Require(Throws<ProbeException>(() => job.SetSettings("{\"skye\": 1}"), "sky").Status == Status.JobFailed, "typo");
+        }
     }
 
     static void Main()

@@ -3,8 +3,9 @@
 Space is glTF's: right-handed, +Y up, in metres. Colour is linear Rec. 709.
 """
 from . import _native
-from ._baking import Progress, bake, diagnose
+from ._baking import bake, diagnose
 from ._errors import Error, LevelWarning
+from ._job import Progress
 from ._light import Bake, Light, Lightmaps, LitMesh, Sun, Volume, load
 from ._meshes import Material, Mesh, save_gltf
 

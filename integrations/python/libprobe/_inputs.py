@@ -1,15 +1,13 @@
-"""A bake's level and settings. The baker reads files, so those in memory are written out when it needs them."""
+"""A bake's level and settings."""
 import json
 import os
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._arguments import FilePath, native_path
+from ._arguments import FilePath
 from ._errors import Error
 from ._meshes import Mesh, encode_glb
 
@@ -32,23 +30,6 @@ def as_inputs(scene: Scene | None, settings: Settings | None) -> Inputs:
     if isinstance(settings, Mapping):
         return Inputs(level, json.dumps(_as_json(settings, "settings")).encode())
     return Inputs(level, _absolute(settings))
-
-
-@contextmanager
-def as_files(**inputs: Input) -> Iterator[list[bytes]]:
-    """The path of each, or b"" for None. An Error then calls one that was in memory by its keyword."""
-    with tempfile.TemporaryDirectory(prefix="libprobe-") as folder:
-        paths = []
-        for name, each in inputs.items():
-            if isinstance(each, bytes):
-                Path(folder, name).write_bytes(each)
-                each = Path(folder, name)
-            paths.append(b"" if each is None else native_path(each))
-        try:
-            yield paths
-        except Error as error:
-            error.args = (str(error).replace(folder + os.sep, ""),)
-            raise
 
 
 def _absolute(path: FilePath | None) -> Path | None:

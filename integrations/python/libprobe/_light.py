@@ -1,6 +1,3 @@
-import json
-import os
-import subprocess
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import FilePath, Floats, common_shape, floats, native_path, unit_vectors, vectors
 from ._errors import Error, LevelWarning
-from ._inputs import Inputs, Scene, Settings, as_files, as_inputs
+from ._inputs import Inputs, Scene, Settings, as_inputs
+from ._job import new_job, watch
 
 Triple: TypeAlias = tuple[float, float, float]
 
@@ -25,6 +23,11 @@ class Sun(NamedTuple):
     """Toward it, of unit length."""
     color: Triple
     """Lux on a surface that faces it. Black once it has set."""
+
+
+class _Mix(NamedTuple):
+    weights: dict[str, list[float]]
+    hour: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +85,11 @@ class Light:
     Directions may have any length but 0.
     """
 
-    def __init__(self, level: _native.Level, data: bytes, inputs: Inputs, mix_flags: list[str],
-                 sun: Sun | None) -> None:
+    def __init__(self, level: _native.Level, data: bytes, inputs: Inputs, mix: _Mix, sun: Sun | None) -> None:
         self._level = level
         self._data = data
         self._inputs = inputs
-        self._mix_flags = mix_flags
+        self._mix = mix
         self.sun = sun
         """Set if the mix was given an hour."""
 
@@ -149,22 +151,13 @@ class Light:
         """Writes this mix in a format of `probe-export --to`, and returns the files. The last lists the others.
 
         "gltf" and "godot" write the level too, as "bevy" does if there are lightmaps. For those, a bake from load()
-        needs the `scene` and the `settings` that it was baked from.
+        needs the `scene` that it was baked from. Its `settings` only give Godot the full image of their sky.
         """
-        given = as_inputs(scene, settings)
-        writes_level = to in ("gltf", "godot") or (to == "bevy" and self._level.has_lightmaps())
-        own = self._inputs if writes_level else Inputs()
-        with as_files(bake=self._data, scene=given.scene or own.scene, settings=given.settings or own.settings) as (
-                bake_file, scene_file, settings_file):
-            values = {"--output": native_path(folder), "--scene": scene_file, "--config": settings_file}
-            command = [str(Path(_native.__file__).with_name("probe-export")), os.fsdecode(bake_file), f"--to={to}",
-                       *(f"{flag}={os.fsdecode(value)}" for flag, value in values.items() if value), *self._mix_flags,
-                       *["--no-reflections"] * (not reflections), *["--zstd"] * zstd, "--json"]
-            done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-            if done.returncode != 0:
-                message = done.stderr.removeprefix("error: ").split("\nRun with")[0].strip()
-                raise Error(message or f"probe-export ended with the status {done.returncode}.")
-        result = json.loads(done.stdout)
+        given, path = as_inputs(scene, settings), native_path(folder)
+        own = self._inputs if self._level.has_lightmaps() or to != "bevy" else Inputs()
+        job = new_job(Inputs(given.scene or own.scene, given.settings or own.settings))
+        result = watch(job, lambda: job.export(self._data, to, path, self._mix.weights, self._mix.hour, reflections,
+                                               zstd))
         for warning in result["warnings"]:
             warnings.warn(LevelWarning(warning), stacklevel=2)
         return [Path(folder, name) for name in result["files"]]
@@ -174,7 +167,7 @@ class Bake(Light):
     """A whole bake, from bake() or load(). Its queries answer in the default mix."""
 
     def __init__(self, level: _native.Level, data: bytes, inputs: Inputs, report: dict[str, Any]) -> None:
-        super().__init__(level, data, inputs, [], None)
+        super().__init__(level, data, inputs, _Mix({}, None), None)
         self.report = report
         """As `probe-bake --json` prints it. Empty for a bake from load()."""
 
@@ -183,8 +176,8 @@ class Bake(Light):
         return self._data
 
     def save(self, path: FilePath) -> None:
-        """Replaces the file in one step, so that a failure leaves what was there."""
-        _native.save(native_path(path), self._data)
+        """Replaces the file in one step, so that a failure leaves what was there. Refuses another kind of file."""
+        _native.save_bake(native_path(path), self._data)
 
     @property
     def groups(self) -> dict[str, Triple]:
@@ -209,9 +202,8 @@ class Bake(Light):
                 raise Error(f"weights[{name!r}] = {weight!r}, but it must be one number or three, each 0 or more.")
             colors[names.index(name)] = np.broadcast_to(color, 3).tolist()
         level, sun = self._level.mixed(colors, hour)
-        listed = ",".join(f"{names[group]}={':'.join(map(repr, color))}" for group, color in colors.items())
-        flags = ([f"--groups={listed}"] if listed else []) + ([] if hour is None else [f"--hour={hour}"])
-        return Light(level, self._data, self._inputs, flags, Sun(*sun) if sun else None)
+        mix = _Mix({names[group]: color for group, color in colors.items()}, hour)
+        return Light(level, self._data, self._inputs, mix, Sun(*sun) if sun else None)
 
 
 def load(source: FilePath | bytes, *, leak_guard: bool = True) -> Bake:

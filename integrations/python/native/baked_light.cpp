@@ -10,8 +10,8 @@
 #include "core/file_format.hpp"
 #include "core/rgb9e5.hpp"
 #include "io/fail.hpp"
+#include "libprobe/runtime/light_mix.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
-#include "mix_request.hpp"
 
 namespace libprobe::python {
 namespace {
@@ -156,7 +156,7 @@ py::tuple mixed(const ProbeSet& baked, const std::map<std::size_t, std::array<fl
     for (const auto& [group, weight] : weights) mix.set(group, Rgb{weight[0], weight[1], weight[2]});
     ProbeSet level = [&] {
         const py::gil_scoped_release unlocked;
-        return mixed_level(baked, mix);
+        return runtime::mixed(baked, mix);
     }();
     if (!sun) return py::make_tuple(std::move(level), py::none());
     return py::make_tuple(std::move(level), py::make_tuple(triple(sun->direction), triple(sun->color)));
@@ -176,9 +176,8 @@ void bind_baked_light(py::module_& module) {
         .def("has_lightmaps", has_lightmaps)
         .def("is_preview", &ProbeSet::is_preview);
     module.def("irradiance", irradiance_of);
-    module.def("read_file", [](const std::string& path, bool leak_guard) {
-        return read_level(std::filesystem::path(path), leak_guard);
-    });
+    module.def("read_file",
+               [](const std::string& path, bool leak_guard) { return read_level(text_path(path), leak_guard); });
     module.def("read_bytes", [](std::string_view bytes, bool leak_guard) {
         return read_level(std::as_bytes(std::span(bytes)), leak_guard);
     });

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -235,6 +236,19 @@ def test_bad_input_raises_our_message(stage: tuple[libprobe.Bake, Path], call: C
                                       message: str) -> None:
     with pytest.raises(libprobe.Error, match=message):
         call(stage[0])
+
+
+def test_python_gives_the_bytes_of_the_program_and_of_the_c_example(tmp_path: Path) -> None:
+    level, settings = ROOT / "tests/package/floor.gltf", ROOT / "tests/package/floor.json"
+    program("probe-bake", level, "-c", settings, "-o", tmp_path / "program.probes")
+    subprocess.run([ROOT / "build/bin/example-c-bake", level, settings, tmp_path / "c.probes"], check=True,
+                   capture_output=True)
+    shares: list[float] = []
+    baked = libprobe.bake(level, settings, progress=lambda now: shares.append(now.share), verify_points=2)
+    assert bytes(baked) == (tmp_path / "program.probes").read_bytes() == (tmp_path / "c.probes").read_bytes()
+    assert shares == sorted(shares) and shares[-1] == 1 and baked.report["verify"]["points"] == 2
+    with pytest.raises(libprobe.Error, match="no baked file"):
+        baked.save(shutil.copy(settings, tmp_path))
 
 
 def test_the_output_never_replaces_the_level(tmp_path: Path) -> None:

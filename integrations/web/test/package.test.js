@@ -226,9 +226,26 @@ test('another level than the baked one is refused, and left whole', async () => 
   write('rewired.gltf', JSON.stringify(rewired));
   for (const file of ['/renamed.gltf', '/rewired.gltf', '/lit/lit.glb']) {
     const { message, isWhole } = await inPage('refusal', file);
-    assert.match(message, /level\.probes has a lightmap for nodes\[\d\].* Load the very glTF file that was baked/, file);
+    assert.match(message, /level\.probes is not the bake of this level: nodes\[\d\].* Load the very glTF file that was baked/, file);
     assert.ok(isWhole);
   }
+});
+
+test('a bake without lightmaps knows its level too, to the last vertex', async () => {
+  write('plain.json', JSON.stringify({ spacing: 4, samples: 4, reflection_probes: [], exclude_nodes: ['sheet'] }));
+  run('probe-bake', 'level.gltf', '-c', 'plain.json', '-o', 'plain.probes');
+  const outcome = async (edit) => {
+    const level = twoRooms();
+    edit(level);
+    write('edited.gltf', JSON.stringify(level));
+    return (await inPage('refusal', `/edited.gltf?${encodeURIComponent(edit)}`, '/plain.probes')).message;
+  };
+  assert.equal(await outcome((level) => level.nodes[1].name = 'box'), 'applied');
+  assert.equal(await outcome((level) => level.nodes[4].translation[0] = 1), 'applied');
+  assert.match(await outcome((level) => level.nodes[1].translation[0] += 0.001), /nodes\[1\], "crate", has moved/);
+  assert.match(await outcome((level) => level.nodes.push({ mesh: 1 })), /nodes\[5\] is new/);
+  // The first byte of the buffer is the lowest of a coordinate.
+  assert.match(await outcome(({ buffers }) => buffers[0].uri = buffers[0].uri.replace(',A', ',B')), /"rooms", has moved/);
 });
 
 test('a download reports its progress, and names a file that is missing', async () => {

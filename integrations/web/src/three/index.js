@@ -4,6 +4,7 @@ import { Mesh, Texture } from 'three';
 import { BakedLight, openFile } from '../baked-light.js';
 import { giveLightmapCoordinates } from './level.js';
 import { bind, takesLight } from './materials.js';
+import { bakedSignatures, changedNode } from './signature.js';
 import { PageTextures, ProbeTextures } from './textures.js';
 
 /**
@@ -28,12 +29,23 @@ export class Lighting extends BakedLight {
   /** @type {Map<Material, {probes: import('./materials.js').Uniforms, page: PageTextures}>} */
   #lightmapped = new Map();
   #usesLightmaps = true;
+  #signatures;
+
+  /**
+   * Use `loadLighting()`.
+   *
+   * @param {Awaited<ReturnType<typeof openFile>>} file
+   */
+  constructor(file) {
+    super(file);
+    this.#signatures = bakedSignatures(file.wasm.bytes(file.address).subarray(0, file.size));
+  }
 
   /**
    * Lights a level with its lightmaps, and whatever has none with the probes. A lightmapped mesh gets new geometry, a
    * copy of its material, and children for its sheets and for its parts on further pages.
    *
-   * @param {import('./level.js').Level} level What GLTFLoader gave for the very file that was baked.
+   * @param {import('./level.js').Level} level What GLTFLoader gave for the very file that was baked. Another is refused.
    * @param {ApplyOptions} [options] The bias is 0.2 m by default.
    */
   async applyToLevel(level, { surfaceBias = LEVEL_BIAS } = {}) {
@@ -41,6 +53,11 @@ export class Lighting extends BakedLight {
       throw new TypeError('libprobe: applyToLevel() takes the whole result of GLTFLoader. For an object, use apply().');
     }
     const probes = { ...this.#probes.uniforms, ...biasUniform(surfaceBias) };
+    const change = this.#signatures && await changedNode(level.parser, this.#signatures);
+    if (change) {
+      throw new Error(`libprobe: ${this.name} is not the bake of this level: ${change}. ` +
+        'Load the very glTF file that was baked, or bake this one.');
+    }
     for (const [material, index] of await giveLightmapCoordinates(level, this)) {
       const page = this.#pages.get(index) ?? new PageTextures(index);
       this.#pages.set(index, page);

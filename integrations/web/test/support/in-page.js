@@ -195,9 +195,9 @@ export function drawShadow() {
 }
 
 /** The message, and whether the level was left as it was. */
-export async function refusal(url) {
-  const other = await new GLTFLoader().loadAsync(url);
-  const message = await lighting.applyToLevel(other).then(() => 'applied', (error) => error.message);
+export async function refusal(url, bake) {
+  const other = await new GLTFLoader().loadAsync(url), light = bake ? await loadLighting(bake) : lighting;
+  const message = await light.applyToLevel(other).then(() => 'applied', (error) => error.message);
   return { message, isWhole: !JSON.stringify(other.scene.toJSON()).includes('libprobeUv') };
 }
 
