@@ -68,7 +68,7 @@ def stage(tmp_path_factory: pytest.TempPathFactory) -> tuple[libprobe.Bake, Path
 
 def test_a_floor_under_a_white_sky_has_the_closed_form() -> None:
     baked = libprobe.bake(FLOOR, WHITE_SKY | {"samples": 4096})
-    assert_allclose(linear_irradiance(baked, (0, 1.5, 0), [UP, DOWN]) / math.pi, [[1, 1, 1], [0.5, 0.25, 0.125]],
+    assert_allclose(linear_irradiance(baked, (0, 1.5, 0), [UP, DOWN]) / math.pi, [[1.0, 1, 1], [0.5, 0.25, 0.125]],
                     atol=0.03)
     # ZH3 adds sqrt(5) / 4 times its zonal ratio of the mean radiance, along the axis and against it.
     albedo = np.array([0.5, 0.25, 0.125])
