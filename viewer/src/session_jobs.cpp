@@ -23,7 +23,7 @@ std::vector<bake::Warning> examine_level(const std::filesystem::path& level, con
     try {
         job.examine();
     } catch (const bake::Rejected&) {
-        // A doubt of the units stops a bake, but here it is one more fault to list.
+        return job.report().diagnostics;  // A doubt of the units stops a bake, but here it is one more fault to list.
     }
     return job.report().diagnostics;
 }

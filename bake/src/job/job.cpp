@@ -158,7 +158,7 @@ private:
         }
         if (old->content().record.fingerprint != inputs) return std::nullopt;
         log_.add(old->warnings());
-        const BakedFile kept = relabelled(*old, *scene_, record_of(inputs, old->warnings()));
+        BakedFile kept = relabelled(*old, *scene_, record_of(inputs, old->warnings()));
         if (may_write && !objects() && !std::ranges::equal(kept.bytes(), old->bytes())) kept.save(options_.output);
         report.is_up_to_date = true;
         report.output = options_.output;
@@ -215,7 +215,7 @@ private:
         std::optional<Bytes> saved = options_.crew->start(inputs, std::nullopt);
         if (!saved) return std::nullopt;
         supervisor_.resume(std::move(*saved), nullptr);
-        const BakedFile baked(run_pipeline(*world_, settings_, plan_, supervisor_).file);
+        BakedFile baked(run_pipeline(*world_, settings_, plan_, supervisor_).file);
         if (options_.verify_points > 0)
             (void)verify_bake(*world_, settings_, plan_, baked, options_.verify_points, supervisor_);
         return baked;

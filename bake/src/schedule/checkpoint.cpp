@@ -77,14 +77,19 @@ void Checkpoint::save() {
         open_->write(pending_);
         good_size_ += pending_.size();
     } catch (const std::system_error& error) {
-        if (!std::exchange(has_failed_, true)) {
-            warnings_.push_back(make_warning("checkpoint-unwritten", "",
-                                             "{} Until then, a crash loses the work since the last checkpoint.",
-                                             WriteError(file_, error.code()).what()));
-        }
+        if (!std::exchange(has_failed_, true)) untold_failure_ = error.code();
     }
     pending_.clear();
     last_save_ = std::chrono::steady_clock::now();
+}
+
+std::vector<Warning> Checkpoint::take_warnings() {
+    if (const std::error_code failure = std::exchange(untold_failure_, {})) {
+        warnings_.push_back(make_warning("checkpoint-unwritten", "",
+                                         "{} Until then, a crash loses the work since the last checkpoint.",
+                                         WriteError(file_, failure).what()));
+    }
+    return std::exchange(warnings_, {});
 }
 
 bool Checkpoint::give_way(std::size_t bytes) {

@@ -34,7 +34,7 @@ public:
     void remove();
 
     /// Those since the last call.
-    [[nodiscard]] std::vector<Warning> take_warnings() { return std::exchange(warnings_, {}); }
+    [[nodiscard]] std::vector<Warning> take_warnings();
 
 private:
     std::filesystem::path file_;
@@ -44,6 +44,7 @@ private:
     Bytes header_, pending_;
     std::size_t good_size_ = 0;  ///< Bytes of the file that belong to this bake and are whole.
     bool has_failed_ = false;
+    std::error_code untold_failure_;
     std::vector<Warning> warnings_;
 };
 

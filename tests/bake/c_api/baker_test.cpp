@@ -63,7 +63,8 @@ struct CJob {
 
 TEST_CASE_METHOD(CJob, "a level from arrays bakes to its closed form, and the settings name its nodes") {
     // One path has a standard deviation of at most 1.28 pi, which over 1,024 is 0.04 pi.
-    constexpr double pi = std::numbers::pi, tolerance = 4 * 0.04 * pi;
+    using std::numbers::pi;
+    constexpr double tolerance = 4 * 0.04 * pi;
     REQUIRE(libprobe_job_bake(job, nullptr) == LIBPROBE_OK);
     CHECK(report()["triangles"] == 1);
     CHECK_THAT(lux_from_below(), WithinAbs(0.5 * pi, tolerance));
