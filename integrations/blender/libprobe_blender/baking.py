@@ -103,6 +103,7 @@ class Result:
     def __init__(self, options: Any, programs: Programs) -> None:
         self._folder = Path(bpy.path.abspath(options.baked_folder))
         self._programs = programs
+        self.level = self._folder / "level.glb"
         self.has_lightmaps = options.has_lightmaps
         self.weights = {group.name: group.weight for group in options.mix}
         if not (self._folder / "level.probes").is_file():
@@ -125,7 +126,7 @@ class Result:
         with tempfile.TemporaryDirectory() as scratch:
             writes_level = target in ("gltf", "godot") or (target == "bevy" and self.has_lightmaps)
             level = Path(scratch if writes_level else folder, "level.glb")
-            write_for_engine(self._folder / "level.glb", level)
+            write_for_engine(self.level, level)
             if target == "libprobe":
                 shutil.copyfile(self._folder / "level.probes", folder / "level.probes")
                 return []

@@ -9,11 +9,12 @@ from typing import Any
 import bmesh
 import bpy
 import numpy as np
+from mathutils import Matrix, Quaternion
 from numpy.typing import NDArray
 
 from .baking import Result
 from .borrowing import Borrowed
-from .glb import Y_UP
+from .glb import Y_UP, Glb
 from .problems import Failure
 from .shader_nodes import add_node, principled_input, surface_of
 
@@ -68,16 +69,13 @@ def _fill(scene: Any, baked_scene: Any, result: Result, folder: Path) -> None:
     meshes = []
     for obj in list(scene.objects):
         obj.select_set(False)
-        if obj.type == "LIGHT":
-            for name, value in obj["blender_lamp"].items():
-                setattr(obj.data, name, value)
-            obj.data.energy *= result.weights.get(obj.get("libprobe_light_group"), 1)
-        elif obj.type == "CAMERA":
+        if obj.type == "CAMERA":
             scene.camera = obj
         elif obj.type == "MESH" and not any("libprobe_area_lamp" in (each or ()) for each in obj.data.materials):
             meshes.append(obj)
         else:
             bpy.data.objects.remove(obj)
+    _add_lamps(scene, result)
     if (vertices := sum(len(obj.data.vertices) for obj in meshes)) > _MOST_VERTICES:
         raise Failure(f"The level has {vertices:,} vertices, and at most {_MOST_VERTICES:,} can be shown here. "
                       "Open its files in probe-view.")
@@ -101,6 +99,26 @@ def _fill(scene: Any, baked_scene: Any, result: Result, folder: Path) -> None:
         queries.append(_add_spheres(scene, result))
     _light_from_probes(queries, result, folder)
     _set_up_rendering(scene, baked_scene, result)
+
+
+def _add_lamps(scene: Any, result: Result) -> None:
+    """From the level that was baked, whose nodes keep what glTF's own lamps lose, such as a size."""
+    level = Glb(result.level).root
+    for node in level.get("nodes", []):
+        if "blender_lamp" not in node.get("extras", {}):
+            continue
+        light = level["extensions"]["KHR_lights_punctual"]["lights"][node["extensions"]["KHR_lights_punctual"]["light"]]
+        lamp = bpy.data.lights.new(node["name"], "SUN" if light["type"] == "directional" else light["type"].upper())
+        lamp.color = light["color"]
+        if "spot" in light:
+            lamp.spot_size = 2 * light["spot"]["outerConeAngle"]
+        for name, value in node["extras"]["blender_lamp"].items():
+            setattr(lamp, name, value)
+        lamp.energy *= result.weights.get(node["extras"].get("libprobe_light_group"), 1)
+        x, y, z, w = node["rotation"]
+        twin = bpy.data.objects.new(node["name"], lamp)
+        twin.matrix_world = Y_UP.transposed() @ Matrix.LocRotScale(node["translation"], Quaternion((w, x, y, z)), None)
+        scene.collection.objects.link(twin)
 
 
 def _import(file: Path) -> None:
