@@ -4,6 +4,7 @@ The pages about other hosts, such as the web and Blender, have their own languag
 """
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -99,7 +100,8 @@ class Manual(unittest.TestCase):
         functions = [f'#line 1 "{page.name}"\nvoid example_{index}() {{\n{include.sub("", code)}}}\n'
                      for index, (page, code) in enumerate(examples)]
         folders = [f"-I{ROOT / part / 'include'}" for part in ("libprobe", "runtime", "bake")]
-        self.succeed(os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", *folders, "-xc++", "-",
+        compiler = [os.environ.get("CXX", "c++"), *shlex.split(os.environ.get("CXXFLAGS", ""))]
+        self.succeed(*compiler, "-std=c++20", "-fsyntax-only", *folders, "-xc++", "-",
                      text="".join([*sorted(headers), GAME, *functions]))
 
     def test_glsl_compiles(self) -> None:
