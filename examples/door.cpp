@@ -51,6 +51,7 @@ int main() try {
             baker.move_node("door", swung_by(1.6f * static_cast<float>(frame) / swing_frames));
             baker.mark_stale({{-1.5f, 0, -3}, {2.5f, 2.4f, 0}});
         }
+        if (frame == swing_frames) baker.mark_changed();  // Once it rests: whatever else the door has reached.
         is_settled = baker.update(std::chrono::milliseconds(2), character);
 
         // This part may run on any thread.

@@ -30,7 +30,6 @@ add_library(viewer_model STATIC
   src/lit_mesh.cpp
   src/picture.cpp
   src/reference.cpp
-  src/relighter.cpp
   src/staging.cpp
   src/edit/gizmo.cpp
   src/edit/items.cpp
@@ -38,6 +37,7 @@ add_library(viewer_model STATIC
   src/edit/placing.cpp
   src/edit/settings_file.cpp
   src/session.cpp
+  src/session_baking.cpp
   src/session_jobs.cpp
   src/session_light.cpp
 )

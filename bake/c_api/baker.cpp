@@ -17,7 +17,8 @@ struct libprobe_job {
     std::optional<ArrayLevel> arrays;
     std::optional<Settings> settings;
     std::optional<BakedFile> baked;
-    unsigned threads = 0;  ///< Of the last bake.
+    std::array<RebakeCache, 2> caches;  ///< Of the last incremental bake and preview that had no output.
+    unsigned threads = 0;               ///< Of the last bake.
     libprobe_on_progress on_progress = nullptr;
     void* user = nullptr;
     CallingThread caller;
@@ -119,8 +120,12 @@ BakeRequest read_bake_request(const char* text) {
     constexpr std::uint64_t most_threads = 1024, most_points = 1'000'000;
     const auto json = parse_json(text_bytes(text != nullptr ? text : "{}"), RepeatedKeys::refused);
     const JsonField root(*json);
-    root.allow_keys({"output", "preview", "dry_run", "threads", "verify_points", "strict", "if_changed"});
-    JobOptions options{.strict = flag_of(root, "strict"), .if_changed = flag_of(root, "if_changed")};
+    root.allow_keys(
+        {"output", "preview", "dry_run", "threads", "verify_points", "strict", "if_changed", "incremental", "rough"});
+    JobOptions options{.strict = flag_of(root, "strict"),
+                       .if_changed = flag_of(root, "if_changed"),
+                       .incremental = flag_of(root, "incremental"),
+                       .rough = flag_of(root, "rough")};
     if (const auto output = root.find("output")) options.output = text_path(output->text());
     if (const auto threads = root.find("threads")) options.execution.threads = threads->whole(most_threads);
     if (const auto points = root.find("verify_points")) options.verify_points = points->whole(most_points);
@@ -214,6 +219,8 @@ libprobe_status libprobe_job_bake(libprobe_job* job, const char* options) {
         request.options.execution = execution_of(*job);
         Settings settings = job->settings.value_or(Settings{});
         settings.preview = request.is_preview;
+        RebakeCache* const cache = request.options.output.empty() ? &job->caches[request.is_preview ? 1 : 0] : nullptr;
+        if (cache != nullptr) request.options.cache = *cache;
         Job work(level_of(*job), std::move(settings), std::move(request.options));
         try {
             request.is_dry_run ? work.examine() : void(job->baked = work.bake());
@@ -221,6 +228,7 @@ libprobe_status libprobe_job_bake(libprobe_job* job, const char* options) {
             job->report = to_json(work.report());
             throw;
         }
+        if (cache != nullptr && work.cache()) *cache = work.cache();
         job->report = to_json(work.report());
     });
 }

@@ -42,13 +42,18 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     app.add_option("--verify-points", options.verify_points, "How many such points, of each kind. Default: 500")
         ->check(CLI::Range(1, 1'000'000).description(""))
         ->needs(verify);
-    app.add_flag("--dry-run", options.dry_run, "Load, plan and examine the level, but bake and write nothing")
-        ->excludes(verify);
+    auto* dry_run =
+        app.add_flag("--dry-run", options.dry_run, "Load, plan and examine the level, but bake and write nothing")
+            ->excludes(verify);
     app.add_flag("--strict", options.strict, "Fail on a warning, and keep the last output");
     app.add_option("--silence", options.silence, "A known warning: CODE, or CODE:NAME. May be repeated")
         ->allow_extra_args(false);
     app.add_flag("--if-changed", options.if_changed, "Skip the bake if the output is from the same inputs")
         ->excludes(verify);
+    app.add_flag("--incremental", options.incremental,
+                 "Keep a cache beside the output, and redo only what has changed since")
+        ->excludes(dry_run);
+    app.add_flag("--watch", options.watch, "The same, each time an input is saved, until Ctrl-C")->excludes(dry_run);
     app.add_flag("--json", options.json, "Print the report as JSON");
     app.add_flag("--json-progress", options.json_progress,
                  "For plug-ins: write progress, warnings and errors to stderr as lines of JSON");

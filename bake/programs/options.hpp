@@ -19,7 +19,7 @@ struct Options {
     double checkpoint_seconds = 30;
     bool dry_run = false, json = false, verify = false, preview = false, no_reflections = false, lightmaps = false;
     std::uint32_t verify_points = 500;
-    bool strict = false, if_changed = false, json_progress = false;
+    bool strict = false, if_changed = false, json_progress = false, incremental = false, watch = false;
     std::vector<std::string> silence;
 };
 

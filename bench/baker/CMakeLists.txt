@@ -1,3 +1,3 @@
 libprobe_program(bench-baker
-  SOURCES atlas.cpp city.cpp groups.cpp live.cpp main.cpp scaling.cpp tracer.cpp
+  SOURCES atlas.cpp city.cpp groups.cpp live.cpp main.cpp scaling.cpp threads.cpp tracer.cpp
   LIBRARIES libprobe_bake_internals libprobe::runtime)

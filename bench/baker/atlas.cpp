@@ -77,7 +77,7 @@ void measure_atlas(bake::Scene scene, const std::string& meshes_file) {
     const double start = process_seconds();
     const bake::World world(scene, bake::Settings{});
     bake::ThreadScheduler one_thread(1);
-    const bake::Atlas atlas = bake::make_atlas(world.space(), {texel_size}, one_thread);
+    const bake::Atlas atlas = bake::make_atlas(world.space(), {texel_size}, false, one_thread);
     fmt::print(R"({{"texel_size": {}, "seconds": {}, "charts": {}, "wall_cuts": {}, "coverage": {}, "texels": {}}})",
                texel_size, process_seconds() - start, atlas.charts.size(), atlas.wall_cuts, atlas.coverage(),
                atlas.texels());

@@ -20,8 +20,14 @@ void measure_tracer(const bake::Scene& scene, const bake::Settings& settings);
 /// How long updates of 2 ms take while the lights change and the level is refreshed from `baked_file`.
 void measure_live_updates(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file);
 
+/// The updates of 2 ms that it takes to follow one lamp, after mark_changed() and after mark_stale().
+void measure_live_marking(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file);
+
 /// Bakes a hall that has `count` of `what`: lamps, emitters, probes, triangles or instances.
 void measure_scaling(const std::string& what, std::uint32_t count);
+
+/// What 2 to 64 threads could make of the tasks of a bake, and where 16 would lose time.
+void simulate_threads(const bake::Scene& scene, const bake::Settings& settings);
 
 /// Makes an atlas of every triangle's front, at the size where they need 500,000 texels. Saves them for xatlas too.
 void measure_atlas(bake::Scene scene, const std::string& meshes_file);

@@ -9,6 +9,42 @@
 #include "libprobe/vector_math.hpp"
 
 namespace libprobe::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+/// The time of each update, sorted, from when the first point light is dimmed by a third until all is settled.
+std::vector<double> frames_after_dimming(bake::LiveBaker&& baker, const Vec3& focus, void (bake::LiveBaker::*mark)()) {
+    std::vector<bake::Light> lights = baker.lights();
+    const auto lamp = std::ranges::find(lights, bake::LightType::point, &bake::Light::type);
+    if (lamp == lights.end()) throw bake::Error("the level needs a point light.");
+    lamp->intensity *= 2.0f / 3;
+    baker.set_lights(lights);
+    (baker.*mark)();
+    std::vector<double> frames;
+    for (bool is_settled = false; !is_settled;) {
+        const auto start = Clock::now();
+        is_settled = baker.update(std::chrono::milliseconds(2), focus);
+        frames.push_back(Milliseconds(Clock::now() - start).count());
+    }
+    std::ranges::sort(frames);
+    return frames;
+}
+
+}  // namespace
+
+void measure_live_marking(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file) {
+    const auto baked = runtime::ProbeSet::load(baked_file);
+    if (!baked) throw bake::Error(baked.error().message);
+    const auto frames = [&](void (bake::LiveBaker::*mark)()) {
+        return frames_after_dimming({scene, settings, {baked->snapshot()}}, baked->volume(0).grid.bounds.min, mark);
+    };
+    const std::vector<double> changed = frames(&bake::LiveBaker::mark_changed),
+                              all = frames(&bake::LiveBaker::mark_stale);
+    fmt::print(R"({{"changed": {}, "all": {}, "p999": {}, "worst": {}}})", changed.size(), all.size(),
+               changed[(changed.size() - 1) * 999 / 1000], changed.back());
+}
 
 void measure_live_updates(const bake::Scene& scene, const bake::Settings& settings, const std::string& baked_file) {
     const auto baked = runtime::ProbeSet::load(baked_file);
@@ -20,8 +56,6 @@ void measure_live_updates(const bake::Scene& scene, const bake::Settings& settin
 
     // Lights turn and a door slides for the first frames. The rest take in the refresh, reflection probes included.
     constexpr std::size_t changing_frames = 500, most_frames = 20'000;
-    using Clock = std::chrono::steady_clock;
-    using Milliseconds = std::chrono::duration<double, std::milli>;
     std::vector<double> frames;
     Milliseconds changing{};
     for (bool is_settled = false; !is_settled && frames.size() < most_frames;) {

@@ -12,9 +12,15 @@ int main(int argc, char** argv) try {
     } else if (words.size() == 3 && words[0] == "tracer") {
         const bake::Settings settings = bake::load_settings(words[2]);
         bench::measure_tracer(bake::load_gltf(words[1], settings).scene, settings);
+    } else if (words.size() == 3 && words[0] == "threads") {
+        const bake::Settings settings = bake::load_settings(words[2]);
+        bench::simulate_threads(bake::load_gltf(words[1], settings).scene, settings);
     } else if (words.size() == 4 && words[0] == "live") {
         const bake::Settings settings = bake::load_settings(words[2]);
         bench::measure_live_updates(bake::load_gltf(words[1], settings).scene, settings, words[3]);
+    } else if (words.size() == 4 && words[0] == "marking") {
+        const bake::Settings settings = bake::load_settings(words[2]);
+        bench::measure_live_marking(bake::load_gltf(words[1], settings).scene, settings, words[3]);
     } else if (words.size() == 3 && words[0] == "atlas") {
         bench::measure_atlas(bake::load_gltf(words[1]).scene, words[2]);
     } else if (words.size() == 3 && words[0] == "ball") {
@@ -29,7 +35,8 @@ int main(int argc, char** argv) try {
         bench::stream_city(words[1]);
     } else {
         std::fputs(
-            "usage: bench-baker tracer SCENE SETTINGS | live SCENE SETTINGS FILE | scaling WHAT COUNT | city FILE | "
+            "usage: bench-baker tracer SCENE SETTINGS | threads SCENE SETTINGS | live SCENE SETTINGS FILE | "
+            "marking SCENE SETTINGS FILE | scaling WHAT COUNT | city FILE | "
             "stream FILE | atlas SCENE MESHES | ball TRIANGLES MESHES | mixing FILE | hours FILE\n",
             stderr);
         return 2;

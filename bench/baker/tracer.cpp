@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "benchmarks.hpp"
+#include "gather/probe_gather.hpp"
 #include "lights/lighting.hpp"
 #include "material/surface.hpp"
 #include "math/sampling.hpp"
-#include "trace/probe_estimator.hpp"
 
 namespace libprobe::bench {
 namespace {
@@ -51,16 +51,13 @@ std::string time_to_error(const Tracer& tracer, const Vec3& position, float targ
 
 void measure_tracer(const Scene& scene, const Settings& settings) {
     const Geometry geometry(scene);
-    const double start = process_seconds();
     const Tracer tracer(geometry, gather_lighting(scene, settings), settings.materials);
-    const double survey_seconds = process_seconds() - start;
 
     std::string probes;
     for (const VolumePlacement& volume : settings.volumes) {
         probes += (probes.empty() ? "" : ", ") + time_to_error(tracer, volume.bounds.min, settings.error);
     }
-    fmt::print(R"({{"survey_seconds": {}, "bare_rays_per_second": {}, "probes": [{}]}})", survey_seconds,
-               bare_rays_per_second(geometry, settings), probes);
+    fmt::print(R"({{"bare_rays_per_second": {}, "probes": [{}]}})", bare_rays_per_second(geometry, settings), probes);
 }
 
 }  // namespace libprobe::bench

@@ -108,9 +108,11 @@ void run(const std::vector<std::string>& arguments) {
     // For the cubemaps alone. In a bake, the light probes have paid for most of it.
     std::vector<Viewpoint> viewpoints(placements.size());
     std::ranges::transform(placements, viewpoints.begin(), viewpoint_of);
-    SharedLight shared(tracer, viewpoints, {settings.error, settings.max_samples, settings.darkest_lux, settings.seed});
+    CacheSolve solve(
+        tracer, viewpoints,
+        {.probe{settings.error, settings.max_samples}, .darkest_lux{settings.darkest_lux}, .seed = settings.seed});
     TimingScheduler solving;
-    shared.solve().run(solving);
+    solve.solve().run(solving);
 
     fmt::print("probe  size  transport  trace s  filter s  step ms: 99%  longest   error    bias  plain s\n");
     std::array<double, 2> totals{};
@@ -119,7 +121,7 @@ void run(const std::vector<std::string>& arguments) {
             const char* transport = is_shared ? "shared" : "paths";
             TimingScheduler scheduler;
             const auto probe = bake_reflection_probe(tracer, placements[i], settings.seed, settings.error, scheduler,
-                                                     is_shared ? std::optional(shared.surfaces()) : std::nullopt)
+                                                     is_shared ? solve.level().cache : IrradianceCache{})
                                    .probe;
             totals[is_shared ? 1 : 0] += scheduler.tracing + scheduler.filtering;
             const Comparison plain = compare_with_paths(tracer, *probe);

@@ -1,4 +1,4 @@
-"""Runs inside Blender: the CPU time and the noise of Cycles's own bake of a lightmap, on the texels of ours.
+"""Runs inside Blender: the CPU time and the median noise of Cycles's own bake of a lightmap, on the texels of ours.
 
     blender -b -t 1 -P time_lightmap.py -- job.json result.json
 
@@ -81,8 +81,7 @@ def main(job_file: str, result_file: str) -> None:
     Path(result_file).write_text(json.dumps({
         "version": bpy.app.version_string,
         "seconds": (seconds - fixed_cost) * job["samples"] / (job["samples"] - 1),
-        # Fireflies would make the plain RMS far larger, and unsteady.
-        "noise": float(np.sqrt(np.mean(np.minimum(noise, np.quantile(noise, 0.99)) ** 2))),
+        "noise": float(np.median(noise)),
         "ratio": float((a + b)[lit].sum() / 2 / ours[lit].sum())}))
 
 

@@ -59,6 +59,9 @@ ProbeSet with_mixed_lightmaps(const ProbeSet& baked, const LightMix& mix) {
         for (std::size_t i = 0; i < levels.size(); ++i) {
             for (const Run& run : all_runs(page.levels[i].size()))
                 mix_texels(levels[i], weights, run, i, page.scale, page);
+            const std::optional<SunPath>& path = level->groups->sun_path;
+            if (const SunMasks* masks = level->groups->sun_masks(index, i); path && masks != nullptr)
+                masks->mix(*path, weights, 0, page.occlusion[i].size(), page.occlusion[i]);
         }
     }
     level->lightmaps = lightmaps;

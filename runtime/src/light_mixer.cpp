@@ -28,7 +28,10 @@ bool is_as_baked(const BakedLevel& level) {
 }
 
 VolumeLight black_floats(const VolumeLight& light) {
-    return {.floats = std::vector<RadianceSh>(light.size()), .layers = light.layers, .occlusion = light.occlusion};
+    return {.floats = std::vector<RadianceSh>(light.size()),
+            .layers = light.layers,
+            .occlusion = light.occlusion,
+            .sun_masks = light.sun_masks};
 }
 
 }  // namespace
@@ -74,13 +77,39 @@ private:
         next_ = level;
     }
 
+    /// Those that some probes depend on: of their layers, and then of the suns whose shadows they have.
+    [[nodiscard]] std::vector<Rgb> weights_in(const VolumeLight& light) const {
+        std::vector<Rgb> own = weights_of(layers_of(light), weights_);
+        if (const std::optional<SunPath>& path = source_->groups->sun_path; path && light.sun_masks) {
+            const std::vector<Rgb> suns = sun_weights(*path, weights_);
+            own.insert(own.end(), suns.begin(), suns.end());
+        }
+        return own;
+    }
+
+    /// Before catch_up(), which makes the new weights those of `copy`.
+    template <class Part>
+    void mix_sun_masks(MixedCopy<Part>& copy) {
+        VolumeLight& light = copy.part.light;
+        const std::optional<SunPath>& path = source_->groups->sun_path;
+        if (!path || !light.sun_masks) return;
+        const std::vector<Rgb> suns = sun_weights(*path, weights_);
+        if (!copy.weights.empty() && std::equal(suns.rbegin(), suns.rend(), copy.weights.rbegin())) return;
+        const auto words = std::make_shared<std::vector<std::uint32_t>>(*light.occlusion);
+        light.occlusion = words;
+        work_.add(all_runs(words->size()), [this, words, &light, &suns_path = *path](const Run& run) {
+            light.sun_masks->mix(suns_path, weights_, run.first, run.count, *words);
+        });
+    }
+
     /// The runs of `copy` that the new weights change.
     template <class Part>
     std::vector<Run> catch_up(MixedCopy<Part>& copy, std::size_t count) const {
         const Layers& layers = layers_of(copy.part.light);
         std::vector<Rgb> before(weights_.size());
-        for (std::size_t i = 0; i < copy.weights.size(); ++i) before[layers[i].source] = copy.weights[i];
-        copy.weights = weights_of(layers, weights_);
+        for (std::size_t i = 0; i < std::min(layers.size(), copy.weights.size()); ++i)
+            before[layers[i].source] = copy.weights[i];
+        copy.weights = weights_in(copy.part.light);
         return changed_runs(layers, before, weights_, count);
     }
 
@@ -88,7 +117,7 @@ private:
         const Volume& volume = *source_->volumes[index];
         MixedCopies<Volume>& copies = volumes_[index];
         std::shared_ptr<const Bricks> bricks = copies.shown ? copies.shown->bricks : nullptr;
-        bool is_same = copies.shows(weights_of(layers_of(volume.light), weights_));
+        bool is_same = copies.shows(weights_in(volume.light));
         if (volume.bricks) {
             auto regions = volume.bricks->regions;
             for (auto& region : regions) region = region ? mix_region(region, earlier) : nullptr;
@@ -102,6 +131,7 @@ private:
         });
         copy.part.bricks = std::move(bricks);
         VolumeLight& light = copy.part.light;
+        mix_sun_masks(copy);
         work_.add(catch_up(copy, light.size()), [this, &light](const Run& run) {
             mix_probes(*source_->groups, layers_of(light), weights_, run, std::span(light.floats).subspan(run.first));
         });
@@ -111,12 +141,13 @@ private:
     std::shared_ptr<const BrickRegion> mix_region(const std::shared_ptr<const BrickRegion>& region, Regions& earlier) {
         regions_.insert(earlier.extract(region));
         RegionCopies& copies = regions_[region];
-        if (copies.shows(weights_of(layers_of(region->light), weights_))) return copies.shown;
+        if (copies.shows(weights_in(region->light))) return copies.shown;
         const RegionPlaces& where = copies.places ? *copies.places : copies.places.emplace(*region);
         MixedCopy<BrickRegion>& copy = copies.renew([&] {
             return BrickRegion{region->bricks, region->layout, black_floats(region->light), region->nodes};
         });
         VolumeLight& light = copy.part.light;
+        mix_sun_masks(copy);
         work_.add(catch_up(copy, where.starts.size() - 1), [this, &light, &where](const Run& run) {
             mix_probes(*source_->groups, layers_of(light), weights_, run, scratch_);
             for (std::uint32_t number = run.first; number < run.end(); ++number) {

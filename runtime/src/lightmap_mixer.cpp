@@ -45,8 +45,19 @@ private:
             for (std::uint32_t level = 0; level < page.levels.size(); ++level) {
                 const Layers& layers = groups->pages[index][level];
                 const std::size_t texels = page.levels[level].size();
-                std::vector<Run> runs =
-                    scale == page.scale ? changed_runs(layers, before, weights, texels) : all_runs(texels);
+                const std::optional<SunPath>& path = groups->sun_path;
+                const SunMasks* masks = groups->sun_masks(index, level);
+                const bool moves_shadows =
+                    path && masks != nullptr && sun_weights(*path, before) != sun_weights(*path, weights);
+                if (path && moves_shadows) {
+                    work_.add(all_runs(texels),
+                              [this, masks, &suns = *path, &words = page.occlusion[level]](const Run& run) {
+                                  masks->mix(suns, weights_, run.first, run.count, words);
+                              });
+                }
+                std::vector<Run> runs = scale == page.scale && !moves_shadows
+                                            ? changed_runs(layers, before, weights, texels)
+                                            : all_runs(texels);
                 note_rows(index, level, runs);
                 work_.add(std::move(runs), [this, &layers, &page, level, scale](const Run& run) {
                     mix_texels(layers, weights_, run, level, scale, page);

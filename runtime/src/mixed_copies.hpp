@@ -13,7 +13,7 @@ namespace libprobe::runtime {
 template <class Part>
 struct MixedCopy {
     Part part;
-    std::vector<Rgb> weights;  ///< Those of its layers alone, in their order. Empty while it holds no light.
+    std::vector<Rgb> weights;  ///< Only those that it depends on. Empty while it holds no light.
     std::atomic<bool> is_lent = false;
 
     explicit MixedCopy(Part blank) : part(std::move(blank)) {}

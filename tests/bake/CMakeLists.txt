@@ -12,10 +12,13 @@ libprobe_test(bake BY_FOLDER
     c_api/baker_test.cpp
     defaults/defaults_test.cpp
     diagnosis/diagnosis_test.cpp
+    edit/random_edits_test.cpp
+    edit/rebake_test.cpp
     encode/encode_test.cpp
     export/export_test.cpp
     export/godot_test.cpp
     export/lit_gltf_test.cpp
+    gather/gather_test.cpp
     geometry/geometry_test.cpp
     geometry/host_threads_test.cpp
     gltf/authoring_test.cpp
@@ -28,11 +31,12 @@ libprobe_test(bake BY_FOLDER
     gltf/refusals_test.cpp
     guard/leaks_test.cpp
     guard/placement_test.cpp
-    guiding/sphere_guide_test.cpp
+    guiding/direction_guide_test.cpp
     io/ktx2_image_test.cpp
     job/job_test.cpp
     lightmaps/light_test.cpp
     lightmaps/lit_scene.cpp
+    lightmaps/texel_light_test.cpp
     lights/lights_test.cpp
     live/live_test.cpp
     material/bsdf_test.cpp
@@ -51,6 +55,7 @@ libprobe_test(bake BY_FOLDER
     settings/schema_test.cpp
     settings/settings_test.cpp
     solve/solve_test.cpp
+    space/near_faces_test.cpp
     space/standing_test.cpp
     trace/error_target_test.cpp
     trace/transport_test.cpp
@@ -65,11 +70,11 @@ add_dependencies(test-bake probe-export)
 target_include_directories(test-bake SYSTEM PRIVATE
   $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
 
-# It repeats a bake of the solve's tests with other seeds, which tells a sanitizer nothing more.
-add_test(NAME solve-seeds COMMAND test-bake [seeds])
+# These repeat bakes of other tests with more seeds, which tells a sanitizer nothing more.
+add_test(NAME more-seeds COMMAND test-bake [seeds])
 
 libprobe_test(programs
-  SOURCES programs/build_machine_test.cpp programs/probe_bake_test.cpp
+  SOURCES programs/build_machine_test.cpp programs/incremental_test.cpp programs/probe_bake_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json test_support)
 add_dependencies(test-programs probe-bake probe-query)
 

@@ -102,7 +102,7 @@ TEST_CASE("the viewer exports no level whose lamps were edited since its bake", 
     CHECK(exists(room.folder / "lit/lit.glb"));
 }
 
-TEST_CASE("moving the sun relights the probes to the closed form", "[session]") {
+TEST_CASE("moving the sun rebakes the probes to the closed form", "[session]") {
     Room room;
     room.bake();
     viewer::Session session({room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"},
@@ -112,16 +112,44 @@ TEST_CASE("moving the sun relights the probes to the closed form", "[session]") 
     };
     CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux * 0.7071f), 0.03f));
 
+    const auto settles = [&] {
+        return eventually([&] {
+            session.poll({0, 0, 0});
+            return !session.has_job();
+        });
+    };
+    // The first edit finds no cache, and the second starts from that of the first.
     move_sun(session, {0, 1, 0});
-    const auto before = session.light().baked;
+    REQUIRE(settles());
+    CHECK_THAT(session.notice(), ContainsSubstring("Baked in"));
+    CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux), 0.03f));
+    session.end_gesture();
+    session.undo();
+    REQUIRE(settles());
+    CHECK_THAT(session.notice(), ContainsSubstring("Rebaked in"));
+    CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux * 0.7071f), 0.03f));
+    CHECK((session.error().empty() && !session.is_outdated() && session.has_unsaved_bake()));
+}
+
+TEST_CASE("a level that is saved from outside is rebaked, roughly at first, with its lightmaps", "[session]") {
+    Room room;
+    const std::string settings = Room::daylight() + R"(, "lightmaps": {"texel_size": 2})";
+    room.write(settings);
+    const viewer::Sources sources{room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"};
+    REQUIRE(run_program("probe-bake", {sources.scene, "-c", sources.settings, "-o", sources.baked, "--incremental"})
+                .status == 0);
+    std::string log;
+    viewer::Session session(sources, [&](const std::string& line) { log += line + '\n'; });
+
+    room.add_box({{0, 0, 0}, {1, 1, 1}}, Room::matte({1, 1, 1}));
+    room.write(settings);
     REQUIRE(eventually([&] {
         session.poll({0, 0, 0});
-        return session.light().baked != before && session.activity().name.empty();
+        return log.find("Rebaked in") != std::string::npos;
     }));
-    CHECK(session.error().empty());
-    CHECK_THAT(lux_from_floor(), WithinRel(Room::albedo * (pi * Room::sky + Room::sun_lux), 0.03f));
-    session.undo();
-    CHECK(session.light().baked == before);
+    CHECK(bake::lightmaps_fit(session.light().baked->probes().snapshot(), session.level()->scene));
+    CHECK_THAT(log, !ContainsSubstring("warning"));
+    CHECK((!session.is_outdated() && session.has_unsaved_bake() && !session.has_unsaved_work()));
 }
 
 TEST_CASE("moving the sun leaves a bake running, and cancelling ends it", "[session]") {

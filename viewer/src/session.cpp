@@ -29,16 +29,16 @@ Session::Session(Sources sources, Log log, const MixRequest& mix)
     remix();
 }
 
-Session::Stamps Session::stamps_of(const Sources& sources) {
-    std::error_code missing;
-    return {last_write_time(sources.scene, missing), last_write_time(sources.settings, missing),
-            last_write_time(sources.baked, missing)};
+Session::Watches::Watches(const Sources& sources) {
+    scene.add_level(sources.scene);
+    settings.add({&sources.settings, 1});
+    baked.add({&sources.baked, 1});
 }
 
 Session::Inputs Session::inputs_of(const SettingsFile& file) const {
     JsonText json = file.json();
     json.remove("silence");
-    return {json.bare(), loaded_stamps_[0]};
+    return {json.bare(), scene_reloads_};
 }
 
 std::filesystem::path Session::baked_path() const {
@@ -68,7 +68,7 @@ void Session::warn(const std::string& message) {
 }
 
 void Session::load(const Sources& sources, bool with_settings) {
-    const Stamps stamps = stamps_of(sources);
+    Watches watches(sources);
     SettingsFile file = with_settings ? SettingsFile(sources) : file_;
     const auto level =
         with_settings || !level_ ? std::make_shared<const Level>(sources.scene, file.settings()) : level_;
@@ -86,9 +86,11 @@ void Session::load(const Sources& sources, bool with_settings) {
     warnings_.clear();
     verified_.reset();
     sources_ = sources;
-    loaded_stamps_[2] = stamps[2];
-    if (level != level_) loaded_stamps_ = stamps;
+    cache_ = preview_cache_ = nullptr;
+    watches_.baked = watches.baked;
+    if (level != level_) watches_ = std::move(watches), ++scene_reloads_;
     adopt(std::move(file), level);
+    followed_ = inputs_, has_edits_ = file_.is_edited();
     for (const std::string& warning : level->warnings) warn(warning);
     if (lighting_->is_default_daylight())
         warn("nothing in the scene emits light, so a plain daylight is used. Give the bake's settings with -c.");
@@ -108,7 +110,7 @@ void Session::load_bake(const bake::BakedFile& baked) {
     take_bake(
         {baked,
          std::make_shared<BakedLight>(BakedLight::with_errors(runtime::ProbeSet(baked.light()), sources_.threads)),
-         inputs, file.settings(), bake::LevelLighting(level_->scene, file.settings()).lighting()});
+         inputs, file.settings()});
 }
 
 void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
@@ -127,7 +129,7 @@ void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
     const bool is_new_level = std::exchange(level_, level) != level;
     if (is_new_level || !bake_) fit_bake();
     if (is_new_level || silences_others || warnings_.empty()) list_faults_again();
-    follow_lighting();
+    show();
     if (is_new_level) ++revision_, ++lighting_revision_;
 }
 
@@ -153,6 +155,7 @@ bool Session::edit(const Edit& change) {
         SettingsFile next = file_;
         next.edit(change);
         adopt(std::move(next));
+        has_edits_ = true;
         dismiss_messages();
     });
 }
@@ -181,17 +184,19 @@ bool Session::save(const std::filesystem::path& settings_path, const std::filesy
         inputs.push_back(sources_.baked);
         bake::check_output(settings_path, inputs);
         inputs.back() = sources_.settings;
-        if (unsaved_) bake::check_output(baked, inputs);
+        if (unsaved_) bake::check_output(baked, inputs), bake::check_output(bake::cache_path(baked), inputs);
         if (unsaved_ && weakly_canonical(absolute(baked)) == weakly_canonical(absolute(settings_path)))
             throw bake::Error(fmt::format("{} cannot hold both the settings and the bake.", path_text(baked)));
 
         const Inputs before = inputs_;
         file_.save(settings_path);
         sources_ = {sources_.scene, settings_path, sources_.baked, {}, {}, sources_.threads};
-        loaded_stamps_[1] = stamps_of(sources_)[1];
+        watches_.settings = {};
+        watches_.settings.add({&settings_path, 1});
         // In another folder the same images have other paths.
         inputs_ = inputs_of(file_);
         if (bake_ && bake_->inputs == before) bake_->inputs = inputs_;
+        if (followed_ == before) followed_ = inputs_;
         if (!unsaved_) {
             return tell(fmt::format("Saved {}.{}", path_text(settings_path),
                                     bake_ && !is_outdated() && !bake_->light->probes().is_preview()
@@ -200,8 +205,11 @@ bool Session::save(const std::filesystem::path& settings_path, const std::filesy
         }
         unsaved_->file.save(baked);
         sources_.baked = baked;
-        loaded_stamps_[2] = stamps_of(sources_)[2];
-        const bool is_older = std::exchange(unsaved_, std::nullopt)->inputs != before;
+        watches_.baked = {};
+        watches_.baked.add({&baked, 1});
+        const UnsavedBake saved = std::exchange(unsaved_, std::nullopt).value();
+        bake::save(bake::cache_path(baked), *saved.cache);
+        const bool is_older = saved.inputs != before;
         tell(fmt::format("Saved {} and {}.{}", path_text(settings_path), path_text(baked),
                          is_older ? " The bake is older than the last changes: bake again." : ""));
     });
@@ -212,14 +220,7 @@ void Session::poll(const Vector3& focus) {
     if (std::exchange(is_newly_opened_, false)) get_started();
     watch_files();
     attempt([&] { job_.poll(); });
-    if (!relighter_) return;
-    relighter_->set_focus(focus);
-    const Relighter::News news = relighter_->take_news();
-    relighting_ = news.activity;
-    if (news.light) show(news.light);
-    if (news.error.empty()) return;
-    stop_relighting();
-    log_(error_ = "error: " + news.error);
+    follow_edits();
 }
 
 void Session::follow_settings_file() {
@@ -234,23 +235,29 @@ void Session::follow_settings_file() {
 }
 
 void Session::watch_files() {
-    const auto now = std::chrono::steady_clock::now();
-    if (now < next_look_) return;
-    next_look_ = now + std::chrono::milliseconds(300);
-    // A file that changed since the last look may still be being written.
-    const Stamps stamps = stamps_of(sources_);
-    if (std::exchange(seen_stamps_, stamps) != stamps || stamps == loaded_stamps_) return;
-    const Stamps before = std::exchange(loaded_stamps_, stamps);
-    const Inputs earlier_inputs = inputs_;
-    const auto reload = [&](int file, const std::filesystem::path& path, const std::function<void()>& action) {
-        if (stamps[file] != before[file] && attempt(action)) log_("Loaded " + path_text(path) + '.');
+    bool has_news = false;
+    const auto reload = [&](bake::FileWatch& watch, const std::filesystem::path& path,
+                            const std::function<void()>& action) {
+        if (!watch.take_change()) return;
+        if (!std::exchange(has_news, true)) dismiss_messages();
+        if (attempt(action)) log_("Loaded " + path_text(path) + '.');
     };
-    dismiss_messages();
-    reload(1, sources_.settings, [&] { follow_settings_file(); });
-    reload(0, sources_.scene, [&] { adopt(file_, std::make_shared<Level>(sources_.scene, settings())); });
-    if (!unsaved_) reload(2, sources_.baked, [&] { load_bake(bake::BakedFile::open(sources_.baked)); });
-    const bool has_news = sources_.baked.empty() ? inputs_ != earlier_inputs : !job_.is_running();
-    if (has_news && error_.empty() && !is_baking()) get_started();
+    reload(watches_.settings, sources_.settings, [&] { follow_settings_file(); });
+    reload(watches_.scene, sources_.scene, [&] {
+        watches_.scene.add_level(sources_.scene);
+        const auto level = std::make_shared<Level>(sources_.scene, settings());
+        ++scene_reloads_;
+        adopt(file_, level);
+    });
+    if (is_bake_at_stake()) return (void)watches_.baked.take_change();
+    reload(watches_.baked, sources_.baked, [&] {
+        load_bake(bake::BakedFile::open(sources_.baked));
+        unsaved_.reset();
+        if (is_outdated() || is_baking()) return;
+        // Another program has done what a rebake would.
+        followed_ = inputs_, cache_ = nullptr;
+        get_started();
+    });
 }
 
 }  // namespace libprobe::viewer

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <chrono>
 #include <set>
 #include <span>
 
+#include "background.hpp"
 #include "edit/settings_file.hpp"
 #include "faults.hpp"
 #include "group_mix.hpp"
+#include "level.hpp"
+#include "libprobe/bake/file_watch.hpp"
 #include "libprobe/bake/job.hpp"
-#include "relighter.hpp"
 
 namespace libprobe::viewer {
 
@@ -28,7 +29,8 @@ class Session {
 public:
     Session(Sources sources, Log log, const MixRequest& mix = {});
 
-    /// Call often. Picks up changed files and the results of jobs. Baking and relighting start around `focus`.
+    /// Call often. Picks up changed files and the results of jobs, and rebakes after an edit. A sketch is made around
+    /// `focus`.
     void poll(const Vector3& focus);
     /// Tells scenes, settings and bakes apart by their extension. A new scene drops the old one's other files, and
     /// unsaved work is lost.
@@ -36,7 +38,7 @@ public:
     /// Writes the settings, and the newest full bake if that is not saved yet.
     bool save(const std::filesystem::path& settings, const std::filesystem::path& baked);
 
-    // The direct light follows the settings at once, and the probes follow their sky and lights in the background.
+    // The direct light follows the settings at once, and the baked light in the background.
 
     bool edit(const Edit& change);
     /// The edits since the last call are one step of undo.
@@ -84,16 +86,15 @@ public:
     /// Whether the settings or the scene have changed since then.
     [[nodiscard]] bool is_outdated() const { return bake_ && (bake_->inputs != inputs_ || has_level_changed_); }
     [[nodiscard]] bool has_unsaved_bake() const { return unsaved_.has_value(); }
-    /// A full bake that the user asked for counts while it runs.
-    [[nodiscard]] bool has_unsaved_work() const { return file_.is_edited() || unsaved_ || is_baking(); }
+    /// A full bake that the user asked for counts while it runs. One that only followed the files on the disk does not.
+    [[nodiscard]] bool has_unsaved_work() const { return file_.is_edited() || is_bake_at_stake() || is_baking(); }
     [[nodiscard]] bool is_baking() const { return task_ == Task::full_bake && job_.is_running(); }
     [[nodiscard]] bool is_measuring() const { return task_ == Task::measuring && job_.is_running(); }
     /// Its file, or else one beside the scene.
     [[nodiscard]] std::filesystem::path baked_path() const;
 
     [[nodiscard]] bool has_job() const { return job_.is_running(); }
-    /// Of the job, or else of relighting.
-    [[nodiscard]] const Activity& activity() const { return job_.is_running() ? job_.activity() : relighting_; }
+    [[nodiscard]] const Activity& activity() const { return job_.activity(); }
     /// The last failure, or empty.
     [[nodiscard]] const std::string& error() const { return error_; }
     /// What was last done, or empty.
@@ -104,15 +105,24 @@ public:
     void dismiss_messages() { error_.clear(), notice_.clear(); }
 
 private:
-    /// When the scene, the settings and the bake were last written.
-    using Stamps = std::array<std::filesystem::file_time_type, 3>;
+    enum class Task {
+        full_bake,
+        first_look,  ///< The rough start of a rebake. It is let finish, or a drag would never show.
+        unasked,     ///< The rest of a rebake, or a first bake. It gives way to the next edit.
+        measuring,
+        other,
+    };
 
-    enum class Task { full_bake, measuring, other };
+    struct Watches {
+        explicit Watches(const Sources& sources);
+
+        bake::FileWatch scene, settings, baked;
+    };
 
     /// What a bake depends on.
     struct Inputs {
         std::string settings;
-        std::filesystem::file_time_type scene;
+        std::uint64_t scene = 0;  ///< Counts its reloads.
 
         bool operator==(const Inputs&) const = default;
     };
@@ -122,17 +132,18 @@ private:
         std::shared_ptr<const BakedLight> light;
         Inputs inputs;
         bake::Settings settings;
-        bake::ChosenLighting lighting;
         bool is_sketch = false;
     };
 
     struct UnsavedBake {
         bake::BakedFile file;
+        bake::RebakeCache cache;
         Inputs inputs;
+        bool follows_disk = false;
     };
 
     // session.cpp
-    [[nodiscard]] static Stamps stamps_of(const Sources& sources);
+    [[nodiscard]] bool is_bake_at_stake() const { return unsaved_ && !unsaved_->follows_disk; }
     [[nodiscard]] Inputs inputs_of(const SettingsFile& file) const;
     void load(const Sources& sources, bool with_settings);
     void load_bake(const bake::BakedFile& baked);
@@ -144,10 +155,16 @@ private:
     // session_light.cpp
     void take_bake(Bake bake);
     void fit_bake();
-    void follow_lighting();
-    void stop_relighting();
-    void show(const std::shared_ptr<const BakedLight>& baked);
+    void show();
     void remix();
+
+    // session_baking.cpp
+    class BakeWork;
+    /// Whether the inputs have changed since the last bake was started, and are known to be all of them.
+    [[nodiscard]] bool will_follow() const;
+    void follow_edits();
+    void take_result(const Bake& result, const bake::JobReport& report, const bake::RebakeCache& cache,
+                     bool follows_disk);
 
     // session_jobs.cpp
     void start(const std::string& name, std::function<void(Background::Link&)> work);
@@ -163,8 +180,13 @@ private:
 
     std::optional<Bake> bake_;
     std::optional<UnsavedBake> unsaved_;
-    std::shared_ptr<const BakedLight> fitted_, shown_;  ///< The bake as it fits the level, and after relighting.
-    bool has_level_changed_ = false;                    ///< By what the bake itself knows of it.
+    /// Of the newest bake or first look, and of the newest preview. The first is null until the one on the disk is
+    /// read.
+    bake::RebakeCache cache_, preview_cache_;
+    Inputs followed_;                           ///< Of the last bake that was started or opened.
+    bool has_edits_ = false;                    ///< The settings were edited here since they were opened.
+    std::shared_ptr<const BakedLight> fitted_;  ///< The bake as it fits the level.
+    bool has_level_changed_ = false;            ///< By what the bake itself knows of it.
     std::unique_ptr<GroupMix> groups_;
     bool shows_group_colors_ = false;
     FrameLight light_;
@@ -178,12 +200,9 @@ private:
 
     Vector3 focus_ = Vector3::Zero();
     bool is_newly_opened_ = false;  ///< Its first job waits for the next poll, which has its focus.
-    Stamps loaded_stamps_, seen_stamps_;
-    std::chrono::steady_clock::time_point next_look_;
+    Watches watches_{sources_};
+    std::uint64_t scene_reloads_ = 0;
 
-    std::unique_ptr<Relighter> relighter_;
-    bake::ChosenLighting relit_;  ///< What it was last asked for.
-    Activity relighting_;
     Task task_ = Task::other;
     Background job_;
 };

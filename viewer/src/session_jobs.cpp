@@ -1,15 +1,9 @@
-// What a session does in the background. The work touches only what it has captured by value. What it posts runs on the
-// session's thread.
+#include "session_jobs.hpp"
 
 #include <fmt/core.h>
 
-#include "session.hpp"
-
 namespace libprobe::viewer {
-namespace {
 
-/// The options of a job whose progress shows under `name`. Each job loads the level anew, since the viewer's own copy
-/// has more in it than a bake reads.
 bake::JobOptions watched(Background::Link& link, const char* name, unsigned threads) {
     const auto on_progress = [&link, name](const bake::Progress& progress) {
         return link.report({fmt::format("{}: {}, {}", name, progress.stage, to_text(progress)), progress.share});
@@ -17,47 +11,16 @@ bake::JobOptions watched(Background::Link& link, const char* name, unsigned thre
     return {.execution{threads, on_progress}};
 }
 
-/// The warnings of `probe-bake --dry-run`.
 std::vector<bake::Warning> examine_level(const std::filesystem::path& level, const bake::Settings& settings) {
     bake::Job job(level, settings);
     try {
         job.examine();
     } catch (const bake::Rejected&) {
-        return job.report().diagnostics;  // A doubt of the units stops a bake, but here it is one more fault to list.
+        return job.report()
+            .diagnostics;  // A warning about the units stops a bake, but here it is one more fault to list.
     }
     return job.report().diagnostics;
 }
-
-/// A preview has the grids of the bake, which in a large level take a minute. This takes seconds. Nothing if the
-/// preview is as quick.
-std::optional<bake::Settings> sketch_of(bake::Settings settings, const Level& level, const Vector3& focus) {
-    constexpr std::uint64_t quick_probes = 4000;
-    if (bake::plan(level.scene, settings).probes <= quick_probes) return std::nullopt;
-    const Bounds& whole = level.world.bounds();
-    const Vector3 reach(7, 3, 7), inset = whole.sizes() / 20;
-    settings.volumes = {{.bounds = to_box({whole.min() + inset, whole.max() - inset}), .counts{{10, 4, 10}}}};
-    if (const Bounds near = Bounds(focus - reach, focus + reach).intersection(whole); !near.isEmpty())
-        settings.volumes.push_back({.bounds = to_box(near)});
-    settings.spacing.reset();
-    settings.adaptive.reset();
-    settings.lightmaps.reset();
-    settings.reflection_probes = bake::no_reflection_probes;
-    settings.preview = true;
-    settings.error = std::max(settings.error, 0.2f);
-    settings.max_samples = std::min(settings.max_samples, 512U);
-    return settings;
-}
-
-std::string outcome_of(const bake::JobReport& report) {
-    std::uint64_t probes = report.probes;
-    for (const bake::AdaptiveReport& bricks : report.adaptive) probes += bricks.probes;
-    return fmt::format(
-        "{} in {:.0f} s: {} light probes, {} reflection probes{}, {:.2f} MB.",
-        report.is_preview ? "Previewed" : "Baked", report.total_seconds, probes, report.reflection_probes.size(),
-        report.lightmaps ? fmt::format(", {} texels", report.lightmaps->texels) : "", report.file_bytes / 1e6);
-}
-
-}  // namespace
 
 void Session::start(const std::string& name, std::function<void(Background::Link&)> work) {
     task_ = Task::other;
@@ -67,7 +30,6 @@ void Session::start(const std::string& name, std::function<void(Background::Link
 void Session::cancel() {
     if (!job_.is_running()) return;
     job_.cancel();
-    if (!relighter_) follow_lighting();
     tell("Cancelled.");
 }
 
@@ -97,46 +59,6 @@ void Session::get_started() {
     });
 }
 
-void Session::bake(BakeKind kind) {
-    constexpr std::uint32_t few_samples = 128;  // As quick as a preview.
-    std::vector<bake::Settings> runs;
-    if (kind == BakeKind::preview || (kind == BakeKind::first && settings().samples.value_or(~0U) > few_samples)) {
-        runs.push_back(settings());
-        runs.back().preview = true;
-        if (kind == BakeKind::first) runs.back().lightmaps.reset();
-    }
-    if (kind != BakeKind::preview) runs.push_back(settings());
-
-    const bool wants_sketch = runs.front().preview && (!bake_ || is_outdated() || shows_sketch());
-    const auto name_of = [](const bake::Settings& run) { return run.preview ? "Preview" : "Baking"; };
-    const auto work = [this, runs, name_of, wants_sketch, level = level_, focus = focus_, scene = sources_.scene,
-                       threads = sources_.threads, inputs = inputs_,
-                       lighting = lighting_->lighting()](Background::Link& link) {
-        if (const auto sketch = wants_sketch ? sketch_of(runs.front(), *level, focus) : std::nullopt) {
-            const bake::BakedFile file = bake::Job(scene, sketch, watched(link, "Sketch", threads)).bake();
-            const Bake result{
-                file, std::make_shared<BakedLight>(runtime::ProbeSet(file.light())), inputs, *sketch, lighting, true};
-            link.post([this, result] { take_bake(result), tell("Sketched the light around the camera."); });
-            link.post([this, warnings = examine_level(scene, runs.back())] { take_warnings(warnings); });
-        }
-        for (const bake::Settings& run : runs) {
-            bake::Job job(scene, run, watched(link, name_of(run), threads));
-            const bake::BakedFile file = job.bake();
-            const auto light =
-                std::make_shared<BakedLight>(BakedLight::with_errors(runtime::ProbeSet(file.light()), threads));
-            link.post([this, report = job.report(), result = Bake{file, light, inputs, run, lighting}] {
-                if (!result.settings.preview) unsaved_ = {result.file, result.inputs};
-                take_bake(result);
-                take_warnings(report.diagnostics);
-                tell(outcome_of(report));
-            });
-        }
-    };
-    stop_relighting();  // The bake overtakes it.
-    start(name_of(runs.front()), work);
-    if (kind == BakeKind::full) task_ = Task::full_bake;
-}
-
 void Session::verify(std::size_t points) {
     if (!baked()) return;
     bake::Settings settings = bake_->settings;
@@ -162,9 +84,13 @@ void Session::measure_quantization() {
     bake::Settings settings = bake_->settings;
     settings.encoding = bake::Encoding::float32;
     settings.preview = bake_->light->probes().is_preview();
-    start("Measuring", [this, sources = sources_, settings, light = bake_->light](Background::Link& link) {
-        const runtime::ProbeSet floats(
-            bake::Job(sources.scene, settings, watched(link, "Measuring", sources.threads)).bake().light());
+    start("Measuring", [this, sources = sources_, settings, light = bake_->light,
+                        cache = settings.preview ? preview_cache_ : cache_](Background::Link& link) {
+        // A cache has the floats.
+        bake::JobOptions options = watched(link, "Measuring", sources.threads);
+        options.cache = cache ? cache : bake::read_cache(sources.baked, settings.preview);
+        options.incremental = !options.cache->empty();
+        const runtime::ProbeSet floats(bake::Job(sources.scene, settings, options).bake().light());
         const auto measured = std::make_shared<BakedLight>(*light);
         if (!measured->learn_errors(floats, sources.threads)) {
             throw bake::Error(
@@ -175,7 +101,7 @@ void Session::measure_quantization() {
             if (!bake_ || bake_->light != light) return;
             bake_->light = measured;
             fit_bake();
-            follow_lighting();
+            show();
             tell("Measured the quantization error.");
         });
     });

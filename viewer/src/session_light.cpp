@@ -1,4 +1,4 @@
-// The light that a session shows: its bake, fitted to the level, then relit, and then mixed.
+// The light that a session shows: its bake, fitted to the level, and then mixed.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,11 @@
 
 namespace libprobe::viewer {
 namespace {
+
+bool is_same(const bake::Sky& a, const bake::Sky& b) {
+    return a.color == b.color && a.intensity == b.intensity && a.rotation == b.rotation &&
+           (a.image == b.image || (a.image && b.image && a.image->texels == b.image->texels));
+}
 
 bool is_same_lighting(const bake::ChosenLighting& a, const bake::ChosenLighting& b) {
     return is_same(a.sky, b.sky) && a.lights == b.lights && a.emitter_tints == b.emitter_tints;
@@ -26,50 +31,26 @@ void Session::take_bake(Bake bake) {
     bake_ = std::move(bake);
     verified_.reset();
     fit_bake();
-    follow_lighting();
+    show();
     list_faults_again();
 }
 
 void Session::fit_bake() {
-    stop_relighting();
-    shown_ = fitted_ = bake_ ? bake_->light : guess_light(lighting_->lighting());
+    fitted_ = bake_ ? bake_->light : guess_light(lighting_->lighting());
     const std::optional<bake::LevelChange> change = bake_ ? bake_->file.compare(level_->scene) : std::nullopt;
     has_level_changed_ = change.has_value();
     if (!change) return;
     const Snapshot light = fitted_->probes().snapshot();
     const bool loses_lightmaps = !bake::lightmaps_fit(light, level_->scene);
-    if (loses_lightmaps)
-        shown_ = fitted_ = std::make_shared<BakedLight>(runtime::ProbeSet(bake::without_lightmaps(light)));
+    if (loses_lightmaps) fitted_ = std::make_shared<BakedLight>(runtime::ProbeSet(bake::without_lightmaps(light)));
+    if (will_follow()) return;
     warn(fmt::format("{} is for other geometry: {}.{} Bake again, or give the bake's settings with -c.",
                      sources_.baked.empty() ? "the bake" : path_text(sources_.baked), change->what,
                      loses_lightmaps ? " Its lightmaps do not fit, so the probes light all." : ""));
 }
 
-void Session::follow_lighting() {
-    // The live baker knows nothing of groups, and would take the sliders away.
-    const bool has_groups = runtime::LightMix(fitted_->probes()).size() > 0 ||
-                            runtime::LightMix(runtime::ProbeSet(lighting_->groups())).size() > 0;
-    const bake::ChosenLighting wanted = has_groups ? bake::ChosenLighting{} : lighting_->lighting();
-    if (!bake_ || has_groups || is_same_lighting(wanted, bake_->lighting)) {
-        stop_relighting();
-        shown_ = fitted_;
-    } else if (!relighter_ || !is_same_lighting(wanted, relit_)) {
-        if (!relighter_)
-            relighter_ = std::make_unique<Relighter>(level_, bake_->settings, fitted_->probes().snapshot());
-        relighter_->relight(relit_ = wanted);
-        relighting_ = {"Relighting"};
-    }
-    show(shown_);
-}
-
-void Session::stop_relighting() {
-    relighter_.reset();
-    relighting_ = {};
-}
-
-void Session::show(const std::shared_ptr<const BakedLight>& baked) {
-    shown_ = baked;
-    const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(lighting_, baked));
+void Session::show() {
+    const std::unique_ptr<GroupMix> earlier = std::exchange(groups_, std::make_unique<GroupMix>(lighting_, fitted_));
     if (earlier) groups_->carry_on(*earlier);
     remix();
 }

@@ -24,7 +24,7 @@ extern "C" {
 enum {
     LIBPROBE_JOB_FAILED = 100, /* Bad input or failed I/O. */
     LIBPROBE_JOB_CANCELLED = 101,
-    LIBPROBE_JOB_REJECTED = 102 /* By a doubt of the units, or a warning with "strict". The report has them. */
+    LIBPROBE_JOB_REJECTED = 102 /* By a warning about the units, or any with "strict". The report has them. */
 };
 
 /* A level with its settings, and the last bake of them. */

@@ -1,5 +1,6 @@
 target_sources(libprobe_bake PRIVATE
   atlas.cpp
+  atlas_update.cpp
   authored.cpp
   exposure.cpp
   foliage.cpp
@@ -8,6 +9,7 @@ target_sources(libprobe_bake PRIVATE
   objects.cpp
   pages.cpp
   pieces.cpp
+  refit.cpp
   rim.cpp
   sharing.cpp
   side.cpp

@@ -7,7 +7,9 @@ namespace libprobe::bake {
 namespace {
 
 /// What a level comes to if the settings leave the size open, within a factor of two.
-constexpr double usual_texels = 1 << 20;
+constexpr double final_texels = 1 << 20;
+/// A preview's texels are so many times as wide then.
+constexpr double preview_coarseness = 2.5;
 /// Past this, a level with a size of its own is graded too.
 constexpr double most_even_texels = 1 << 22;
 constexpr std::size_t fewest_texels_of_chart = 16;
@@ -23,6 +25,7 @@ float round_size(double size) {
 
 struct Unwrapped {
     float texel_size = 0;
+    bool is_graded = false;
     Objects objects;
     std::vector<Piece> pieces;
     double texels = 0;
@@ -30,7 +33,7 @@ struct Unwrapped {
 
 Unwrapped unwrap_level(const Space& space, const Exemptions& exemptions, float texel_size, bool may_grade,
                        Scheduler& scheduler) {
-    Unwrapped level{texel_size, unwrap_objects(space.geometry.scene(), exemptions, texel_size, scheduler)};
+    Unwrapped level{texel_size, may_grade, unwrap_objects(space.geometry.scene(), exemptions, texel_size, scheduler)};
     for (const Object& object : level.objects.all) {
         for (const std::uint32_t part : object.unwrapped)
             level.texels += static_cast<double>(fewest_texels_of_chart * level.objects.unwrapped[part].size());
@@ -41,7 +44,7 @@ Unwrapped unwrap_level(const Space& space, const Exemptions& exemptions, float t
     return level;
 }
 
-Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, Scheduler& scheduler) {
+Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, bool is_preview, Scheduler& scheduler) {
     const Scene& scene = space.geometry.scene();
     const Exemptions exemptions = find_exemptions(scene);
     double area = 0, largest = 0, own_texels = 0;
@@ -57,7 +60,9 @@ Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, Sche
                             scheduler);
 
     // The area gives the largest size that could be needed. What grading then saves is spent on smaller texels.
-    const double finest = area > 0 ? std::clamp(std::sqrt(area) / 100, 0.001, 0.025) : 0.025;
+    const double coarseness = is_preview ? preview_coarseness : 1,
+                 usual_texels = final_texels / (coarseness * coarseness);
+    const double finest = coarseness * (area > 0 ? std::clamp(std::sqrt(area) / 100, 0.001, 0.025) : 0.025);
     constexpr double share_under_triangles = 0.6;
     const auto size_for = [&](double some) {
         return std::max(finest, std::sqrt(some / share_under_triangles / usual_texels));
@@ -74,22 +79,38 @@ Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, Sche
     }
 }
 
-void list_charts(Atlas& atlas) {
-    atlas.first_charts.resize(atlas.objects.size());
-    for (const Layout& layout : atlas.layouts) {
+void lay_out(const Space& space, Unwrapped level, Atlas& atlas, Scheduler& scheduler) {
+    check_texel_count(level.texels);
+    check_page_count(level.texels / std::pow(atlas.side * atlas.gutter.cell, 2));
+    const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, atlas.wall_reach, scheduler);
+    const std::vector<SharedPieces> shared =
+        share_pieces(space, level.objects, level.pieces, pieces, atlas.wall_reach, scheduler);
+    atlas.layouts = make_layouts(level.objects, shared, atlas.gutter, atlas.side);
+    atlas.wall_cuts = pieces.size() - level.pieces.size();
+    add_authored_layouts(space.geometry.scene(), level.objects, atlas.gutter, atlas.side, atlas.layouts,
+                         atlas.warnings);
+    atlas.objects = std::move(level.objects.all);
+    atlas.tile_places.resize(atlas.objects.size());
+    atlas.left_to_probes = std::move(level.objects.left_to_probes);
+}
+
+}  // namespace
+
+void Atlas::list_charts() {
+    first_charts.resize(objects.size());
+    for (const Layout& layout : layouts) {
         for (const std::uint32_t object : layout.objects) {
-            const auto first = atlas.first_charts[object] = static_cast<std::uint32_t>(atlas.charts.size());
-            const auto [page, offset] = atlas.tile_places[object];
+            const auto first = first_charts[object] = static_cast<std::uint32_t>(charts.size());
+            const auto [page, offset, is_kept] = tile_places[object];
             for (const LaidChart& laid : layout.charts) {
-                atlas.charts.push_back({&laid.chart, offset, atlas.objects[object].instances[laid.part],
-                                        layout.tile ? page : laid.page, laid.is_back, laid.is_coarse,
-                                        layout.is_authored ? first : static_cast<std::uint32_t>(atlas.charts.size())});
+                charts.push_back({&laid.chart, offset, objects[object].instances[laid.part],
+                                  layout.tile ? page : laid.page, laid.is_back, laid.coarseness > 1,
+                                  layout.is_authored ? first : static_cast<std::uint32_t>(charts.size()),
+                                  layout.tile ? is_kept : laid.is_kept});
             }
         }
     }
 }
-
-}  // namespace
 
 double Atlas::texels() const {
     double count = 0;
@@ -106,7 +127,11 @@ float Atlas::coverage() const {
     return pages.empty() ? 0 : static_cast<float>(covered / texels());
 }
 
-Atlas make_atlas(const Space& space, const LightmapSettings& settings, Scheduler& scheduler) {
+void add_layouts(const Space& space, const Exemptions& exempt, Atlas& atlas, Scheduler& scheduler) {
+    lay_out(space, unwrap_level(space, exempt, atlas.texel_size, atlas.is_graded, scheduler), atlas, scheduler);
+}
+
+Atlas make_atlas(const Space& space, const LightmapSettings& settings, bool is_preview, Scheduler& scheduler) {
     // A chart owns whole texels of the smallest level and whole blocks of BC6H, and all that a linear read there
     // reaches.
     const int smallest_texel = 1 << settings.mips;
@@ -114,22 +139,12 @@ Atlas make_atlas(const Space& space, const LightmapSettings& settings, Scheduler
                         std::max(Gutter{}.margin, 0.5f * smallest_texel)};
     const int side = static_cast<int>(settings.max_size) / page_step(gutter) * page_step(gutter) / gutter.cell;
 
-    Unwrapped level = unwrap_level(space, settings.texel_size, scheduler);
-    check_texel_count(level.texels);
-    check_page_count(level.texels / std::pow(settings.max_size, 2));
+    Unwrapped level = unwrap_level(space, settings.texel_size, is_preview, scheduler);
     // A linear read on each side reaches a texel's diagonal into a wall.
-    const float reach = 3.0f * smallest_texel;
-    const std::vector<Piece> pieces = cut_pieces(space, level.objects, level.pieces, reach, scheduler);
-    const std::vector<SharedPieces> shared = share_pieces(space, level.objects, level.pieces, pieces, reach, scheduler);
-    Atlas atlas{.texel_size = level.texel_size,
-                .gutter = gutter,
-                .layouts = make_layouts(level.objects, shared, gutter, side),
-                .wall_cuts = pieces.size() - level.pieces.size()};
-    add_authored_layouts(space.geometry.scene(), level.objects, gutter, side, atlas.layouts, atlas.warnings);
-    atlas.objects = std::move(level.objects.all);
-    atlas.left_to_probes = std::move(level.objects.left_to_probes);
-    fill_pages(atlas, side);
-    list_charts(atlas);
+    Atlas atlas{level.texel_size, level.is_graded, gutter, 3.0f * static_cast<float>(smallest_texel), side};
+    lay_out(space, std::move(level), atlas, scheduler);
+    fill_pages(atlas);
+    atlas.list_charts();
     return atlas;
 }
 

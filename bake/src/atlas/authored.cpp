@@ -93,7 +93,7 @@ void add_authored_layouts(const Scene& scene, const Objects& objects, const Gutt
                                true});
             for (LaidChart& laid : layouts.back().charts) {
                 laid.chart.transform([&](const Vector2& uv) -> Vector2 { return inset + size * uv; });
-                laid.is_coarse = wanted > 1.5 * largest;
+                laid.coarseness = wanted > 1.5 * largest ? static_cast<float>(wanted / largest) : 1;
             }
         }
         layouts[known->second].objects.push_back(index);

@@ -3,8 +3,8 @@
 #include "atlas/rim.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
+#include "space/burial.hpp"
 #include "space/light_search.hpp"
-#include "space/survey.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -40,14 +40,21 @@ bool holds_somewhere(const Side& side, const Chart& chart, float texel_size, flo
 }  // namespace
 
 bool is_exposed(const Space& space, const Side& side, const Chart& chart, float texel_size) {
+    BurialMemory burials(space);
     return holds_somewhere(side, chart, texel_size, 128, [&](const Vector3& point, std::uint32_t /*index*/) {
-        return !Survey(space, point).buried();
+        return !burials.is_buried(point, burial_reach * texel_size);
     });
 }
 
 bool is_reached_by_light(const Space& space, const Side& side, const Chart& chart, float texel_size) {
+    // A point that sees one where a long search has failed adds only a short one.
+    constexpr int long_search = 128, short_search = 16;
+    std::optional<Vector3> searched;
     return holds_somewhere(side, chart, texel_size, 32, [&](const Vector3& point, std::uint32_t index) {
-        return walks_find_light(space, point, {.steps = 128, .targets = space.lamps, .seed = index});
+        const bool is_known = searched && !space.blocked(point, *searched);
+        if (!is_known) searched = point;
+        return walks_find_light(
+            space, point, {.steps = is_known ? short_search : long_search, .targets = space.lamps, .seed = index});
     });
 }
 

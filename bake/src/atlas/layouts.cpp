@@ -3,23 +3,6 @@
 namespace libprobe::bake {
 namespace {
 
-/// Brings a chart to its final scale, in parts of at most `largest` texels.
-void lay_chart(Chart chart, const Piece::Label& label, float largest, Layout& layout) {
-    chart.transform([&](const Vector2& point) -> Vector2 { return point / label.coarseness; });
-    for (std::vector<Chart> pending{std::move(chart)}; !pending.empty();) {
-        Chart part = std::move(pending.back());
-        pending.pop_back();
-        if (part.polygons.empty()) continue;
-        straighten(part);
-        if (part.bounds().max().maxCoeff() > largest) {
-            std::ranges::move(halve_chart(part), std::back_inserter(pending));
-            continue;
-        }
-        snap_to_texels(part);
-        layout.charts.push_back({std::move(part), label.part, label.is_back != 0, label.coarseness > 1});
-    }
-}
-
 /// Packs the charts into a tile, if they fit a page.
 void make_tile(Layout& layout, const Gutter& gutter, int side) {
     std::vector<Footprint> footprints;
@@ -38,13 +21,30 @@ void make_tile(Layout& layout, const Gutter& gutter, int side) {
 
 }  // namespace
 
+void lay_chart(Chart chart, const Piece::Label& label, const Gutter& gutter, int side, std::vector<LaidChart>& charts) {
+    const float largest = std::floor(static_cast<float>(side * gutter.cell) - gutter.inset() - gutter.margin);
+    chart.transform([&](const Vector2& point) -> Vector2 { return point / label.coarseness; });
+    for (std::vector<Chart> pending{std::move(chart)}; !pending.empty();) {
+        Chart part = std::move(pending.back());
+        pending.pop_back();
+        if (part.polygons.empty()) continue;
+        straighten(part);
+        if (part.bounds().max().maxCoeff() > largest) {
+            std::ranges::move(halve_chart(part), std::back_inserter(pending));
+            continue;
+        }
+        snap_to_texels(part);
+        charts.push_back({std::move(part), label.part, label.is_back != 0, label.coarseness});
+    }
+}
+
 std::vector<Layout> make_layouts(const Objects& objects, std::span<const SharedPieces> shared, const Gutter& gutter,
                                  int side) {
-    const float largest = std::floor(static_cast<float>(side * gutter.cell) - gutter.inset() - gutter.margin);
     std::vector<Layout> layouts;
     for (const SharedPieces& sharers : shared) {
         Layout layout{sharers.objects};
-        for (const Piece& piece : sharers.pieces) lay_chart(piece.chart(objects), piece.label, largest, layout);
+        for (const Piece& piece : sharers.pieces)
+            lay_chart(piece.chart(objects), piece.label, gutter, side, layout.charts);
         if (sharers.objects.size() > 1) make_tile(layout, gutter, side);
         if (layout.tile) {
             layouts.push_back(std::move(layout));

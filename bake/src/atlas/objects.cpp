@@ -22,20 +22,6 @@ struct Scaled {
     Eigen::Matrix3f to_texels;
 };
 
-/// Compares the lengths of some of the mesh's edges, so that a flat one may be scaled along its normal at will.
-bool is_alike(const Mesh& mesh, const Eigen::Matrix3f& a, const Eigen::Matrix3f& b) {
-    constexpr std::size_t most_compared = 64;
-    for (std::size_t i = 0; i < mesh.triangles.size(); i += 1 + mesh.triangles.size() / most_compared) {
-        for (int k = 0; k < 3; ++k) {
-            const Vector3 edge =
-                to_eigen(mesh.positions[mesh.triangles[i][k]] - mesh.positions[mesh.triangles[i][(k + 1) % 3]]);
-            const float in_a = (a * edge).norm(), in_b = (b * edge).norm();
-            if (std::max(in_a, in_b) > alike_scale * std::min(in_a, in_b)) return false;
-        }
-    }
-    return true;
-}
-
 bool is_clutter(std::span<const Chart> charts) {
     double area = 0, texels = 0;
     for (const Chart& chart : charts) area += chart.area(), texels += texels_with_gutter(chart);
@@ -56,6 +42,20 @@ Stage unwrapping(const Scene& scene, std::span<const Scaled> jobs, std::vector<s
 }
 
 }  // namespace
+
+/// Compares the lengths of some of the mesh's edges, so that a flat one may be scaled along its normal at will.
+bool is_alike(const Mesh& mesh, const Eigen::Matrix3f& a, const Eigen::Matrix3f& b) {
+    constexpr std::size_t most_compared = 64;
+    for (std::size_t i = 0; i < mesh.triangles.size(); i += 1 + mesh.triangles.size() / most_compared) {
+        for (int k = 0; k < 3; ++k) {
+            const Vector3 edge =
+                to_eigen(mesh.positions[mesh.triangles[i][k]] - mesh.positions[mesh.triangles[i][(k + 1) % 3]]);
+            const float in_a = (a * edge).norm(), in_b = (b * edge).norm();
+            if (std::max(in_a, in_b) > alike_scale * std::min(in_a, in_b)) return false;
+        }
+    }
+    return true;
+}
 
 Exemptions find_exemptions(const Scene& scene) {
     std::vector<bool> is_leafy(scene.meshes.size());
@@ -104,7 +104,8 @@ Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float t
             continue;
         }
         const Object fresh{.texel_size = instance.texel_size.value_or(texel_size),
-                           .is_authored = instance.lightmap == LightmapUse::authored};
+                           .is_authored = instance.lightmap == LightmapUse::authored,
+                           .charted = instance.transform};
         std::size_t index = objects.all.size();
         if (const auto& origin = instance.origin)
             index = by_origin.try_emplace({origin->node, origin->copy, fresh.texel_size, fresh.is_authored}, index)

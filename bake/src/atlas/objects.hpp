@@ -15,6 +15,11 @@ struct Object {
     std::vector<std::uint32_t> unwrapped;
     float texel_size = 0;
     bool is_authored = false;  ///< It brings its own coordinates, and is not unwrapped.
+    Transform charted;         ///< That of its first instance, when its charts were made.
+
+    static void transfer(auto& archive, auto& self) {
+        archive(self.instances, self.texel_size, self.is_authored, self.charted);
+    }
 };
 
 struct Objects {
@@ -31,6 +36,9 @@ using Exemptions = std::vector<std::optional<ProbeLit::Reason>>;
 /// Groups and unwraps all that gets a lightmap. `texel_size` is for instances that have none of their own.
 [[nodiscard]] Objects unwrap_objects(const Scene& scene, const Exemptions& exemptions, float texel_size,
                                      Scheduler& scheduler);
+
+/// Whether the same charts suit a mesh under both of two linear maps.
+[[nodiscard]] bool is_alike(const Mesh& mesh, const Eigen::Matrix3f& a, const Eigen::Matrix3f& b);
 
 /// Square metres.
 [[nodiscard]] double surface_area(const Scene& scene, const Instance& instance);

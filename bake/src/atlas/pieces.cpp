@@ -14,7 +14,7 @@ constexpr float hidden_coarseness = 4;
 template <class Replace>
 std::vector<Piece> rework(const Objects& objects, std::span<const Piece> pieces, Scheduler& scheduler,
                           const Replace& replace) {
-    constexpr double texels_per_task = 8192;
+    constexpr double texels_per_task = 2048;
     std::vector<std::size_t> starts;
     double texels = infinity;
     for (std::size_t i = 0; i < pieces.size(); ++i) {

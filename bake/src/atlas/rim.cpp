@@ -1,7 +1,5 @@
 #include "atlas/rim.hpp"
 
-#include "space/survey.hpp"
-
 namespace libprobe::bake {
 namespace {
 
@@ -39,8 +37,8 @@ bool is_covered(const Side& side, const SidePoint& point, float texel_size) {
     return (side.perch(point, height) - point.position).norm() < 0.99f * height;
 }
 
-std::optional<ChartPoint> find_sliver(const Space& space, const Side& side, const Polygon& polygon,
-                                      std::span<const ChartPoint> part, float texel_size) {
+std::optional<ChartPoint> find_sliver(const Space& space, BurialMemory& burials, const Side& side,
+                                      const Polygon& polygon, std::span<const ChartPoint> part, float texel_size) {
     const auto perch_at = [&](const ChartPoint& place) {
         return side.perch(side.at(polygon, place), sliver_perch * texel_size);
     };
@@ -48,7 +46,8 @@ std::optional<ChartPoint> find_sliver(const Space& space, const Side& side, cons
     const Vector3 start = perch_at(middle);
     const bool is_under_cover = is_covered(side, side.at(polygon, middle), texel_size);
     const auto is_open = [&](const ChartPoint& place) {
-        return !is_covered(side, side.at(polygon, place), texel_size) && !Survey(space, perch_at(place)).buried();
+        return !is_covered(side, side.at(polygon, place), texel_size) &&
+               !burials.is_buried(perch_at(place), burial_reach * texel_size);
     };
     // Toward the middle of each edge first, where a sliver is most likely to be more than a scrap.
     for (const float along : {0.5f, 0.0f}) {

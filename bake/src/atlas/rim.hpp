@@ -6,9 +6,12 @@
 #include <optional>
 
 #include "atlas/side.hpp"
-#include "space/space.hpp"
+#include "space/burial.hpp"
 
 namespace libprobe::bake {
+
+/// Texels, for a BurialMemory.
+inline constexpr float burial_reach = 8;
 
 /// Texels. Rim points lie this far inside, so that rounding leaves them on their own side of a wall.
 inline constexpr float rim_inset = 0.01f;
@@ -25,8 +28,9 @@ struct RimPoint {
 [[nodiscard]] std::vector<RimPoint> rim_points(const Chart& chart);
 
 /// A point that is in the open, in a `part` of `polygon` whose middle is not. `texel_size` is in metres.
-[[nodiscard]] std::optional<ChartPoint> find_sliver(const Space& space, const Side& side, const Polygon& polygon,
-                                                    std::span<const ChartPoint> part, float texel_size);
+[[nodiscard]] std::optional<ChartPoint> find_sliver(const Space& space, BurialMemory& burials, const Side& side,
+                                                    const Polygon& polygon, std::span<const ChartPoint> part,
+                                                    float texel_size);
 
 /// Whether a surface lies so close over a point that it cannot be seen.
 [[nodiscard]] bool is_covered(const Side& side, const SidePoint& point, float texel_size);

@@ -36,8 +36,8 @@ struct Conflict {
 
 class WallFinder {
 public:
-    WallFinder(const Space& space, const Side& side, const Chart& chart, float reach)
-        : space_(space), side_(side), chart_(chart), reach_(reach) {}
+    WallFinder(const Space& space, const Side& side, const Chart& chart, float reach, const Region* within)
+        : space_(space), side_(side), chart_(chart), reach_(reach), within_(within) {}
 
     std::vector<Conflict> find() && {
         Dicer dicer(1);
@@ -76,7 +76,9 @@ private:
         };
         const Vector3 x = step(Vector2::UnitX()), y = step(Vector2::UnitY());
         const float texel = std::sqrt(x.cross(y).norm());
-        if (!std::isnormal(texel)) return;
+        if (!std::isnormal(texel) ||
+            (within_ != nullptr && !within_->is_near(side_.position(polygon, from), (feeler_length + reach_) * texel)))
+            return;
         const SidePoint point = side_.at(polygon, from);
         const Feeler feeler{point, side_.perch(point, feeler_height * texel), from.flat(), texel, is_on_rim};
         for (const Vector2& way : ways) feel(feeler, way, way.x() * x + way.y() * y);
@@ -139,8 +141,8 @@ private:
         if (known == end) {
             const Survey survey(space_, point);
             known = surveyed_.insert(surveyed_.erase(end, surveyed_.end()),
-                                     {point, survey.leaves_no_doubt() && survey.buried()});
-        } else if (known->second && !Survey(space_, point).leaves_no_doubt()) {
+                                     {point, survey.is_conclusive() && survey.buried()});
+        } else if (known->second && !Survey(space_, point).is_conclusive()) {
             known->second = false;
         }
         known->first = point;
@@ -152,6 +154,7 @@ private:
     const Side& side_;
     const Chart& chart_;
     float reach_;
+    const Region* within_;
     std::optional<ChartGrid> grid_;
     std::vector<Conflict> conflicts_;
     std::vector<std::pair<Vector3, bool>> surveyed_;  ///< The latest first.
@@ -205,15 +208,16 @@ std::vector<Chart> resolve(const Side& side, const Chart& chart, std::vector<Con
 
 }  // namespace
 
-std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach) {
-    std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach).find();
+std::vector<Chart> cut_along_walls(const Space& space, const Side& side, const Chart& chart, float reach,
+                                   const Region* within) {
+    std::vector<Conflict> conflicts = WallFinder(space, side, chart, reach, within).find();
     if (best_wall(conflicts).second < more_than_stray) return {};
 
     // Along a curved wall, two cuts may resolve the conflicts of the face between them, and yet leave a wedge beyond
     // it.
     std::vector<Chart> pieces;
     for (const Chart& piece : resolve(side, chart, std::move(conflicts)))
-        std::ranges::move(resolve(side, piece, WallFinder(space, side, piece, reach).find()),
+        std::ranges::move(resolve(side, piece, WallFinder(space, side, piece, reach, within).find()),
                           std::back_inserter(pieces));
     return pieces;
 }

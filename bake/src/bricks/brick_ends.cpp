@@ -81,11 +81,12 @@ private:
     LevelLight own_;
 };
 
-/// The missing neighbours of the bricks in `store` into which something could move, sorted.
+/// The missing neighbours of the bricks that are not `known`, into which something could move, sorted.
 std::vector<BrickKey> open_neighbours(const BrickStore& store, const BrickPlan& plan, const Space& space,
-                                      Scheduler& scheduler) {
+                                      const KeyMap<std::uint32_t>& known, Scheduler& scheduler) {
     std::vector<BrickKey> missing, open;
     for (const auto& [key, ids] : store.bricks()) {
+        if (known.contains(key)) continue;
         for (int side = 0; side < Brick::sides; ++side) {
             if (!store.bricks().contains(key.beside(side))) missing.push_back(key.beside(side));
         }
@@ -119,8 +120,9 @@ std::shared_ptr<const Bricks> by_region(const BrickStore& store, const BrickLatt
 }  // namespace
 
 std::shared_ptr<const Bricks> join_bricks(const BrickStore& store, const BrickPlan& plan, const Volume& grid,
-                                          const Space& space, Scheduler& scheduler) {
-    const std::vector<BrickKey> open = open_neighbours(store, plan, space, scheduler);
+                                          const Space& space, Scheduler& scheduler,
+                                          const KeyMap<std::uint32_t>& known) {
+    const std::vector<BrickKey> open = open_neighbours(store, plan, space, known, scheduler);
     std::vector<Brick> bricks;
     for (const auto& [key, ids] : store.bricks()) bricks.push_back({key});
     std::ranges::sort(bricks, std::less(), &Brick::key);
@@ -132,6 +134,7 @@ std::shared_ptr<const Bricks> join_bricks(const BrickStore& store, const BrickPl
             first, std::find_if(first, bricks.end(), [&](const Brick& b) { return b.key.level != first->key.level; }));
         constexpr std::size_t bricks_per_task = 16;
         const auto ends = map_items(scheduler, refine_stage, level.size(), bricks_per_task, [&](std::size_t i) {
+            if (const auto old = known.find(level[i].key); old != known.end()) return old->second;
             const FadeJudge judge(store, plan, joined, space, level[i].key);
             std::uint32_t bits = 0;
             for (int side = 0; side < Brick::sides; ++side) {

@@ -1,6 +1,8 @@
 #include "bricks/brick_guard.hpp"
 
 #include <unordered_set>
+
+#include "guard/guard_tasks.hpp"
 #include "plan/brick_plan.hpp"
 
 namespace libprobe::bake {
@@ -18,10 +20,11 @@ Vec3 site_of(const BrickLattice& lattice, const BrickKey& probe, const std::arra
     return Displacement{middle_probe, steps}.position(grid_around(lattice, probe));
 }
 
-GuardedProbe guard_brick_probe(const Space& space, const BrickLattice& lattice, const BrickKey& probe) {
+GuardedProbe guard_brick_probe(const Space& space, const BrickLattice& lattice, const BrickKey& probe,
+                               BurialMemory* burials) {
     const Grid grid = grid_around(lattice, probe);
     if (!to_eigen(grid.bounds).intersects(to_eigen(lattice.bounds))) return {Reach::nowhere(), {}, SiteKind::buried};
-    return guard_probe(GuardScope(space, grid), middle_probe);
+    return guard_probe(GuardScope(space, grid, burials), middle_probe);
 }
 
 GuardedExtras find_brick_extras(const Space& space, const BrickLattice& lattice, const BrickKey& probe,
@@ -51,7 +54,7 @@ void BrickGuard::prepare(std::span<const BrickKey> bricks, Scheduler& scheduler)
 
     std::unordered_set<BrickKey, KeyHash> seen;
     const auto add_new = [&](const BrickKey& probe, std::vector<BrickKey>& list) {
-        if (seen.insert(probe).second && store_.find_probe(probe) == Brick::none) list.push_back(probe);
+        if (!known(probe) && seen.insert(probe).second) list.push_back(probe);
     };
     std::vector<BrickKey> probes, around;
     for (const BrickKey& brick : bricks) {
@@ -77,18 +80,25 @@ void BrickGuard::guard_all(std::span<const BrickKey> probes, Scheduler& schedule
     std::vector<BrickKey> unknown;
     std::ranges::copy_if(probes, std::back_inserter(unknown),
                          [&](const BrickKey& key) { return !guards_.contains(key); });
-    const auto guards = map_items(scheduler, refine_stage, unknown.size(), brick_probes_per_task,
-                                  [&](std::size_t i) { return guard_brick_probe(space_, lattice_, unknown[i]); });
+    const auto guards =
+        guard_in_tasks(space_, refine_stage, unknown.size(), scheduler, [&](std::size_t i, BurialMemory& burials) {
+            return guard_brick_probe(space_, lattice_, unknown[i], &burials);
+        });
     for (std::size_t i = 0; i < unknown.size(); ++i) guards_.emplace(unknown[i], guards[i]);
 }
 
 GuardedProbe BrickGuard::guard_of(const BrickKey& probe) const {
     if (const auto known = guards_.find(probe); known != guards_.end()) return known->second;
-    return to_guarded(store_.probes[store_.find_probe(probe)], brick_sharpness * lattice_.sharpening(probe.level));
+    return to_guarded(known(probe).value().entries[0], brick_sharpness * lattice_.sharpening(probe.level));
+}
+
+std::optional<ProbeEntries> BrickGuard::known(const BrickKey& probe) const {
+    if (const std::uint32_t id = store_.find_probe(probe); id != Brick::none) return store_.entries(id);
+    return kept_ != nullptr ? kept_->guard_of(probe) : std::nullopt;
 }
 
 ProbeEntries BrickGuard::entries(const BrickKey& probe) const {
-    if (const std::uint32_t id = store_.find_probe(probe); id != Brick::none) return store_.entries(id);
+    if (const std::optional<ProbeEntries> entries = known(probe)) return *entries;
     const auto guard = guards_.find(probe);
     const auto extras = extras_.find(probe);
     return to_entries(guard != guards_.end() ? guard->second : GuardedProbe{},

@@ -30,6 +30,19 @@ ProbeEntries BrickStore::entries(std::uint32_t id) const {
     return found;
 }
 
+std::vector<ProbesBefore> BrickStore::probes_before(std::size_t first) const {
+    std::vector<ProbesBefore> before(probes.size() - first, {Brick::none, Brick::none, Brick::none});
+    for (const auto& [key, ids] : bricks_) {
+        for (std::uint32_t i = 0; i < Brick::probes; ++i) {
+            for (std::uint32_t axis = 0, step = 1; axis < 3 && ids[i] >= first; ++axis, step *= Brick::side) {
+                if (i / step % Brick::side > 0 && ids[i - step] >= first)
+                    before[ids[i] - first][axis] = static_cast<std::uint32_t>(ids[i - step] - first);
+            }
+        }
+    }
+    return before;
+}
+
 std::vector<std::uint32_t> BrickStore::stored_ids(std::span<const Brick> bricks) const {
     const std::vector<std::uint32_t> numbers = number_probes(bricks);
     std::vector<std::uint32_t> ids, extra_ids;

@@ -4,6 +4,7 @@
 
 #include "bricks/keys.hpp"
 #include "core/packed_region.hpp"
+#include "encode/probe_packer.hpp"
 
 namespace libprobe::bake {
 
@@ -33,11 +34,17 @@ public:
     [[nodiscard]] std::uint32_t find_probe(const BrickKey& probe) const;
     [[nodiscard]] ProbeEntries entries(std::uint32_t id) const;
 
+    /// For each probe from `first` on, by their indices less `first`.
+    [[nodiscard]] std::vector<ProbesBefore> probes_before(std::size_t first) const;
+
     // Of some of its bricks, which are sorted and lie in one region.
 
     /// In the order of stored_numbers().
     [[nodiscard]] std::vector<std::uint32_t> stored_ids(std::span<const Brick> bricks) const;
     [[nodiscard]] BrickRegion region(const BrickLattice& lattice, std::vector<Brick> bricks) const;
+
+    /// Without the light.
+    static void transfer(auto& archive, auto& self) { archive(self.probes, self.bricks_); }
 
 private:
     KeyMap<Ids> bricks_;

@@ -14,6 +14,12 @@ namespace libprobe::bake {
     return mix_seed(mix_seed(seed, pair(key.level, key.at[0])), pair(key.at[1], key.at[2]));
 }
 
+/// Names a probe of a volume, or one of its extra probes, in every bake. The level of the grid's is -1.
+[[nodiscard]] inline std::uint64_t probe_hash(std::uint64_t volume, const BrickKey& probe,
+                                              const std::array<std::int8_t, 3>& steps) {
+    return key_seed(key_seed(volume, probe), {0, {steps[0], steps[1], steps[2]}});
+}
+
 struct KeyHash {
     std::size_t operator()(const BrickKey& key) const noexcept { return key_seed(0, key); }
 };

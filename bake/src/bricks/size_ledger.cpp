@@ -7,7 +7,7 @@ namespace libprobe::bake {
 bool SizeLedger::book(const BrickKey& brick, const BrickStore& store, const BrickGuard& guard) {
     constexpr std::size_t brick_bytes = 16, probe_bytes = 1 + 4, move_bytes = 3, reference_bytes = 2;
     const auto region_of = [&](const BrickKey& key) { return key.above(region_level_ - key.level); };
-    Region& region = regions_[region_of(brick)];
+    Account& region = regions_[region_of(brick)];
     Reaches added;
     std::uint64_t bytes =
         brick_bytes + (spent_ == 0 ? directory_overhead : 0) + (region.bricks == 0 ? region_overhead : 0);

@@ -18,14 +18,14 @@ public:
 
 private:
     using Reaches = std::set<std::array<std::uint32_t, 4>>;
-    struct Region {
+    struct Account {
         Reaches reaches;
         std::uint32_t bricks = 0;
     };
 
     std::int32_t region_level_;
     std::uint64_t budget_, spent_ = 0;
-    KeyMap<Region> regions_;
+    KeyMap<Account> regions_;
 };
 
 }  // namespace libprobe::bake

@@ -7,11 +7,11 @@ namespace libprobe::bake {
 void diagnose_level(const World& world, const Settings& settings, Plan& plan) {
     if (!world.geometry().bounds().isEmpty()) {
         const Examination level(world.space(), settings, plan);
-        const std::optional<Warning> units = doubt_level_units(level);
-        for (const std::optional<Warning>& doubt : {units, doubt_lamp_units(level)}) {
-            if (!doubt) continue;
-            plan.report.diagnostics.push_back(*doubt);
-            if (!is_silenced(*doubt, settings.silence)) plan.doubts.push_back(*doubt);
+        const std::optional<Warning> units = check_level_units(level);
+        for (const std::optional<Warning>& warning : {units, check_lamp_units(level)}) {
+            if (!warning) continue;
+            plan.report.diagnostics.push_back(*warning);
+            if (!is_silenced(*warning, settings.silence)) plan.blockers.push_back(*warning);
         }
         // Every other rule measures in metres, and would only echo a fault of the units.
         if (!units && !warn_of_tiny_level(level, plan.report)) {
@@ -25,8 +25,8 @@ void diagnose_level(const World& world, const Settings& settings, Plan& plan) {
 
 std::string reasons_to_stop(const Plan& plan) {
     std::string reasons;
-    for (const Warning& doubt : plan.doubts)
-        reasons += fmt::format("{}{} [{}]", reasons.empty() ? "" : "\n       ", doubt.message, doubt.code);
+    for (const Warning& warning : plan.blockers)
+        reasons += fmt::format("{}{} [{}]", reasons.empty() ? "" : "\n       ", warning.message, warning.code);
     return reasons;
 }
 

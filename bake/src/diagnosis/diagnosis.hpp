@@ -17,7 +17,7 @@ void check_memory(const Scene& scene);
 /// Adds what some thousands of rays can tell to the plan's report.
 void diagnose_level(const World& world, const Settings& settings, Plan& plan);
 
-/// The messages of the `Plan::doubts` that it has left.
+/// The messages of the `Plan::blockers` that it has left.
 [[nodiscard]] std::string reasons_to_stop(const Plan& plan);
 
 /// As diagnose_level(), where no bake follows. A lack of memory is then a warning, since the bake may be meant for

@@ -76,8 +76,8 @@ private:
 /// Returns whether the level may have been scaled down twice.
 bool warn_of_tiny_level(const Examination& level, Report& report);
 /// Each gives the reason why a bake would be useless, if there is one.
-[[nodiscard]] std::optional<Warning> doubt_level_units(const Examination& level);
-[[nodiscard]] std::optional<Warning> doubt_lamp_units(const Examination& level);
+[[nodiscard]] std::optional<Warning> check_level_units(const Examination& level);
+[[nodiscard]] std::optional<Warning> check_lamp_units(const Examination& level);
 void warn_of_hidden_sky(const Examination& level, Report& report);
 void warn_of_enclosed_lamps(const Examination& level, Report& report);
 void warn_of_stray_volumes(const Examination& level, Report& report);

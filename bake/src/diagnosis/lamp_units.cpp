@@ -58,7 +58,7 @@ const char* light_in_other_units(const Examination& level) {
 
 }  // namespace
 
-std::optional<Warning> doubt_lamp_units(const Examination& level) {
+std::optional<Warning> check_lamp_units(const Examination& level) {
     const SceneLights& rule = level.settings.scene_lights;
     if (!level.scene.has_blender_lamps || rule.is_scale_given || rule.scale != 1) return std::nullopt;
     const char* other = light_in_other_units(level);

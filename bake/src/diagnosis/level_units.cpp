@@ -65,7 +65,7 @@ bool warn_of_tiny_level(const Examination& level, Report& report) {
     return true;
 }
 
-std::optional<Warning> doubt_level_units(const Examination& level) {
+std::optional<Warning> check_level_units(const Examination& level) {
     // A room 2.4 m high gives 180 in centimetres and 70 in inches, and a cup measures 10 cm. Towers are real up to the
     // first height, and halls up to the second.
     constexpr float tallest_walls = 120, tallest_indoors = 55, largest_typical_mesh = 10, tallest_in_centimetres = 1200;

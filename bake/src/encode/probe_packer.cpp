@@ -13,7 +13,7 @@ namespace {
 
 /// The books gain little from more, and the time to fit them stays the same for any size of volume.
 constexpr std::size_t max_fitted_probes = 16384;
-constexpr std::size_t pack_beam_width = 8, probes_per_task = 512;
+constexpr std::size_t pack_beam_width = 8, probes_packed_per_task = 512;
 
 /// Patterns in one cell look much alike.
 using PatternCell = std::array<std::int8_t, Pattern::RowsAtCompileTime>;
@@ -62,6 +62,25 @@ std::vector<Pattern> patterns_to_fit(std::span<const RadianceSh> probes, const I
     return patterns;
 }
 
+struct Rounding {
+    Pattern wanted = Pattern::Zero(), error = Pattern::Zero();
+};
+
+/// The mean error of those neighbours whose light is like `own`. `earlier` starts with probe `first`.
+Pattern error_owed(const Pattern& own, const ProbesBefore& before, std::size_t first,
+                   std::span<const Rounding> earlier) {
+    // Beyond a wall the light is unlike. What is kept is less than all, or light that no code comes near would pile up.
+    constexpr float most_unlike = 0.3f, kept = 0.8f;
+    Pattern sum = Pattern::Zero();
+    float count = 0;
+    for (const std::uint32_t index : before) {
+        if (index < first || index - first >= earlier.size()) continue;
+        if (const Rounding& other = earlier[index - first]; (other.wanted - own).norm() < most_unlike * own.norm())
+            sum += other.error, ++count;
+    }
+    return sum * (kept / std::max(count, 1.0f));
+}
+
 QuantizationError summarize_errors(std::vector<float> errors) {
     if (errors.empty()) return {};
     const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
@@ -89,23 +108,64 @@ ProbePacker::ProbePacker(std::span<const RadianceSh> probes, const IsValid& is_v
     codebooks_ = codebooks;
 }
 
+ProbePacker::ProbePacker(const Fitted& fitted)
+    : dim_(fitted.dim),
+      codebooks_(std::make_shared<Codebooks>(fitted.codebooks)),
+      books_(std::make_unique<PatternBooks>()) {
+    for (std::size_t book = 0; book < books_->size(); ++book)
+        (*books_)[book] = PatternBook::Map(fitted.books[book].data());
+}
+
+ProbePacker::Fitted ProbePacker::fitted() const {
+    Fitted fitted{dim_, *codebooks_, {}};
+    for (std::size_t book = 0; book < books_->size(); ++book)
+        PatternBook::Map(fitted.books[book].data()) = (*books_)[book];
+    return fitted;
+}
+
 QuantizationError ProbePacker::pack(std::span<const RadianceSh> probes, const IsValid& is_valid, VolumeLight& packed,
-                                    Scheduler& scheduler) const {
+                                    Scheduler& scheduler, std::span<const ProbesBefore> before,
+                                    std::span<const std::optional<std::uint32_t>> known) const {
     const BrightnessLevels& levels = codebooks_->brightness;
     const PatternSearch search(*books_);
-    const auto words = map_items(scheduler, "encoding", probes.size(), probes_per_task, [&](std::size_t i) {
-        const std::uint32_t level = nearest_level(levels, brightness_of(probes[i]));
-        if (level == 0) return level;
-        const PatternCode code = search.find(to_pattern(probes[i], levels[level]), pack_beam_width);
-        return level | std::uint32_t{code[0]} << 8 | std::uint32_t{code[1]} << 16 | std::uint32_t{code[2]} << 24;
-    });
+    std::vector<std::vector<std::uint32_t>> parts;
+    scheduler.run(list_stage(
+        "encoding", parts, (probes.size() + probes_packed_per_task - 1) / probes_packed_per_task,
+        [&](std::size_t task) {
+            const std::size_t first = task * probes_packed_per_task;
+            std::vector<std::uint32_t> part(std::min(probes_packed_per_task, probes.size() - first));
+            std::vector<Rounding> roundings(part.size());
+            for (std::size_t i = 0; i < part.size(); ++i) {
+                if (const auto word = known.empty() ? std::nullopt : known[first + i]) {
+                    part[i] = *word;
+                    continue;
+                }
+                const std::uint32_t level = nearest_level(levels, brightness_of(probes[first + i]));
+                if (level == 0) continue;
+                const Pattern own = to_pattern(probes[first + i], levels[level]);
+                const Pattern target =
+                    before.empty()
+                        ? own
+                        : Pattern(own + error_owed(own, before[first + i], first, std::span(roundings).first(i)));
+                const PatternCode code = search.find(target, pack_beam_width);
+                roundings[i] = {own, target - decode_pattern(*books_, code)};
+                part[i] =
+                    level | std::uint32_t{code[0]} << 8 | std::uint32_t{code[1]} << 16 | std::uint32_t{code[2]} << 24;
+            }
+            return part;
+        }));
     packed.codebooks = codebooks_;
-    packed.words.insert(packed.words.end(), words.begin(), words.end());
+    for (const std::vector<std::uint32_t>& part : parts)
+        packed.words.insert(packed.words.end(), part.begin(), part.end());
+    return error_of(probes, is_valid, packed, packed.words.size() - probes.size());
+}
 
+QuantizationError ProbePacker::error_of(std::span<const RadianceSh> probes, const IsValid& is_counted,
+                                        const VolumeLight& packed, std::size_t first) const {
     std::vector<float> errors;
     for (std::size_t i = 0; i < probes.size(); ++i) {
-        if (is_valid(i) && brightness_of(probes[i]) > 0)
-            errors.push_back(probe_error(unpack_probe(words[i], *codebooks_), probes[i]) *
+        if (is_counted(i) && brightness_of(probes[i]) > 0)
+            errors.push_back(probe_error(packed[first + i], probes[i]) *
                              std::min(1.0f, brightness_of(probes[i]) / dim_));
     }
     return summarize_errors(std::move(errors));

@@ -1,11 +1,10 @@
 #include "export/ktx2.hpp"
 
-#include <zstd.h>
-
 #include <string_view>
 
 #include "core/bytes.hpp"
 #include "io/fail.hpp"
+#include "io/zstd.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -64,15 +63,6 @@ std::vector<std::byte> writer_metadata() {
     return writer.take();
 }
 
-std::vector<std::byte> zstd_compressed(std::span<const std::byte> bytes) {
-    constexpr int level = 15;
-    std::vector<std::byte> packed(ZSTD_compressBound(bytes.size()));
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), level);
-    if (ZSTD_isError(size) != 0) fail("zstd failed: {}", ZSTD_getErrorName(size));
-    packed.resize(size);
-    return packed;
-}
-
 struct TextureShape {
     std::array<std::uint32_t, 3> size;
     std::uint32_t layers = 0, faces = 1;
@@ -86,7 +76,7 @@ std::vector<std::byte> encode_ktx2(TexelFormat format, const TextureShape& shape
     std::vector<std::vector<std::byte>> packed(use_zstd ? levels.size() : 0);
     std::vector<std::span<const std::byte>> stored = levels;
     for (std::size_t level = 0; level < packed.size(); ++level)
-        stored[level] = packed[level] = zstd_compressed(levels[level]);
+        stored[level] = packed[level] = zstd_compressed(levels[level], 15);
     const std::vector<std::byte> descriptor = format_descriptor(format, texel_bytes), metadata = writer_metadata();
     const auto count = static_cast<std::uint32_t>(levels.size());
     const auto descriptor_bytes = static_cast<std::uint32_t>(descriptor.size());

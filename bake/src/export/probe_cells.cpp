@@ -20,7 +20,7 @@ constexpr float finest_cut = 0.125f;
 /// Metres beyond the volumes, at least. Further out an object keeps the light that it last had.
 constexpr float cells_margin = 2;
 /// Four along each edge of a baked cell find a wall in it. The total keeps the fit to a few seconds.
-constexpr double witnesses_per_cell = 64, most_witnesses = 500'000;
+constexpr double samples_per_cell = 64, most_samples = 500'000;
 
 RadianceSh level_light(const BakedLevel& level, const Vec3& position) {
     const VolumeShares shares = volume_shares(level, position);
@@ -38,13 +38,13 @@ float cell_width(const Grid& grid, int axis) {
 }
 
 /// A point where the fit is tested.
-struct CellWitness {
+struct ValidationSample {
     Vec3 position;
     RadianceSh light;
 };
 
 /// As dense as the probes are, so that the fit is best where the bake found the light to matter.
-std::vector<CellWitness> scatter_witnesses(const BakedLevel& level) {
+std::vector<ValidationSample> validation_samples(const BakedLevel& level) {
     std::vector<Grid> grids;
     for (const auto& volume : level.volumes) {
         Grid& grid = grids.emplace_back(volume->layout.grid);
@@ -64,20 +64,20 @@ std::vector<CellWitness> scatter_witnesses(const BakedLevel& level) {
 
     // Roberts's sequence R3, which is even in any stretch of it.
     constexpr std::array steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
-    std::vector<CellWitness> witnesses;
+    std::vector<ValidationSample> samples;
     double wanted = 0;
     for (const Grid& grid : grids) {
-        wanted += cells_in(grid) * std::min(witnesses_per_cell, most_witnesses / cells);
-        for (std::size_t i = witnesses.size(); static_cast<double>(i) < wanted; ++i) {
+        wanted += cells_in(grid) * std::min(samples_per_cell, most_samples / cells);
+        for (std::size_t i = samples.size(); static_cast<double>(i) < wanted; ++i) {
             Vec3 p;
             for (int axis = 0; axis < 3; ++axis) {
                 const auto t = static_cast<float>(std::fmod(0.5 + steps[axis] * static_cast<double>(i), 1.0));
                 p[axis] = std::lerp(grid.bounds.min[axis], grid.bounds.max[axis], t);
             }
-            witnesses.push_back({p, level_light(level, p)});
+            samples.push_back({p, level_light(level, p)});
         }
     }
-    return witnesses;
+    return samples;
 }
 
 float rgb_squared(const Rgb& c) {
@@ -87,17 +87,17 @@ float rgb_squared(const Rgb& c) {
 /// Cuts lie on the lattice of the largest volume, or on its halves, so that corners are that volume's own probes.
 class CellFit {
 public:
-    explicit CellFit(const BakedLevel& level) : level_(level), witnesses_(scatter_witnesses(level)) {
+    explicit CellFit(const BakedLevel& level) : level_(level), samples_(validation_samples(level)) {
         std::vector<float> squares;
-        squares.reserve(witnesses_.size());
-        for (const CellWitness& witness : witnesses_) squares.push_back(rgb_squared(witness.light.c[0]));
+        squares.reserve(samples_.size());
+        for (const ValidationSample& sample : samples_) squares.push_back(rgb_squared(sample.light.c[0]));
         const auto bright = squares.begin() + std::ssize(squares) * 9 / 10;
         std::nth_element(squares.begin(), bright, squares.end());
         // As the baker's default darkest_lux: a thousandth of the light in the bright places.
         darkest_squared_ = std::max(*bright * 1e-6f, std::numeric_limits<float>::min());
         const Span all = lay_lattice();
-        std::erase_if(witnesses_, [this](const CellWitness& witness) { return is_at_edge(witness); });
-        add_cell(all, witnesses_);
+        std::erase_if(samples_, [this](const ValidationSample& sample) { return is_at_edge(sample); });
+        add_cell(all, samples_);
     }
 
     ProbeCells fit() && {
@@ -172,21 +172,21 @@ private:
     }
 
     /// Whether the light jumps within a step, as it does at a wall. No cut can follow that, so it would take them all.
-    [[nodiscard]] bool is_at_edge(const CellWitness& witness) const {
+    [[nodiscard]] bool is_at_edge(const ValidationSample& sample) const {
         return std::ranges::any_of(
             std::array<Vec3, 4>{{{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}}, [&](const Vec3& way) {
-                const Vec3 beside = witness.position + Vec3{way.x * step_.x, way.y * step_.y, way.z * step_.z};
-                return squared_error(level_light(level_, beside), witness.light) > far_off_error * far_off_error;
+                const Vec3 beside = sample.position + Vec3{way.x * step_.x, way.y * step_.y, way.z * step_.z};
+                return squared_error(level_light(level_, beside), sample.light) > far_off_error * far_off_error;
             });
     }
 
-    [[nodiscard]] Miss miss(const Span& span, std::span<const CellWitness> witnesses) const {
+    [[nodiscard]] Miss miss(const Span& span, std::span<const ValidationSample> samples) const {
         std::array<RadianceSh, 8> corners;
         for (int i = 0; i < 8; ++i) corners[i] = level_light(level_, place(span.corner(i)));
         const Vec3 low = place(span.low), size = place(span.high) - low;
         Miss sum;
-        for (const CellWitness& witness : witnesses) {
-            const Vec3 offset = witness.position - low;
+        for (const ValidationSample& sample : samples) {
+            const Vec3 offset = sample.position - low;
             const std::array t{offset.x / size.x, offset.y / size.y, offset.z / size.z};
             const int most = t[0] >= t[1] && t[0] >= t[2] ? 0 : t[1] >= t[2] ? 1 : 2;
             const int next = (most + 1) % 3, after = (most + 2) % 3, middle = t[next] >= t[after] ? next : after;
@@ -196,17 +196,17 @@ private:
             add_scaled(blend, corners[1 << most], t[most] - t[middle]);
             add_scaled(blend, corners[7 ^ 1 << least], t[middle] - t[least]);
             add_scaled(blend, corners[7], t[least]);
-            const float error = squared_error(blend, witness.light);
+            const float error = squared_error(blend, sample.light);
             sum.excess += std::max(0.0f, error - cell_tolerance * cell_tolerance);
             sum.far_off += error > far_off_error * far_off_error ? 1 : 0;
         }
         return sum;
     }
 
-    void add_cell(const Span& span, std::span<CellWitness> witnesses) {
-        if (const float excess = miss(span, witnesses).excess; excess > least_excess)
+    void add_cell(const Span& span, std::span<ValidationSample> samples) {
+        if (const float excess = miss(span, samples).excess; excess > least_excess)
             worst_.emplace(excess, static_cast<std::uint32_t>(parts_.size()));
-        parts_.emplace_back(span, witnesses);
+        parts_.emplace_back(span, samples);
         made_.cells.push_back({{place(span.low), place(span.high)}});
     }
 
@@ -217,37 +217,36 @@ private:
     }
 
     /// Returns how many lie below the cut, which come first.
-    [[nodiscard]] std::size_t sort_across(std::span<CellWitness> witnesses, int axis, std::int64_t at) const {
-        const auto is_below = [axis, plane = coordinate(axis, at)](const CellWitness& w) {
+    [[nodiscard]] std::size_t sort_across(std::span<ValidationSample> samples, int axis, std::int64_t at) const {
+        const auto is_below = [axis, plane = coordinate(axis, at)](const ValidationSample& w) {
             return w.position[axis] <= plane;
         };
-        return static_cast<std::size_t>(std::partition(witnesses.begin(), witnesses.end(), is_below) -
-                                        witnesses.begin());
+        return static_cast<std::size_t>(std::partition(samples.begin(), samples.end(), is_below) - samples.begin());
     }
 
     /// Across the axis that leaves the least error. Returns false if the cell is as small as they get.
     bool cut(std::uint32_t index) {
-        const auto [span, witnesses] = parts_[index];
+        const auto [span, samples] = parts_[index];
         const Box box = made_.cells[index].box;
         int best = -1;
         float least = std::numeric_limits<float>::infinity();
         for (int axis = 0; axis < 3; ++axis) {
             const std::int64_t at = middle_of(span, axis);
             if (!(coordinate(axis, at) > box.min[axis] && coordinate(axis, at) < box.max[axis])) continue;
-            const std::size_t below = sort_across(witnesses, axis, at);
-            const float excess = miss(span.half(axis, at, false), witnesses.first(below)).excess +
-                                 miss(span.half(axis, at, true), witnesses.subspan(below)).excess;
+            const std::size_t below = sort_across(samples, axis, at);
+            const float excess = miss(span.half(axis, at, false), samples.first(below)).excess +
+                                 miss(span.half(axis, at, true), samples.subspan(below)).excess;
             // Long sides go first, or the cells end as slivers, of which the same error takes four times as many.
             const float cost = (excess + least_excess) / std::pow(box.max[axis] - box.min[axis], 2.0f);
             if (cost < least) least = cost, best = axis;
         }
         if (best < 0) return false;
         const std::int64_t at = middle_of(span, best);
-        const std::size_t below = sort_across(witnesses, best, at);
+        const std::size_t below = sort_across(samples, best, at);
         made_.cells[index].axis = best;
         made_.cells[index].lower = static_cast<std::uint32_t>(parts_.size());
-        add_cell(span.half(best, at, false), witnesses.first(below));
-        add_cell(span.half(best, at, true), witnesses.subspan(below));
+        add_cell(span.half(best, at, false), samples.first(below));
+        add_cell(span.half(best, at, true), samples.subspan(below));
         return true;
     }
 
@@ -264,16 +263,16 @@ private:
                 made_.cells[i].corners[k] = known->second;
             }
         }
-        made_.share_far_off = static_cast<float>(far_off) / static_cast<float>(witnesses_.size() + 1);
+        made_.share_far_off = static_cast<float>(far_off) / static_cast<float>(samples_.size() + 1);
     }
 
     const BakedLevel& level_;
-    std::vector<CellWitness> witnesses_;
+    std::vector<ValidationSample> samples_;
     float darkest_squared_ = 0;
     Vec3 origin_, step_;
     Steps per_cell_{};
-    std::vector<std::pair<Span, std::span<CellWitness>>> parts_;  ///< Of each cell.
-    std::priority_queue<std::pair<float, std::uint32_t>> worst_;  ///< Leaves, by their excess.
+    std::vector<std::pair<Span, std::span<ValidationSample>>> parts_;  ///< Of each cell.
+    std::priority_queue<std::pair<float, std::uint32_t>> worst_;       ///< Leaves, by their excess.
     ProbeCells made_;
 };
 

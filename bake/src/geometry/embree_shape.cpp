@@ -38,8 +38,11 @@ void alpha_filter(const RTCFilterFunctionNArguments* call) {
         call->valid[0] = 0;
         return;
     }
-    const float covered = coverage(*shape.scene, point);
-    if (covered >= 1) return;
+    const std::array<Vector2, 3>& uvs = shape.triangles[hit->primID].uvs;
+    const float covered =
+        coverage(*shape.scene, point, (1 - hit->u - hit->v) * uvs[0] + hit->u * uvs[1] + hit->v * uvs[2]);
+    if (covered <= 0) call->valid[0] = 0;
+    if (covered <= 0 || covered >= 1) return;
     // The chance is a hash of the hit, so that it is the same if the BVH holds the triangle twice.
     std::uint64_t hash = mix_seed(hit->geomID, hit->instID[0]);
     for (const float x : {hit->u, hit->v, ray->tfar}) hash = mix_seed(hash, std::bit_cast<std::uint32_t>(x));

@@ -252,8 +252,11 @@ struct Geometry::Embree {
         } else if (placement.mirrored) {
             normal = -normal;
         }
-        // In doubles, since the square of a tiny triangle's area underflows a float.
-        const auto scale = static_cast<float>(1 / normal.cast<double>().norm());
+        // The square of a tiny triangle's area underflows a float.
+        const float squared = normal.squaredNorm();
+        const float scale = squared > 1e-30f && squared < infinity
+                                ? 1 / std::sqrt(squared)
+                                : static_cast<float>(1 / normal.cast<double>().norm());
         return Hit{{instance, hit.primID},
                    query.ray.tfar,
                    hit.u,
@@ -388,7 +391,8 @@ Triangle Geometry::triangle(TriangleId id) const {
     const EmbreeInstance& placement = embree_->placements[id.instance];
     Triangle triangle = placement.triangles[id.triangle];
     if (placement.instanced) {
-        for (Vector3& corner : triangle.corners) corner = placement.to_world * corner;
+        for (Vector3& corner : triangle.corners)
+            corner = placement.to_world.linear().lazyProduct(corner).eval() + placement.to_world.translation();
         triangle.tolerance = placement.tolerance;
     }
     return triangle;

@@ -1,6 +1,9 @@
 #include "guard/guard.hpp"
 
+#include <numeric>
+
 #include "core/leak_builder.hpp"
+#include "guard/guard_tasks.hpp"
 #include "guard/reach_fit.hpp"
 #include "guard/relocation.hpp"
 
@@ -56,16 +59,30 @@ Stages assemble_layout(GuardScope scope, std::span<const GuardedProbe> lattice, 
     layout.leak = leak.finish();
 }
 
-ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler) {
+void guard_probes(const Space& space, const Grid& grid, std::span<const std::uint32_t> probes, GridGuards& guards,
+                  Scheduler& scheduler) {
     const GuardScope scope(space, grid);
-    const auto lattice = map_items(scheduler, guard_stage, grid.size(), guarded_probes_per_task,
-                                   [&](std::size_t i) { return guard_probe(scope, static_cast<std::uint32_t>(i)); });
-    const auto extras = map_items(scheduler, guard_stage, grid.size(), guarded_probes_per_task, [&](std::size_t i) {
-        return find_extra_probes(scope, lattice, static_cast<std::uint32_t>(i));
-    });
+    guards.lattice.resize(grid.size()), guards.extras.resize(grid.size());
+    const auto lattice =
+        guard_in_tasks(scope, guard_stage, probes.size(), scheduler, [&](std::size_t i, BurialMemory& burials) {
+            return guard_probe(GuardScope(space, grid, &burials), probes[i]);
+        });
+    for (std::size_t i = 0; i < probes.size(); ++i) guards.lattice[probes[i]] = lattice[i];
+    const auto extras = map_items(scheduler, guard_stage, probes.size(), guarded_probes_per_task,
+                                  [&](std::size_t i) { return find_extra_probes(scope, guards.lattice, probes[i]); });
+    for (std::size_t i = 0; i < probes.size(); ++i) guards.extras[probes[i]] = extras[i];
+}
+
+ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler, GridGuards* guards) {
+    std::vector<std::uint32_t> all(grid.size());
+    std::iota(all.begin(), all.end(), 0);
+    GridGuards found;
+    guard_probes(space, grid, all, found, scheduler);
+    const GuardScope scope(space, grid);
     ProbeLayout layout;
-    assemble_layout(scope, lattice, extras, layout).run();
+    assemble_layout(scope, found.lattice, found.extras, layout).run();
     mark_unlit_sites(scope, layout, scheduler);
+    if (guards != nullptr) *guards = std::move(found);
     return layout;
 }
 

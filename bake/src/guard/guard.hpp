@@ -32,9 +32,6 @@ struct ProbeLayout : VolumeLayout {
 /// Every probe on its lattice point, and no leak data.
 [[nodiscard]] ProbeLayout lattice_layout(const Grid& grid);
 
-/// The four steps below, for a whole grid.
-[[nodiscard]] ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler);
-
 struct GuardedProbe {
     Reach reach = Reach::everywhere();
     std::array<std::int8_t, 3> steps{};  ///< Of its Displacement.
@@ -46,6 +43,23 @@ struct GuardedExtras {
     std::uint32_t count = 0;
     std::array<GuardedProbe, LeakData::max_extras_per_probe> probes;
 };
+
+/// A probe's guard depends on what is within a cell of it, and its extra probes on the guards of its neighbours.
+inline constexpr float guard_cells = 2;
+
+/// For each probe of a grid.
+struct GridGuards {
+    std::vector<GuardedProbe> lattice;
+    std::vector<GuardedExtras> extras;
+};
+
+/// The four steps below, for a whole grid. It leaves what the first two found in `guards`, if that is not null.
+[[nodiscard]] ProbeLayout lay_out_probes(const Space& space, const Grid& grid, Scheduler& scheduler,
+                                         GridGuards* guards = nullptr);
+
+/// The first two, for some of the grid's `probes`.
+void guard_probes(const Space& space, const Grid& grid, std::span<const std::uint32_t> probes, GridGuards& guards,
+                  Scheduler& scheduler);
 
 /// The place and reach of one lattice probe. They depend on the geometry within a cell of it, and on whether the
 /// spaces there are sealed.

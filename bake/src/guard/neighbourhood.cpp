@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "space/survey.hpp"
+#include "space/near_faces.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -39,17 +39,28 @@ public:
             strides_[axis] = stride;
             stride *= count(axis);
         }
-        nodes_.resize(stride);
     }
 
     Neighbourhood examine(const Vector3& site) && {
+        const float gap = scope_.surface_gap(result_.origin);
+        const Vector3 pad = Vector3::Constant(2 * gap);
+        const NearFaces faces(
+            scope_.geometry,
+            Bounds(result_.origin + result_.bounds.min() - pad, result_.origin + result_.bounds.max() + pad)
+                .extend(site),
+            2 * gap);
+        if (faces.is_empty()) return std::move(result_);
+        list_nodes();
         for (int axis = 0; axis < 3; ++axis) {
-            for (int node = 0; node < size(); ++node) {
-                if (coordinate(node, axis) == 0 && count(axis) > 1) cast_line(node, axis);
+            for (int node = 0; node < size() && count(axis) > 1; ++node) {
+                const int last = node + (count(axis) - 1) * strides_[axis];
+                if (coordinate(node, axis) == 0 &&
+                    faces.may_block(result_.origin + position(node), result_.origin + position(last)))
+                    cast_line(node, axis);
             }
         }
         if (result_.surfaces.empty()) return std::move(result_);
-        label_connected(site);
+        label_connected(site, faces);
         label_open_cells();
         label_sealed();
         emit_samples();
@@ -62,15 +73,26 @@ private:
         std::array<float, 3> before{infinity, infinity, infinity}, after{};
         int cost = 0;
         bool labelled = false, buried = false;
+        std::array<std::uint8_t, 3> at{};
     };
 
     [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
     [[nodiscard]] int count(int axis) const { return static_cast<int>(offsets_[axis].size()); }
-    [[nodiscard]] int coordinate(int node, int axis) const { return node / strides_[axis] % count(axis); }
+    [[nodiscard]] int coordinate(int node, int axis) const { return nodes_[node].at[axis]; }
     [[nodiscard]] bool cut(int node, int axis) const { return nodes_[node].before[axis] != infinity; }
 
     [[nodiscard]] Vector3 position(int node) const {
         return {offsets_[0][coordinate(node, 0)], offsets_[1][coordinate(node, 1)], offsets_[2][coordinate(node, 2)]};
+    }
+
+    void list_nodes() {
+        nodes_.reserve(offsets_[0].size() * offsets_[1].size() * offsets_[2].size());
+        const auto count = [this](std::size_t axis) { return static_cast<std::uint8_t>(offsets_[axis].size()); };
+        for (std::uint8_t z = 0; z < count(2); ++z) {
+            for (std::uint8_t y = 0; y < count(1); ++y) {
+                for (std::uint8_t x = 0; x < count(0); ++x) nodes_.push_back({.at{x, y, z}});
+            }
+        }
     }
 
     void cast_line(int first, int axis) {
@@ -108,11 +130,36 @@ private:
         }
     }
 
+    /// The nodes that are joined through the air to any that the site sees close by. No others need a ray.
+    template <class Sees>
+    std::vector<int> joined_to_site(const Vector3& site, const Sees& sees) {
+        const Vector3 offset = site - result_.origin;
+        std::vector<int> joined;
+        for (const float steps : {1.0f, float{2 * steps_per_cell}}) {
+            const Vector3 reach = scope_.cell * (1.1f * steps / steps_per_cell);
+            for (int node = 0; node < size(); ++node) {
+                if (nodes_[node].labelled || ((position(node) - offset).cwiseAbs().array() > reach.array()).any() ||
+                    !sees(node))
+                    continue;
+                nodes_[node].labelled = true;
+                joined.push_back(node);
+                for (std::size_t i = joined.size() - 1; i < joined.size(); ++i) add_joined(joined[i], joined);
+            }
+            if (!joined.empty()) break;
+        }
+        for (const int node : joined) nodes_[node].labelled = false;
+        return joined;
+    }
+
     /// What the site sees, and then the shadows that open onto that, step by step.
-    void label_connected(const Vector3& site) {
+    void label_connected(const Vector3& site, const NearFaces& faces) {
+        const auto sees = [&](int node) {
+            const Vector3 point = result_.origin + position(node);
+            return !faces.may_block(site, point) || !scope_.blocked(site, point);
+        };
         std::vector<int> layer, next;
-        for (int node = 0; node < size(); ++node) {
-            if (nodes_[node].labelled || scope_.blocked(site, result_.origin + position(node))) continue;
+        for (const int node : joined_to_site(site, sees)) {
+            if (!sees(node)) continue;
             nodes_[node].cost = visible_cost;
             nodes_[node].labelled = true;
             layer.push_back(node);
@@ -158,7 +205,7 @@ private:
         for (std::size_t i = 0; i < spaces.size(); ++i) {
             const std::vector<int>& space = spaces[i];
             const bool judged = i < max_judged_spaces;
-            const bool solid = judged && Survey(scope_, result_.origin + position(space[space.size() / 2])).buried();
+            const bool solid = judged && scope_.is_buried(result_.origin + position(space[space.size() / 2]));
             for (const int node : space) {
                 nodes_[node].buried = solid;
                 nodes_[node].cost = solid ? 0 : judged ? -sealed_cost : -shadow_costs.back();
@@ -179,6 +226,7 @@ private:
 
     /// The nodes, and then points on either side of each surface, so that a plane on the wall beats one near it.
     void emit_samples() {
+        result_.samples.reserve(Neighbourhood::max_samples);
         for (int node = 0; node < size(); ++node) emit(node, position(node));
         const float hug = hug_distance * scope_.unit;
         for (int node = 0; node < size(); ++node) {

@@ -87,7 +87,7 @@ ProbePlace clear_of_surfaces(const GuardScope& scope, std::uint32_t probe) {
     const Survey survey(scope, beside_lattice_point(scope, probe));
     const bool clear = survey.clearance() >= least_clearance * scope.unit;
     const ProbePlace nowhere{.displacement{.probe = probe}, .buried = true};
-    const ProbePlace own_side = clear ? ProbePlace{nowhere.displacement, survey.buried()}
+    const ProbePlace own_side = clear ? ProbePlace{nowhere.displacement, scope.is_buried(survey)}
                                       : settle_probe(scope, probe, survey.point(), max_move_cells).value_or(nowhere);
     // On the back of a surface, or outside the level, a probe is of more use on the other side.
     const bool behind = survey.back_faces() > few_back_faces && (!clear || survey.behind_scenery());
@@ -138,7 +138,7 @@ std::optional<ProbePlace> settle_probe(const GuardScope& scope, std::uint32_t pr
         const Survey survey(scope, wanted);
         if (survey.clearance() >= least_clearance * scope.unit) {
             if (scope.blocked(point, to_eigen(displacement->position(scope.grid)))) break;
-            return ProbePlace{*displacement, survey.buried(), survey.back_faces()};
+            return ProbePlace{*displacement, scope.is_buried(survey), survey.back_faces()};
         }
         wanted = backed_off(scope, survey);
     }

@@ -12,7 +12,7 @@ constexpr int glance_steps = 16;
 /// The search finds a hole that is 1 / 50,000 of the space's surface: 4.5 cm square in a room of 100 square metres.
 constexpr std::size_t least_space_steps = 1 << 18, steps_per_target = 64;
 /// Among so many rays, one may slip between the triangles of a closed wall.
-constexpr std::uint32_t stray_glimpses = 2;
+constexpr std::uint32_t stray_lit_walks = 2;
 /// Beyond the most, the search would cost about as much as the paths that it saves.
 constexpr std::size_t least_site_steps = 128, most_site_steps = 2048;
 constexpr std::size_t glances_per_task = 512, searches_per_task = 16;
@@ -106,10 +106,11 @@ void mark_unlit_sites(const GuardScope& scope, ProbeLayout& layout, Scheduler& s
         const LightSearch search{.steps = steps, .targets = targets, .seed = std::uint64_t{count} + probe};
         return std::uint8_t{walks_find_light(scope, to_eigen(layout.sites[probe].position), search)};
     });
-    std::vector<std::uint32_t> glimpses(count);
-    for (std::size_t i = 0; i < searchers.size(); ++i) glimpses[spaces.of(searchers[i].probe)] += found[i];
+    std::vector<std::uint32_t> lit_walks(count);
+    for (std::size_t i = 0; i < searchers.size(); ++i) lit_walks[spaces.of(searchers[i].probe)] += found[i];
     for (const Searcher& searcher : searchers) {
-        if (glimpses[spaces.of(searcher.probe)] <= stray_glimpses) layout.sites[searcher.probe].kind = SiteKind::unlit;
+        if (lit_walks[spaces.of(searcher.probe)] <= stray_lit_walks)
+            layout.sites[searcher.probe].kind = SiteKind::unlit;
     }
 }
 

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE bright_patches.cpp direction_guide.cpp light_survey.cpp patch_guide.cpp sphere_guide.cpp)
+target_sources(libprobe_bake PRIVATE bright_patches.cpp direction_guide.cpp light_survey.cpp patch_guide.cpp)

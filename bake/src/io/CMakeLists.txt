@@ -23,4 +23,5 @@ target_sources(libprobe_bake PRIVATE
   radiance_image.cpp
   spelling.cpp
   warnings.cpp
+  zstd.cpp
 )

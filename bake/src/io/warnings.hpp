@@ -15,12 +15,12 @@ namespace libprobe::bake {
 
 /// Users have these in their settings and scripts, so none is ever renamed, or removed once it is given no more.
 inline constexpr auto warning_codes = std::to_array<std::string_view>(
-    {"adaptive-unused",  "black-bake",           "blender-units",      "buried-reflection", "buried-volume",
-     "checkpoint-stale", "checkpoint-unwritten", "clipped-reflection", "collision-mesh",    "default-daylight",
-     "empty-level",      "empty-light-group",    "error-missed",       "extension-unread",  "hidden-sky",
-     "lamp-enclosed",    "level-units",          "lightmap-overlap",   "lod-siblings",      "no-light",
-     "no-lightmaps",     "occlusion-unused",     "solve-unfinished",   "stray-volume",      "texture-unread",
-     "too-large",        "unmatched-pattern"});
+    {"adaptive-unused",  "black-bake",       "blender-units",        "buried-reflection",  "buried-volume",
+     "cache-unwritten",  "checkpoint-stale", "checkpoint-unwritten", "clipped-reflection", "collision-mesh",
+     "default-daylight", "empty-level",      "empty-light-group",    "error-missed",       "extension-unread",
+     "hidden-sky",       "lamp-enclosed",    "level-units",          "lightmap-overlap",   "lod-siblings",
+     "no-light",         "no-lightmaps",     "occlusion-unused",     "solve-unfinished",   "stray-volume",
+     "texture-unread",   "too-large",        "unmatched-pattern"});
 
 /// Does not compile unless it is one of `warning_codes`.
 struct WarningCode {

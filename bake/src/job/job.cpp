@@ -6,11 +6,13 @@
 #include "io/fail.hpp"
 #include "io/output_file.hpp"
 #include "io/warnings.hpp"
+#include "job/cache_file.hpp"
 #include "job/crew.hpp"
 #include "job/verification.hpp"
 #include "job/warning_log.hpp"
 #include "pipeline/pipeline.hpp"
 #include "record/record.hpp"
+#include "schedule/input_hasher.hpp"
 #include "schedule/thread_scheduler.hpp"
 #include "verify/verify.hpp"
 
@@ -56,7 +58,7 @@ public:
         finish(report);
     }
 
-    /// As examine(), but a level that is too large is an error, and a doubt of its units is not.
+    /// As examine(), but a level that is too large is an error, and a warning about its units is not.
     Report diagnose() {
         load();
         prepare();
@@ -64,7 +66,10 @@ public:
         return plan_.report;
     }
 
-    std::optional<BakedFile> bake(JobReport& report) {
+    /// Sets `cache` if it is incremental.
+    std::optional<BakedFile> bake(JobReport& report, RebakeCache& cache) {
+        if (options_.incremental && options_.crew != nullptr)
+            fail("a farm cannot bake incrementally. Leave out --incremental and --watch, or use probe-bake.");
         if (!is_leader()) return follow();
         spare(std::array{input_.level.content ? std::filesystem::path() : input_.level.file});
         spare(settings_.files);
@@ -77,7 +82,7 @@ public:
 
         std::optional<BakedFile> baked = options_.if_changed ? keep_if_unchanged(true, report) : std::nullopt;
         if (!baked && !objects()) {
-            baked = bake_and_save(report);
+            baked = bake_and_save(report, cache);
         } else if (options_.crew != nullptr) {
             options_.crew->start(fingerprint(*scene_, settings_), std::nullopt);
         }
@@ -113,6 +118,8 @@ private:
     void spare(std::span<const std::filesystem::path> inputs) const {
         if (!options_.output.empty()) check_output(options_.output, inputs);
         check_is_no_input(checkpoint_of(options_, settings_), inputs);
+        if (options_.incremental && !options_.output.empty())
+            check_is_no_input(cache_path(options_.output, settings_.preview), inputs);
     }
 
     void load() {
@@ -135,7 +142,7 @@ private:
 
     void take_diagnosis(JobReport& report) {
         report = {plan_.report, loaded_.dropped_triangles, plan_.quality.error, !plan_.reflection_probes};
-        if (!plan_.doubts.empty()) {
+        if (!plan_.blockers.empty()) {
             report.diagnostics.insert(report.diagnostics.begin(), log_.all().begin(), log_.all().end());
             throw Rejected((input_.scene != nullptr ? "" : path_text(input_.level.file) + ": ") +
                            reasons_to_stop(plan_));
@@ -166,16 +173,45 @@ private:
         return kept;
     }
 
-    BakedFile bake_and_save(JobReport& report) {
+    /// Returns a hash of all that the bake then depends on besides its inputs.
+    Fingerprint start_rebake() {
+        supervisor_.finish_step("prepare");
+        supervisor_.announce(compare_stage);
+        const RebakeCache last = options_.cache ? options_.cache : read_cache(options_.output, settings_.preview);
+        rebake_.emplace(*last, *world_, settings_, plan_, options_.rough);
+        if (!last->empty() && rebake_->edit() == nullptr)
+            log_.log(fmt::format("baking afresh, since {}.", rebake_->report.fresh_because));
+        supervisor_.finish_step("compare");
+        return hash_of(*last, options_.rough);
+    }
+
+    /// After the output, so that a bake which is killed between the two only does its work again.
+    RebakeCache save_cache(JobReport& report) {
+        RebakeCache cache = std::make_shared<const Bytes>(rebake_->next.to_file());
+        report.rebake.value().cache_bytes = cache->size();
+        if (!report.output.empty()) log_.add(write_cache(options_.output, settings_.preview, *cache));
+        return cache;
+    }
+
+    /// A rebake stops at each new edit, so it is no fault that its checkpoint is of other inputs.
+    void log_checkpoint() {
+        std::vector<Warning> warnings = checkpoint_ ? checkpoint_->take_warnings() : std::vector<Warning>();
+        if (rebake_) std::erase_if(warnings, [](const Warning& warning) { return warning.code == "checkpoint-stale"; });
+        log_.add(warnings);
+    }
+
+    BakedFile bake_and_save(JobReport& report, RebakeCache& cache) {
         const Fingerprint inputs = fingerprint(*scene_, settings_);
-        resume(inputs);
+        resume(options_.incremental ? hash_of(inputs, start_rebake()) : inputs);
         if (options_.verify_points > 0)
             supervisor_.forecast().expect_afterwards(
                 rays_to_verify(options_.verify_points, settings_.lightmaps.has_value()));
-        Baked made = run_pipeline(*world_, settings_, plan_, supervisor_);
+        Baked made = run_pipeline(*world_, settings_, plan_, supervisor_, rebake_ ? &*rebake_ : nullptr);
         const auto found = std::span(made.report.diagnostics).subspan(plan_.report.diagnostics.size());
         log_.add(found);
-        const BakedFile baked(with_record(std::exchange(made.file, {}), record_of(inputs, found)));
+        // Rough light must not pass for that of its inputs.
+        const BakedFile baked(with_record(std::exchange(made.file, {}),
+                                          record_of(rebake_ && rebake_->is_rough() ? ~inputs : inputs, found)));
         static_cast<Report&>(report) = std::move(made.report);
         report.is_baked = true;
         report.serial_seconds = supervisor_.serial_seconds();
@@ -187,11 +223,12 @@ private:
                              [&] { return checkpoint_->give_way(baked.bytes().size()); });
             report.output = options_.output;
         }
+        if (rebake_ && !objects()) cache = save_cache(report);
         if (options_.verify_points > 0) {
             supervisor_.forecast().end_passes(verify_stage);
             report.verified = verify_bake(*world_, settings_, plan_, baked, options_.verify_points, supervisor_);
         }
-        if (checkpoint_) log_.add(checkpoint_->take_warnings());
+        log_checkpoint();
         if (!report.output.empty()) checkpoint_->remove();
         return baked;
     }
@@ -200,7 +237,7 @@ private:
         Bytes saved;
         if (const std::filesystem::path file = checkpoint_of(options_, settings_); !file.empty()) {
             saved = checkpoint_.emplace(file, options_.execution.checkpoint_seconds).resume(inputs);
-            log_.add(checkpoint_->take_warnings());
+            log_checkpoint();
             if (!saved.empty()) log_.log(fmt::format("resuming from {}", path_text(file)));
         }
         if (options_.crew != nullptr) saved = options_.crew->start(inputs, std::move(saved)).value_or(Bytes());
@@ -236,7 +273,7 @@ private:
     }
 
     bool tell_progress(const Progress& progress) {
-        if (checkpoint_) log_.add(checkpoint_->take_warnings());
+        log_checkpoint();
         const auto& on_progress = options_.execution.on_progress;
         return !input_.is_cancelled && (!on_progress || !is_leader() || on_progress(progress));
     }
@@ -250,6 +287,7 @@ private:
     const Scene* scene_ = input_.scene;
     Plan plan_;
     std::optional<World> world_;
+    std::optional<Rebake> rebake_;
     std::optional<Checkpoint> checkpoint_;
     ThreadScheduler threads_{options_.execution.threads};
     Supervisor supervisor_{options_.crew != nullptr ? options_.crew->scheduler() : threads_,
@@ -263,6 +301,7 @@ class Job::State {
 public:
     JobInput input;
     JobReport report;
+    RebakeCache cache;
 };
 
 Job::Job(GltfSource level, std::optional<Settings> settings, JobOptions options) : state_(std::make_unique<State>()) {
@@ -283,12 +322,16 @@ void Job::examine() {
 
 BakedFile Job::bake() {
     // Only a follower of a crew gets none, when the leader has nothing to bake.
-    std::optional<BakedFile> baked = JobRun(state_->input).bake(state_->report);
+    std::optional<BakedFile> baked = JobRun(state_->input).bake(state_->report, state_->cache);
     return baked ? *baked : BakedFile(write_probe_file({}));
 }
 
 const JobReport& Job::report() const {
     return state_->report;
+}
+
+const RebakeCache& Job::cache() const {
+    return state_->cache;
 }
 
 Verified Job::verify(const BakedFile& baked, std::size_t points) {

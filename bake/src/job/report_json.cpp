@@ -85,6 +85,7 @@ OrderedJson report_json(const AdaptiveReport& report) {
             {"bytes", report.bytes},
             {"rays", report.rays},
             {"rms_error", shortest(report.rms_error)},
+            {"standing_error", {{"enclosed", shortest(report.enclosed_error)}, {"open", shortest(report.open_error)}}},
             {"finest_spacing", shortest(report.finest_spacing)},
             {"left_by_max_bytes", report_json(report.left_by_max_bytes)},
             {"left_by_max_rays", report_json(report.left_by_max_rays)},
@@ -133,6 +134,20 @@ OrderedJson report_json(const LightGroupReport& group) {
             {"seconds", group.seconds}};
 }
 
+OrderedJson report_json(const RebakeReport& report) {
+    const auto count = [](const RebakeReport::Count& of) {
+        return OrderedJson{{"redone", of.redone}, {"kept", of.kept}};
+    };
+    return {{"fresh_because", report.fresh_because.empty() ? OrderedJson() : OrderedJson(report.fresh_because)},
+            {"changes", report.changes},
+            {"probes", count(report.probes)},
+            {"texels", count(report.texels)},
+            {"reflection_probes", count(report.reflection_probes)},
+            {"charts", count(report.charts)},
+            {"atlas_growth", shortest(report.atlas_growth)},
+            {"cache_bytes", report.cache_bytes}};
+}
+
 }  // namespace
 
 std::string to_json(const JobReport& report) {
@@ -179,6 +194,7 @@ std::string to_json(const JobReport& report) {
         {"error",
          {{"rms", shortest(report.rms_error)},
           {"worst", shortest(report.worst_error)},
+          {"air", shortest(report.air_error)},
           {"gather", shortest(report.gather_error)},
           {"solve_noise", shortest(report.solve_noise)},
           {"solve_bias", shortest(report.solve_bias)}}},
@@ -197,6 +213,7 @@ std::string to_json(const JobReport& report) {
         {"up_to_date", report.is_up_to_date}};
     if (report.lightmaps) json["lightmaps"] = report_json(*report.lightmaps);
     for (const LightGroupReport& group : report.light_groups) json["light_groups"].push_back(report_json(group));
+    if (report.rebake) json["rebake"] = report_json(*report.rebake);
     if (report.verified) json["verify"] = report_json(*report.verified);
     return printed(json, 2) + "\n";
 }

@@ -98,7 +98,7 @@ std::string solve_rows(const Report& report) {
     if (report.transport != Transport::shared) return {};
     std::string text = row(
         "  its parts",
-        fmt::format("{:.2f}% from the probes' rays; {:.2f}% noise and {:.2f}% bias from a solve of {} cells",
+        fmt::format("{:.2f}% from the probes' rays; {:.2f}% noise and {:.2f}% bias from a cache of {} cells",
                     100 * report.gather_error, 100 * report.solve_noise, 100 * report.solve_bias, report.solve_cells));
     if (report.darkest_lux > 0)
         text += row("  darkest",
@@ -118,6 +118,13 @@ std::string brick_rows(const Report& report) {
                                   ? "none"
                                   : fmt::format("{}, with {} probes down to {:.3g} m apart, in {} bytes", bricks.bricks,
                                                 bricks.probes, bricks.finest_spacing, bricks.bytes));
+        std::string standing;
+        for (const auto& [error, where] :
+             {std::pair(bricks.enclosed_error, "among walls"), std::pair(bricks.open_error, "on open ground")}) {
+            if (error > 0)
+                standing += fmt::format("{}{:.1f}% RMS {}", standing.empty() ? "" : ", ", 100 * error, where);
+        }
+        if (!standing.empty()) text += row("  standing", standing);
         text += left_row(bricks.left_by_max_bytes, "max_bytes") + left_row(bricks.left_by_max_rays, "max_rays") +
                 left_row(bricks.left_by_min_spacing, "min_spacing");
     }
@@ -137,7 +144,7 @@ std::string lightmap_rows(const LightmapReport& report) {
                                    report.charts, report.instances, report.wall_cuts, 100 * report.coverage)) +
         row("  error",
             fmt::format(
-                "{:.2f}% RMS: {:.2f}% from rays, filter and seams, {:.2f}% from the solve, {:.2f}% from the format",
+                "{:.2f}% RMS: {:.2f}% from rays, filter and seams, {:.2f}% from the cache, {:.2f}% from the format",
                 100 * report.rms_error, 100 * report.gather_error, 100 * report.solve_error,
                 100 * report.encoding_error));
     if (report.coarser_area > 0) {
@@ -171,6 +178,30 @@ std::string group_rows(const Report& report) {
     return text;
 }
 
+std::string rebake_rows(const RebakeReport& report) {
+    const std::string cache = row("cache", fmt::format("{} bytes", report.cache_bytes));
+    if (!report.fresh_because.empty()) return row("redone", "all, since " + report.fresh_because) + cache;
+    constexpr std::size_t most_listed = 5;
+    std::string text = report.changes.empty() ? row("changed", "nothing in the level or its lights") : "";
+    for (std::size_t i = 0; i < std::min(most_listed, report.changes.size()); ++i)
+        text += row(i == 0 ? "changed" : "", report.changes[i]);
+    if (report.changes.size() > most_listed)
+        text += row("", fmt::format("and {} more that --json lists", report.changes.size() - most_listed));
+    const auto counts = [&](std::uint64_t RebakeReport::Count::*part) {
+        return fmt::format("{} light probes, {} reflection probes, {} texels and {} charts", report.probes.*part,
+                           report.reflection_probes.*part, report.texels.*part, report.charts.*part);
+    };
+    text += row("redone", counts(&RebakeReport::Count::redone)) + row("kept", counts(&RebakeReport::Count::kept));
+    if (constexpr float loose = 1.25f; report.atlas_growth > loose) {
+        text +=
+            row("atlas",
+                fmt::format(
+                    "it has grown loose. A fresh bake would make it about {:.0f}% smaller: delete the cache for one",
+                    100 - 100 / report.atlas_growth));
+    }
+    return text + cache;
+}
+
 std::string result_rows(const JobReport& report) {
     std::string probes = fmt::format("{}: {} moved into free space, {} invalid, {} sealed from all light",
                                      report.probes, report.moved_probes, report.invalid_probes, report.unlit_probes);
@@ -181,6 +212,7 @@ std::string result_rows(const JobReport& report) {
         noise += fmt::format("; {} probes hit max_samples short of {:.3g}%", report.capped_probes,
                              100 * report.target_error);
     }
+    if (report.air_error > 0) noise += fmt::format("; {:.1f}% RMS away from floors", 100 * report.air_error);
     std::string time = format_duration(report.total_seconds);
     for (const StageTime& step : report.seconds)
         time += fmt::format("{} {} {}", &step == report.seconds.data() ? ':' : ',', step.stage,
@@ -191,7 +223,8 @@ std::string result_rows(const JobReport& report) {
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
         row("reflections", fmt::format("{} probes", report.reflection_probes.size())) +
-        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + group_rows(report) + row("time", time) +
+        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + group_rows(report) +
+        (report.rebake ? rebake_rows(*report.rebake) : "") + row("time", time) +
         (!report.output.empty() ? row("wrote", fmt::format("{}, {} bytes", path_text(report.output), report.file_bytes))
                                 : "");
     if (report.is_preview) text += row("preview", "this is a rough bake. Bake without --preview before you ship it");

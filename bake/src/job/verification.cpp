@@ -12,10 +12,11 @@ namespace {
 /// Where each volume is meant to answer. A dense one stands in the middle of its cells.
 std::vector<Box> served_boxes(const Plan& plan) {
     std::vector<Box> boxes;
-    for (const auto& [name, grid, bricks] : plan.volumes) {
+    for (const PlannedVolume& volume : plan.volumes) {
+        const Grid& grid = volume.grid;
         const Vec3 half_cell = Vec3{grid.spacing(0), grid.spacing(1), grid.spacing(2)} * 0.5f;
-        boxes.push_back(bricks ? bricks->lattice.bounds
-                               : Box{grid.bounds.min - half_cell, grid.bounds.max + half_cell});
+        boxes.push_back(volume.bricks ? volume.bricks->lattice.bounds
+                                      : Box{grid.bounds.min - half_cell, grid.bounds.max + half_cell});
     }
     return boxes;
 }

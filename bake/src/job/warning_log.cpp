@@ -26,8 +26,10 @@ void WarningLog::log(std::string_view line) const {
 }
 
 std::size_t WarningLog::faults() const {
-    return std::ranges::count_if(
-        all_, [](const Warning& warning) { return !warning.is_silenced && !warning.code.starts_with("checkpoint-"); });
+    // Those of the checkpoint and the cache cost time, and leave the result as it is.
+    return std::ranges::count_if(all_, [](const Warning& warning) {
+        return !warning.is_silenced && !warning.code.starts_with("checkpoint-") && warning.code != "cache-unwritten";
+    });
 }
 
 }  // namespace libprobe::bake

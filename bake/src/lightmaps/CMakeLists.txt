@@ -2,11 +2,15 @@ target_sources(libprobe_bake PRIVATE
   bc6h.cpp
   canvas.cpp
   filter.cpp
+  kept_atlas.cpp
+  kept_texels.cpp
   lightmaps.cpp
   page_encoding.cpp
+  plane_fit.cpp
   sample_budget.cpp
   seams.cpp
   texel_gather.cpp
-  texel_sampler.cpp
+  texel_site.cpp
   texels.cpp
+  wide_filter.cpp
 )

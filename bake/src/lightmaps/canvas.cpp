@@ -20,30 +20,37 @@ void for_each_fellow(const Canvas& canvas, int texel, const Visit& visit) {
 
 }  // namespace
 
-std::vector<Canvas> blank_canvases(const Atlas& atlas, int values) {
+std::vector<Canvas> blank_canvases(const Atlas& atlas, std::span<const std::vector<std::uint32_t>> owners, int values) {
     std::vector<Canvas> canvases;
     for (const auto& [width, height] : atlas.pages) {
         const std::size_t texels = std::size_t{width} * height;
         canvases.push_back({static_cast<int>(width), static_cast<int>(height),
-                            Eigen::ArrayXXf::Zero(values, static_cast<Eigen::Index>(texels)),
-                            std::vector(texels, Canvas::no_owner), std::vector<bool>(texels)});
+                            Eigen::ArrayXXf::Zero(values, static_cast<Eigen::Index>(texels)), owners[canvases.size()],
+                            std::vector<bool>(texels)});
     }
+    return canvases;
+}
+
+std::vector<std::vector<std::uint32_t>> find_owners(const Atlas& atlas) {
+    std::vector<std::vector<std::uint32_t>> owners;
+    owners.reserve(atlas.pages.size());
+    for (const auto& [width, height] : atlas.pages) owners.emplace_back(std::size_t{width} * height, Canvas::no_owner);
     // A little less than was packed, since coordinates have been rounded since.
     const float margin = atlas.gutter.margin - 0.02f;
     const int cell = atlas.gutter.cell;
     for (const PlacedChart& placed : atlas.charts) {
-        Canvas& canvas = canvases[placed.page];
+        const std::size_t width = atlas.pages[placed.page][0];
         const Eigen::Vector2i offset = placed.offset.cast<int>();
         for (const Polygon& polygon : placed.chart->polygons) {
             for_each_span(placed.chart->outline(polygon), margin, static_cast<float>(cell),
                           [&](int row, int first, int last) {
                               for (int y = offset.y() + row * cell; y < offset.y() + (row + 1) * cell; ++y)
-                                  std::fill_n(&canvas.owners[canvas.index(offset.x() + first * cell, y)],
+                                  std::fill_n(&owners[placed.page][y * width + (offset.x() + first * cell)],
                                               (last + 1 - first) * cell, placed.owner);
                           });
         }
     }
-    return canvases;
+    return owners;
 }
 
 void fill_gutters(Canvas& canvas) {
@@ -59,6 +66,13 @@ void fill_gutters(Canvas& canvas) {
             });
         }
         for (const int texel : next) {
+            if (canvas.keeps(texel)) {
+                for_each_fellow(canvas, texel, [&](int other, float /*weight*/) {
+                    if (canvas.is_known[other] && !canvas.is_kept[other]) canvas.is_kept[texel] = false;
+                });
+                if (canvas.is_kept[texel]) continue;
+            }
+            canvas.values.col(texel).setZero();
             float total = 0;
             for_each_fellow(canvas, texel, [&](int other, float weight) {
                 if (canvas.is_known[other])

@@ -1,5 +1,7 @@
 #include "lightmaps/filter.hpp"
 
+#include "lightmaps/plane_fit.hpp"
+
 namespace libprobe::bake {
 namespace {
 
@@ -16,16 +18,16 @@ constexpr float row_radius = 1;
 constexpr float bend_per_squared_slope = 0.2f;
 constexpr float thickness = 0.3f;  ///< Of the radius, along the normal.
 constexpr float normal_radius = 0.4f, openness_radius = 0.45f;
-/// Holds the slope of the plane toward 0 where the texels lie in a row, or are few.
-constexpr float slope_prior = 0.01f;
+/// As for PlaneFit::fit(). A narrow kernel's texels spread over a third as much.
+constexpr float wide_slope_prior = 0.01f, narrow_slope_prior = 0.003f;
 /// The square of how many standard deviations the narrow fit must differ from the wide one before it is believed.
 constexpr float notable_difference = 3;
 /// The same for a row against the narrow fit. It is more, since the noise has had a part in choosing the row.
 constexpr float notable_row = 4;
 
-/// Several times what one surface has within a texel's radius, and within those of a group. Stacked copies of a mesh
+/// Several times what one surface has within the radii of a group. Stacked copies of a mesh
 /// have any number, and the time would grow as its square.
-constexpr std::size_t most_neighbours = 128, most_candidates = 1024;
+constexpr std::size_t most_candidates = 1024;
 
 /// Leaves `most` of them, from all over the list.
 void keep_evenly(std::vector<std::uint32_t>& items, std::size_t most) {
@@ -34,208 +36,217 @@ void keep_evenly(std::vector<std::uint32_t>& items, std::size_t most) {
     items.resize(most);
 }
 
-enum Kernel { narrow_kernel, wide_kernel, row_kernel };
-
-struct Neighbour {
-    std::uint32_t index;
-    Vector3 features;                ///< 1, and its place in the texel's plane, in radii.
-    float likeness;                  ///< What its normal and its openness leave of the kernel.
-    std::array<float, 3> closeness;  ///< In each Kernel.
-};
-
 float radius_of(const Texel& texel) {
     return wide_radius * texel.size;
 }
 
-/// A weighted least-squares plane through one part of the neighbours' light.
-struct PlaneFit {
-    std::vector<float> shares;        ///< Of each neighbour in the plane's value at the texel.
-    float detail = 0;                 ///< The part of what the plane misses that is more than noise.
-    Vector2 slope = Vector2::Zero();  ///< Over the mean light, for each radius.
-    /// Of the wide fit: the second moments of what it misses, over the mean light. In a disc, a 60th of the Hessian.
-    Eigen::Matrix2f curvature = Eigen::Matrix2f::Zero();
-
-    void fit(std::span<const Neighbour> neighbours, std::span<const ByPart<TexelEstimate>> estimates, int part,
-             Kernel kernel) {
-        const Color own = to_eigen(estimates[neighbours[0].index][part].lux);
-        Eigen::Matrix3f normal_matrix = Eigen::Matrix3f::Zero(), moments = Eigen::Matrix3f::Zero();
-        float squared_weights = 0;
-        shares.resize(neighbours.size());
-        for (std::size_t j = 0; j < neighbours.size(); ++j) {
-            const TexelEstimate& estimate = estimates[neighbours[j].index][part];
-            // Not by its variance, which would favour the texels that have missed light, and not by its samples, of
-            // which dim ones get more.
-            const float weight = shares[j] = estimate.samples > 0 ? neighbours[j].closeness[kernel] : 0;
-            if (weight == 0) continue;
-            const Vector3 weighted = weight * neighbours[j].features;
-            normal_matrix.noalias() += weighted * neighbours[j].features.transpose();
-            moments.noalias() += (to_eigen(estimate.lux) - own).matrix() * weighted.transpose();
-            squared_weights += weight * weight;
-        }
-        const float total = normal_matrix(0, 0), count = total * total / squared_weights;
-        normal_matrix.diagonal().tail<2>().array() += slope_prior * total * (kernel == wide_kernel ? 1 : 0.3f);
-        const Eigen::Matrix3f inverse = (normal_matrix / total).inverse() / total, plane = moments * inverse;
-        const float level = own.sum() + moments.col(0).sum() / total;
-        slope = level > 0 ? Vector2(plane.rightCols<2>().colwise().sum() / level) : Vector2::Zero();
-        float missed = 0, noise = 0, tilt_noise = 0;
-        curvature.setZero();
-        const auto tilt_share = [&](std::size_t j) {
-            return shares[j] * (inverse.col(0).dot(neighbours[j].features) - 1 / total);
-        };
-        for (std::size_t j = 0; j < neighbours.size(); ++j) {
-            if (shares[j] == 0) continue;
-            const TexelEstimate& estimate = estimates[neighbours[j].index][part];
-            const Vector3 rest = (to_eigen(estimate.lux) - own).matrix() - plane * neighbours[j].features;
-            const Vector2 place = neighbours[j].features.tail<2>();
-            missed += shares[j] * rest.squaredNorm();
-            if (kernel == wide_kernel && level > 0)
-                curvature.noalias() += shares[j] * rest.sum() / (level * total) * place * place.transpose();
-            noise += shares[j] * estimate.variance;
-            tilt_noise += tilt_share(j) * tilt_share(j) * estimate.variance;
-        }
-        // At the rim of its texels, a plane is far noisier than their mean, and one stray bright ray tips it below 0.
-        // So the difference counts only as far as it is more than noise.
-        const float tilt = (plane.col(0) - moments.col(0) / total).squaredNorm();
-        const float kept = tilt > 1.5f * tilt_noise ? 1 - 1.5f * tilt_noise / tilt : 0;
-        for (std::size_t j = 0; j < neighbours.size(); ++j) shares[j] = shares[j] / total + kept * tilt_share(j);
-        noise *= 1 + 3 / std::sqrt(count);  // What chance alone could make of it.
-        detail = missed > noise ? 1 - noise / missed : 0;
-    }
-};
-
-/// The filter at one texel after another. The first neighbour is the texel itself.
+/// The filter at the texels of one group after another.
 class Pool {
 public:
     Pool(const Space& space, const Texels& texels, const TexelFilter::Input& input)
         : space_(space), texels_(texels.all), input_(input) {}
 
-    void gather(std::uint32_t index, std::span<const std::uint32_t> candidates, std::span<const Vector3> positions) {
-        const Texel& texel = texels_[index];
-        const float radius = radius_of(texel);
-        const Vector3 position = to_eigen(texel.position);
-        const Frame frame(to_eigen(texel.normal));
-        neighbours_.assign(1, {index, Vector3::UnitX(), 1, {1, 1, 1}});
-        within_radius_.clear();
-        for (std::uint32_t i = 0; i < candidates.size(); ++i) {
-            if ((positions[i] - position).squaredNorm() < radius * radius && candidates[i] != index)
-                within_radius_.push_back(i);
-        }
-        keep_evenly(within_radius_, most_neighbours);
-        for (const std::uint32_t i : within_radius_) {
-            const Texel& other = texels_[candidates[i]];
-            const Vector3 offset = frame.to_local(positions[i] - position) / radius;
-            const float apart = offset.head<2>().squaredNorm() + offset.z() * offset.z() / (thickness * thickness);
-            const float change = (other.openness - texel.openness) / openness_radius;
-            const float unlike =
-                (to_eigen(other.normal) - frame.z).squaredNorm() / (normal_radius * normal_radius) + change * change;
-            if (apart + unlike >= 1 || other.is_hidden != texel.is_hidden) continue;
-            const Vector3 from = to_eigen(texel.perch), to = to_eigen(other.perch);
-            // The feelers of either may have missed a wall that they saw edge on.
-            if ((to - from).norm() > std::min(texel.clearance, other.clearance) &&
-                space_.geometry.occluded({from, (to - from).normalized(), (to - from).norm()}, Surfaces::all_but_glass))
-                continue;
-            neighbours_.push_back({candidates[i],
-                                   {1, offset.x(), offset.y()},
-                                   1 - unlike - (apart - offset.head<2>().squaredNorm()),
-                                   {0, 1 - unlike - apart, 0}});
+    /// Those that any texel of the group may take.
+    void set_candidates(std::span<const std::uint32_t> indices) {
+        candidates_.clear();
+        positions_.resize(static_cast<Eigen::Index>(indices.size()), 3);
+        for (const std::uint32_t index : indices) {
+            positions_.row(static_cast<Eigen::Index>(candidates_.size())) = to_eigen(texels_[index].position);
+            candidates_.push_back(candidate(index));
         }
     }
 
-    void add_part(int part, FilteredTexel& result, Slopes& slopes) {
-        const auto estimate = [&](std::size_t j) -> const TexelEstimate& {
-            return input_.estimates[neighbours_[j].index][part];
-        };
-        if (estimate(0).samples == 0) return;
-        wide_.fit(neighbours_, input_.estimates, part, wide_kernel);
-        const float bend = bend_per_squared_slope * wide_.slope.squaredNorm();
-        steer(bend);
-        narrow_.fit(neighbours_, input_.estimates, part, narrow_kernel);
-        keep_streak(part);
-        Color plain = Color::Zero();
-        float closeness = 0;
-        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
-            plain += neighbours_[j].closeness[narrow_kernel] * to_eigen(estimate(j).lux);
-            closeness += neighbours_[j].closeness[narrow_kernel];
-        }
-        const auto [squared, noise] = difference(narrow_, wide_, part);
-        const float expected = (bend * plain / closeness).matrix().squaredNorm(), doubt = notable_difference * noise;
-        const float narrowness = std::max({expected > 0 ? expected / (expected + noise) : 0,
-                                           squared > doubt ? 1 - doubt / squared : 0, wide_.detail, narrow_.detail});
-
-        Color lux = Color::Zero();
-        float sample_noise = 0;
-        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
-            const float share = (1 - narrowness) * wide_.shares[j] + (narrowness - narrow_.detail) * narrow_.shares[j] +
-                                (j == 0 ? narrow_.detail : 0);
-            const auto samples = static_cast<float>(estimate(j).samples);
-            lux += share * to_eigen(estimate(j).lux);
-            result.variance[part] += share * share * estimate(j).variance;
-            result.samples[part] += share * share;
-            sample_noise += share * share / samples;
-            for (int axis = 0; axis < 3 && !input_.slopes.empty(); ++axis)
-                slopes[axis] = slopes[axis] + input_.slopes[neighbours_[j].index][part][axis] * share;
-        }
-        result.samples[part] /= sample_noise;
-        result.pooled_samples[part] = 1 / sample_noise;
-        // A plane through a steep edge may dip below 0.
-        const Color least = (plain / closeness).min(to_eigen(estimate(0).lux)) / 2;
-        result.lux = result.lux + to_rgb(lux.allFinite() ? Color(lux.max(least).max(0)) : to_eigen(estimate(0).lux));
+    void filter(std::uint32_t index, FilteredTexel& result) {
+        own_ = candidate(index);
+        result.support.blocked = choose_neighbours();
+        for (const Part part : {from_rays, from_lights}) filter_part(part, result);
     }
 
 private:
-    void steer(float bend) {
+    using Lanes = TexelNeighbours::Lanes;
+
+    struct Candidate {
+        std::uint32_t index, is_hidden;
+        Vector3 normal;
+        float openness;
+        ByPart<TexelEstimate> mixed;  ///< From all sources.
+        ByPart<float> per_sample;     ///< 1 over their counts.
+    };
+
+    [[nodiscard]] Candidate candidate(std::uint32_t index) const {
+        const Texel& texel = texels_[index];
+        Candidate made{index, texel.is_hidden, to_eigen(texel.normal), texel.openness, {}, {}};
+        for (const Part part : {from_rays, from_lights}) {
+            made.per_sample[part] = 1 / static_cast<float>(std::max(1U, input_.rounds[index][part].samples));
+            for (std::uint32_t source = 0; const float weight : input_.weights) {
+                const auto& [lux, variance] = input_.lights.estimates(index, source++)[part];
+                made.mixed[part] = {made.mixed[part].lux + lux * weight,
+                                    made.mixed[part].variance + variance * weight * weight};
+            }
+        }
+        return made;
+    }
+
+    [[nodiscard]] bool is_blocked(const Texel& texel, const Texel& other) const {
+        const Vector3 from = to_eigen(texel.perch), way = to_eigen(other.perch) - from;
+        // The feelers of either may have missed a wall that they saw edge on.
+        return way.norm() > std::min(texel.clearance, other.clearance) &&
+               space_.geometry.occluded({from, way.normalized(), way.norm()}, Surfaces::all_but_glass);
+    }
+
+    /// Returns FilteredTexel::Support::blocked.
+    std::uint64_t choose_neighbours() {
+        const Texel& texel = texels_[own_.index];
+        const float radius = radius_of(texel);
+        const Vector3 position = to_eigen(texel.position);
+        const Frame frame(own_.normal);
+        distances_ = (positions_.col(0) - position.x()).square() + (positions_.col(1) - position.y()).square() +
+                     (positions_.col(2) - position.z()).square();
+        within_radius_.resize(candidates_.size());
+        std::size_t count = 0;
+        for (std::uint32_t i = 0; i < candidates_.size(); ++i)
+            within_radius_[count] = i, count += distances_[i] < radius * radius ? 1 : 0;
+        within_radius_.resize(count);
+        keep_evenly(within_radius_, TexelNeighbours::most - 1);
+
+        neighbours_.clear();
+        const auto add = [&](const Candidate* other, const Vector2& place, float likeness) {
+            const std::size_t i = neighbours_.size();
+            if (i % 4 == 0) around_.x[i / 4] = around_.y[i / 4] = around_.likeness[i / 4] = Lanes::Zero();
+            TexelNeighbours::at(around_.x, i) = place.x(), TexelNeighbours::at(around_.y, i) = place.y();
+            TexelNeighbours::at(around_.likeness, i) = likeness;
+            neighbours_.push_back(other);
+        };
+        add(&own_, Vector2::Zero(), 1);
+        const bool is_known = !input_.earlier.empty();
+        std::uint64_t blocked = is_known ? input_.earlier[own_.index].blocked : 0, bit = 1;
+        for (const std::uint32_t i : within_radius_) {
+            const Candidate& other = candidates_[i];
+            const Vector3 offset = frame.to_local(positions_.row(i).matrix().transpose() - position) / radius;
+            const float change = (other.openness - own_.openness) / openness_radius;
+            const float likeness = 1 - (other.normal - own_.normal).squaredNorm() / (normal_radius * normal_radius) -
+                                   change * change - offset.z() * offset.z() / (thickness * thickness);
+            if (likeness <= offset.head<2>().squaredNorm() || other.is_hidden != own_.is_hidden ||
+                other.index == own_.index)
+                continue;
+            if (is_known && bit != 0 ? (blocked & bit) != 0 : is_blocked(texel, texels_[other.index])) {
+                blocked |= bit;
+            } else {
+                add(&other, offset.head<2>(), likeness);
+            }
+            bit <<= 1;
+        }
+        around_.chunks = (neighbours_.size() + 3) / 4;
+        return blocked;
+    }
+
+    /// Returns false if the part has no light to filter.
+    bool load_light(Part part) {
+        around_.own = to_eigen(own_.mixed[part].lux);
+        for (TexelNeighbours::Values* values :
+             {&around_.light[0], &around_.light[1], &around_.light[2], &around_.variance})
+            (*values)[around_.chunks - 1].setZero();
+        float any = 0;
+        for (std::size_t i = 0; i < neighbours_.size(); ++i) {
+            const auto& [lux, variance] = neighbours_[i]->mixed[part];
+            for (int c = 0; c < 3; ++c) TexelNeighbours::at(around_.light[c], i) = to_eigen(lux)[c] - around_.own[c];
+            TexelNeighbours::at(around_.variance, i) = variance;
+            any += lux.r + lux.g + lux.b;
+        }
+        return any > 0 || part == from_rays;
+    }
+
+    void filter_part(Part part, FilteredTexel& result) {
+        for (std::uint32_t source = 0; source < input_.weights.size(); ++source)
+            result.estimates[source][part] = {}, result.slopes[source][part] = {};
+        result.support.samples[part] = result.support.pooled_samples[part] = 0;
+        if (input_.rounds[own_.index][part].samples == 0 || !load_light(part)) return;
+
+        wide_.fit(around_, Vector2::UnitX(), {1, 1}, wide_slope_prior);
+        const float bend = bend_per_squared_slope * wide_.slope.squaredNorm();
+        fit_narrow(bend);
+        keep_streak();
+        const auto [squared, noise] = difference(around_, narrow_, wide_);
+        const float expected = (bend * narrow_.mean).matrix().squaredNorm(), notable = notable_difference * noise;
+        const float narrowness =
+            std::max({expected > 0 ? expected / (expected + noise) : 0, squared > notable ? 1 - notable / squared : 0,
+                      wide_.detail, narrow_.detail});
+        for (std::size_t k = 0; k < around_.chunks; ++k)
+            shares_[k] = (1 - narrowness) * wide_.shares[k] + (narrowness - narrow_.detail) * narrow_.shares[k];
+        shares_[0][0] += narrow_.detail;
+
+        float sample_noise = 0;
+        for (std::size_t i = 0; i < neighbours_.size(); ++i)
+            sample_noise +=
+                TexelNeighbours::at(shares_, i) * TexelNeighbours::at(shares_, i) * neighbours_[i]->per_sample[part];
+        result.support.samples[part] =
+            around_.sum([&](std::size_t k) -> Lanes { return shares_[k].square(); }) / sample_noise;
+        result.support.pooled_samples[part] = 1 / sample_noise;
+        for (std::uint32_t source = 0; source < input_.weights.size(); ++source) apply(source, part, result);
+    }
+
+    void fit_narrow(float bend) {
         constexpr float notable_bend = 0.02f;
         const float strength = bend / (bend + notable_bend);
-        const Vector2 uphill = strength > 0 ? Vector2(wide_.slope.normalized()) : Vector2::UnitX();
-        shape(narrow_kernel, uphill,
-              {std::lerp(narrow_radius, steered_radius, strength), std::lerp(narrow_radius, wide_radius, strength)});
+        const Eigen::Array2f radii(std::lerp(narrow_radius, steered_radius, strength),
+                                   std::lerp(narrow_radius, wide_radius, strength));
+        narrow_.fit(around_, strength > 0 ? Vector2(wide_.slope.normalized()) : Vector2::UnitX(), radii / wide_radius,
+                    narrow_slope_prior);
     }
 
     /// Moves the narrow fit toward that of one row, along which the light changes least, as far as they truly differ.
-    void keep_streak(int part) {
+    void keep_streak() {
         // The variance of the light over the disc, by direction: from its slope, and from its curvature.
         const Eigen::Matrix2f change =
             wide_.slope * wide_.slope.transpose() / 6 + 30 * wide_.curvature * wide_.curvature;
-        const float angle = std::atan2(2 * change(0, 1), change(0, 0) - change(1, 1)) / 2;
-        shape(row_kernel, {std::cos(angle), std::sin(angle)}, {row_radius, wide_radius});
-        row_.fit(neighbours_, input_.estimates, part, row_kernel);
-        const auto [squared, noise] = difference(row_, narrow_, part);
+        // Its first eigenvector, from whichever row loses less to rounding.
+        const float half = (change(0, 0) - change(1, 1)) / 2,
+                    root = std::sqrt(half * half + change(0, 1) * change(0, 1));
+        const Vector2 steepest = half > 0 ? Vector2(root + half, change(0, 1)) : Vector2(change(0, 1), root - half);
+        row_.fit(around_, std::isnormal(steepest.squaredNorm()) ? Vector2(steepest.normalized()) : Vector2::UnitX(),
+                 {row_radius / wide_radius, 1}, narrow_slope_prior);
+        const auto [squared, noise] = difference(around_, row_, narrow_);
         if (!(squared > notable_row * noise)) return;
         const float kept = 1 - notable_row * noise / squared;
-        for (std::size_t j = 0; j < neighbours_.size(); ++j)
-            narrow_.shares[j] = std::lerp(narrow_.shares[j], row_.shares[j], kept);
+        for (std::size_t k = 0; k < around_.chunks; ++k)
+            narrow_.shares[k] += kept * (row_.shares[k] - narrow_.shares[k]);
         narrow_.detail = std::lerp(narrow_.detail, row_.detail, kept);
     }
 
-    /// An ellipse, with `radii` along `axis` and across it.
-    void shape(Kernel kernel, const Vector2& axis, const Eigen::Array2f& radii) {
-        const Eigen::Array2f scale = wide_radius / radii;
-        for (Neighbour& neighbour : neighbours_) {
-            const Vector2 place = neighbour.features.tail<2>();
-            const Eigen::Array2f turned(axis.dot(place), cross(axis, place));
-            neighbour.closeness[kernel] = std::max(0.0f, neighbour.likeness - (turned * scale).square().sum());
+    void apply(std::uint32_t source, Part part, FilteredTexel& result) const {
+        Color lux = Color::Zero(), plain = lux;
+        float variance = 0, weights = 0;
+        for (std::size_t i = 0; i < neighbours_.size(); ++i) {
+            const std::uint32_t index = neighbours_[i]->index;
+            const TexelEstimate& estimate = input_.lights.estimates(index, source)[part];
+            const float share = TexelNeighbours::at(shares_, i), weight = TexelNeighbours::at(narrow_.weights, i);
+            lux += share * to_eigen(estimate.lux), variance += share * share * estimate.variance;
+            plain += weight * to_eigen(estimate.lux), weights += weight;
+            for (int axis = 0; axis < 3 && !input_.lights.slopes.empty(); ++axis) {
+                Rgb& slope = result.slopes[source][part][axis];
+                slope = slope + input_.lights.slopes(index, source)[part][axis] * share;
+            }
         }
-    }
-
-    /// The squared difference of two fits, and its variance.
-    [[nodiscard]] std::pair<float, float> difference(const PlaneFit& a, const PlaneFit& b, int part) const {
-        Color sum = Color::Zero();
-        float noise = 0;
-        for (std::size_t j = 0; j < neighbours_.size(); ++j) {
-            const TexelEstimate& estimate = input_.estimates[neighbours_[j].index][part];
-            const float change = a.shares[j] - b.shares[j];
-            sum += change * to_eigen(estimate.lux);
-            noise += change * change * estimate.variance;
-        }
-        return {sum.matrix().squaredNorm(), noise};
+        // A plane through a steep edge may dip below 0.
+        const Color own = to_eigen(input_.lights.estimates(own_.index, source)[part].lux);
+        result.estimates[source][part] = {
+            to_rgb(lux.allFinite() ? Color(lux.max((plain / weights).min(own) / 2)) : own), variance};
     }
 
     const Space& space_;
     const std::vector<Texel>& texels_;
     const TexelFilter::Input& input_;
+    std::vector<Candidate> candidates_;
+    Eigen::ArrayX3f positions_;  ///< Theirs.
+
+    // Of the texel under way.
+    Candidate own_;
+    Eigen::ArrayXf distances_;
     std::vector<std::uint32_t> within_radius_;
-    std::vector<Neighbour> neighbours_;
+    std::vector<const Candidate*> neighbours_;
+    TexelNeighbours around_;
     PlaneFit narrow_, wide_, row_;
+    TexelNeighbours::Values shares_;
 };
 
 }  // namespace
@@ -244,8 +255,9 @@ TexelFilter::TexelFilter(const Space& space, const Texels& texels) : space_(spac
     std::vector<Node> groups;
     for (const auto& [first, end] : texels.patches) {
         for (std::uint32_t i = first; i < end; ++i) {
-            if ((i - first) % Texels::group_size == 0) groups.push_back({{}, {i, i}});
+            if ((i - first) % Texels::group_size == 0) groups.push_back({.texels{i, i}});
             groups.back().box.extend(to_eigen(texels.all[i].position));
+            groups.back().normals.extend(to_eigen(texels.all[i].normal));
             ++groups.back().texels.end;
         }
     }
@@ -256,7 +268,7 @@ void TexelFilter::add_node(std::span<Node> groups) {
     const std::size_t node = nodes_.size();
     nodes_.push_back(groups.size() == 1 ? groups[0] : Node{});
     if (groups.size() > 1) {
-        for (const Node& group : groups) nodes_[node].box.extend(group.box);
+        for (const Node& group : groups) nodes_[node].box.extend(group.box), nodes_[node].normals.extend(group.normals);
         int axis = 0;
         nodes_[node].box.sizes().maxCoeff(&axis);
         const std::size_t half = groups.size() / 2;
@@ -268,49 +280,43 @@ void TexelFilter::add_node(std::span<Node> groups) {
     nodes_[node].after = static_cast<std::uint32_t>(nodes_.size());
 }
 
-std::vector<std::uint32_t> TexelFilter::texels_within(const Bounds& box) const {
+std::vector<std::uint32_t> TexelFilter::texels_within(const Bounds& box, const Bounds& normals) const {
     std::vector<std::uint32_t> found;
-    for (std::size_t node = 0; node < nodes_.size();) {
-        const auto& [bounds, texels, after] = nodes_[node];
-        node = box.intersects(bounds) ? node + 1 : after;
-        if (!box.intersects(bounds)) continue;
-        for (std::uint32_t i = texels.first; i < texels.end; ++i) {
-            if (box.contains(to_eigen(texels_.all[i].position))) found.push_back(i);
+    for (std::size_t index = 0; index < nodes_.size();) {
+        const Node& node = nodes_[index];
+        const bool is_near = box.intersects(node.box) && normals.intersects(node.normals);
+        index = is_near ? index + 1 : node.after;
+        for (std::uint32_t i = node.texels.first; is_near && i < node.texels.end; ++i) {
+            const Texel& texel = texels_.all[i];
+            if (box.contains(to_eigen(texel.position)) && normals.contains(to_eigen(texel.normal))) found.push_back(i);
         }
     }
     return found;
 }
 
 void TexelFilter::filter(const Input& input, std::size_t patch, const std::function<bool(std::uint32_t)>& is_wanted,
-                         const std::function<void(const FilteredTexel&, const Slopes&)>& deliver) const {
+                         const std::function<void(const FilteredTexel&)>& deliver) const {
     Pool pool(space_, texels_, input);
+    FilteredTexel result;
     const auto [patch_first, patch_end] = texels_.patches[patch];
     for (std::uint32_t first = patch_first; first < patch_end; first += Texels::group_size) {
         std::vector<std::uint32_t> wanted;
-        Bounds reach, normals;
+        Bounds reach, normals;  // Of the whole group, so that a texel has the same neighbours in every round.
         for (std::uint32_t i = first; i < std::min<std::uint32_t>(patch_end, first + Texels::group_size); ++i) {
-            if (!is_wanted(i)) continue;
-            wanted.push_back(i);
+            if (is_wanted(i)) wanted.push_back(i);
             const Vector3 position = to_eigen(texels_.all[i].position),
                           radius = Vector3::Constant(radius_of(texels_.all[i]));
             reach.extend(Bounds(position - radius, position + radius));
             normals.extend(to_eigen(texels_.all[i].normal));
         }
         if (wanted.empty()) continue;
-        std::vector<std::uint32_t> candidates = texels_within(reach);
-        std::erase_if(candidates, [&](std::uint32_t i) {
-            return normals.exteriorDistance(to_eigen(texels_.all[i].normal)) > normal_radius;
-        });
+        std::vector<std::uint32_t> candidates =
+            texels_within(reach, {normals.min().array() - normal_radius, normals.max().array() + normal_radius});
         keep_evenly(candidates, most_candidates);
-        std::vector<Vector3> positions(candidates.size());
-        std::ranges::transform(candidates, positions.begin(),
-                               [&](std::uint32_t i) { return to_eigen(texels_.all[i].position); });
+        pool.set_candidates(candidates);
         for (const std::uint32_t i : wanted) {
-            pool.gather(i, candidates, positions);
-            FilteredTexel result;
-            Slopes slopes;
-            for (const TexelPart part : {from_rays, from_lights}) pool.add_part(part, result, slopes);
-            deliver(result, slopes);
+            pool.filter(i, result);
+            deliver(result);
         }
     }
 }

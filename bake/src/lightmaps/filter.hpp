@@ -5,13 +5,6 @@
 
 namespace libprobe::bake {
 
-struct FilteredTexel {
-    Rgb lux;
-    ByPart<float> variance{};
-    ByPart<float> samples{};         ///< The mean count of the texels that it is made of.
-    ByPart<float> pooled_samples{};  ///< What they are worth together.
-};
-
 /// Pools the samples of texels that lie together in the world and see each other, whatever their charts and objects.
 /// It fits a plane to their light, and gives back the detail that stands out from the noise.
 class TexelFilter {
@@ -20,23 +13,26 @@ public:
     TexelFilter(const Space& space, const Texels& texels);
 
     struct Input {
-        std::span<const ByPart<TexelEstimate>> estimates;
-        std::span<const ByPart<Slopes>> slopes;  ///< May be empty.
+        const TexelLights<TexelEstimate>& lights;
+        std::span<const ByPart<Rounds>> rounds;  ///< For each texel.
+        /// For each source. The filter is shaped by the sum of their light times these, and is the same for all.
+        std::span<const float> weights;
+        std::span<const FilteredTexel::Support> earlier;  ///< For each texel. Empty the first time.
     };
     /// Calls `deliver` for each texel of a patch for which `is_wanted(texel)`, in their order.
     void filter(const Input& input, std::size_t patch, const std::function<bool(std::uint32_t)>& is_wanted,
-                const std::function<void(const FilteredTexel&, const Slopes&)>& deliver) const;
+                const std::function<void(const FilteredTexel&)>& deliver) const;
 
 private:
     /// Of a tree over the groups, in the order of a depth-first walk.
     struct Node {
-        Bounds box;
+        Bounds box, normals;
         Texels::Range texels;
         std::uint32_t after = 0;  ///< The next node that is not below this one.
     };
 
     void add_node(std::span<Node> groups);
-    [[nodiscard]] std::vector<std::uint32_t> texels_within(const Bounds& box) const;
+    [[nodiscard]] std::vector<std::uint32_t> texels_within(const Bounds& box, const Bounds& normals) const;
 
     Space space_;
     const Texels& texels_;

@@ -4,11 +4,13 @@
 #include "atlas/vertex_data.hpp"
 #include "core/lightmap_chunks.hpp"
 #include "io/warnings.hpp"
+#include "lightmaps/kept_atlas.hpp"
+#include "lightmaps/kept_texels.hpp"
 #include "lightmaps/page_encoding.hpp"
 #include "lightmaps/seams.hpp"
 #include "lightmaps/texel_gather.hpp"
 #include "receiver/occlusion.hpp"
-#include "schedule/fingerprint.hpp"
+#include "schedule/input_hasher.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -27,41 +29,35 @@ public:
     }
 
     std::vector<Viewpoint> place() override {
-        atlas_ = make_atlas(space_, settings_, bake_.supervisor);
-        texels_ = find_texels(space_, atlas_, bake_.supervisor);
+        atlas_ = bake_.rebake != nullptr ? rebake_atlas(bake_, settings_)
+                                         : make_atlas(space_, settings_, bake_.settings.preview, bake_.supervisor);
+        owners_ = find_owners(atlas_);
+        if (bake_.rebake != nullptr) kept_.emplace(bake_, atlas_, owners_);
+        texels_ = kept_ ? kept_->find_new() : find_texels(space_, atlas_, bake_.supervisor);
         bake_.supervisor.finish_step("unwrap");
         bake_.supervisor.expect(unwrap_stage, 0);
         expect_texels(static_cast<double>(texels_.all.size()));
-
-        // A group of texels takes about the rays of one probe. But it lies against few cells, whose noise shows as
-        // a blotch over a whole corner.
-        constexpr float tolerance = 0.25f;
-        std::vector<Viewpoint> viewpoints;
-        for (const auto& [first, end] : texels_.patches) {
-            for (std::uint32_t i = first; i < end; i += Texels::group_size) {
-                const Texel& texel = texels_.all[i];
-                if (texel.is_hidden != 0) continue;
-                const Ray up{to_eigen(texel.perch), to_eigen(texel.normal), feeler_texels * texel.size};
-                const auto hit = space_.geometry.intersect(up, Surfaces::all);
-                viewpoints.push_back(
-                    {to_vec3(up.origin + up.direction * (hit ? hit->distance : up.length) / 2), 1, tolerance});
-            }
-        }
+        std::vector<Viewpoint> viewpoints = viewpoints_of(texels_);
+        if (kept_) kept_->add_viewpoints(viewpoints);
         return viewpoints;
     }
 
+    void find_stale(const LightPass& pass, std::vector<Viewpoint>& viewpoints) override {
+        stale_ = kept_.value().start_pass(pass);
+        if (!kept_->has_any()) return;
+        stale_.append(texels_);
+        seams_.reset();
+        viewpoints = viewpoints_of(stale_);
+        std::erase_if(viewpoints, [&](const Viewpoint& viewpoint) { return !pass.reaches(viewpoint.position); });
+        expect_texels(static_cast<double>(stale_.all.size()));
+    }
+
     Gathering gather(const LightPass& pass) override {
-        const SharedLight* shared = pass.shared;
-        const TexelQuality quality{shared != nullptr ? shared->gather_quality().error : bake_.plan.quality.error,
-                                   bake_.plan.quality.max_samples,
-                                   pass.darkest_lux(),
-                                   settings_.directional,
-                                   lightmap_seed(pass.bake.settings),
-                                   pass.share};
+        TexelQuality quality{pass.quality, settings_.directional, lightmap_seed(pass.bake.settings), pass.share};
         if (pass.zone != nullptr)
-            in_zone_ = texels_where(texels_, [&](const Texel& texel) { return pass.reaches(texel.perch); });
-        gather_.emplace(shared != nullptr ? shared->surfaces() : SurfaceLight{pass.bake.world.tracer(), no_cells_},
-                        space_, atlas_, texels_of(pass), quality);
+            in_zone_ = texels_where(painted(), [&](const Texel& texel) { return pass.reaches(texel.perch); });
+        if (kept_) kept_->adapt(texels_of(pass), quality);
+        gather_.emplace(pass.level, pass.scale, space_, atlas_, texels_of(pass), quality);
         return {gather_->first_round()};
     }
 
@@ -70,29 +66,34 @@ public:
         gather
             .finish([this](double rays) {
                 bake_.supervisor.expect(lightmap_stage,
-                                        rays + finishing_rays * static_cast<double>(texels_.all.size()));
+                                        rays + finishing_rays * static_cast<double>(painted().all.size()));
             })
             .run(bake_.supervisor);
-        std::vector<Canvas> canvases = paint(gather, texels_of(pass));
-        const auto stored = [&](const Texel& texel) {
-            const Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
-            return canvas.lux(canvas.index(texel.x, texel.y));
-        };
-        const float gather_error = gather.audit(stored, bake_.supervisor);
-        const float solve_error = pass.shared != nullptr ? pass.shared->error() : 0;
-        const float error = std::hypot(gather_error, solve_error);
-        if (error >= std::hypot(report_.gather_error, report_.solve_error))
-            report_.gather_error = gather_error, report_.solve_error = solve_error;
+        if (kept_) kept_->note_light(pass, texels_of(pass), gather);
+        for (std::uint32_t source = 0; source < pass.sources.size(); ++source) {
+            std::vector<Canvas> canvases = paint(gather, pass, source);
+            if (pass.groups == nullptr) {
+                canvases_ = std::move(canvases);
+                darkest_lux_ = pass.scale.darkest_lux[source];
+            } else {
+                add_layers(*pass.groups, pass.sources[source], pass.scale.darkest_lux[source], std::move(canvases));
+            }
+        }
+        const BySource<float> errors = gather.validate(bake_.supervisor);
+        for (std::uint32_t source = 0; source < pass.sources.size(); ++source) {
+            const TexelError measured{errors[source], pass.cache_error};
+            const auto [of_gather, of_cache] = kept_ ? kept_->note_error(source, measured) : measured;
+            const float error = std::hypot(of_gather, of_cache);
+            if (error >= std::hypot(report_.gather_error, report_.solve_error))
+                report_.gather_error = of_gather, report_.solve_error = of_cache;
+            if (pass.groups == nullptr) continue;
+            pass.groups->reports[pass.sources[source]].lightmap_error = error;
+            pass.groups->reports[pass.sources[source]].texels =
+                texels_of(pass).all.size() + (kept_ ? kept_->kept_in_pass() : 0);
+        }
+        if (kept_) kept_->finish_pass(pass, texels_of(pass));
         report_.rays += gather.rays();
         gather_.reset();
-        if (pass.groups == nullptr) {
-            canvases_ = std::move(canvases);
-            darkest_lux_ = pass.darkest_lux();
-        } else {
-            pass.groups->reports[pass.source].lightmap_error = error;
-            pass.groups->reports[pass.source].texels = texels_of(pass).all.size();
-            add_layers(pass, std::move(canvases));
-        }
         bake_.supervisor.finish_step("lightmaps");
         bake_.supervisor.expect(lightmap_stage, 0);
     }
@@ -105,7 +106,8 @@ public:
             baked_->pages.push_back(std::move(encoded.page));
         }
         report_.encoding_error = texels > 0 ? static_cast<float>(std::sqrt(squared_error / texels)) : 0;
-        if (const Occlusion occlusion(bake_.world); !occlusion.empty()) add_occlusion(occlusion);
+        add_occlusion(Shadowmasks(bake_.world, bake_.plan.grouped));
+        if (kept_) kept_->save();
         add_vertex_data(space_.geometry.scene(), atlas_, *baked_);
         baked_->geometry_hash = geometry_hash(space_.geometry.scene());
         bake_.supervisor.finish_step("encode");
@@ -130,14 +132,36 @@ private:
         bake_.supervisor.expect(lightmap_stage, texels * (least_rays + usual_rays * bake_.effort()));
     }
 
-    [[nodiscard]] const Texels& texels_of(const LightPass& pass) const { return pass.zone ? in_zone_ : texels_; }
+    /// A group of texels takes about the rays of one probe. But it lies against few cells, whose noise shows as a
+    /// blotch over a whole corner.
+    [[nodiscard]] std::vector<Viewpoint> viewpoints_of(const Texels& texels) const {
+        constexpr float tolerance = 0.4f;
+        std::vector<Viewpoint> viewpoints;
+        for (const auto& [first, end] : texels.patches) {
+            for (std::uint32_t i = first; i < end; i += Texels::group_size) {
+                const Texel& texel = texels.all[i];
+                if (texel.is_hidden != 0) continue;
+                const Ray up{to_eigen(texel.perch), to_eigen(texel.normal), feeler_texels * texel.size};
+                const auto hit = space_.geometry.intersect(up, Surfaces::all);
+                viewpoints.push_back(
+                    {to_vec3(up.origin + up.direction * (hit ? hit->distance : up.length) / 2), 1, tolerance});
+            }
+        }
+        return viewpoints;
+    }
 
-    /// With all texels known, and 0.
-    [[nodiscard]] std::vector<Canvas> zeroed(int values) const {
-        std::vector<Canvas> canvases = blank_canvases(atlas_, values);
-        for (const Texel& texel : texels_.all) {
+    /// All that get new light in the pass under way, which is black outside its zone.
+    [[nodiscard]] const Texels& painted() const { return kept_ && kept_->has_any() ? stale_ : texels_; }
+    [[nodiscard]] const Texels& texels_of(const LightPass& pass) const { return pass.zone ? in_zone_ : painted(); }
+
+    /// With `texels` known. A rebake starts from its part `name` of the cache, and all else from 0.
+    [[nodiscard]] std::vector<Canvas> start_canvases(const std::string& name, const Texels& texels, int values) const {
+        std::vector<Canvas> canvases = blank_canvases(atlas_, owners_, values);
+        if (kept_) kept_->restore(name, canvases);
+        for (const Texel& texel : texels.all) {
             Canvas& canvas = canvases[atlas_.charts[texel.chart].page];
             canvas.is_known[canvas.index(texel.x, texel.y)] = true;
+            if (!canvas.is_kept.empty()) canvas.is_kept[canvas.index(texel.x, texel.y)] = false;
         }
         return canvases;
     }
@@ -147,31 +171,54 @@ private:
         return canvas.values.col(canvas.index(texel.x, texel.y));
     }
 
-    [[nodiscard]] std::vector<Canvas> paint(const TexelGather& gather, const Texels& texels) {
-        std::vector<Canvas> canvases = zeroed(settings_.directional ? 12 : 3);
+    /// It tells `gather` what the seams have made of each texel.
+    [[nodiscard]] std::vector<Canvas> paint(TexelGather& gather, const LightPass& pass, std::uint32_t source) {
+        const std::string name = fmt::format("lightmap {} of {}", source, pass.name);
+        std::vector<Canvas> canvases = start_canvases(name, painted(), settings_.directional ? 12 : 3);
+        const auto carried = [&](const Texel& texel) { return kept_ ? kept_->carried_share(texel) : 0; };
+        for (const Texel& texel : painted().all) values_of(canvases, texel) *= carried(texel);
+        const Texels& texels = texels_of(pass);
         for (std::size_t i = 0; i < texels.all.size(); ++i) {
             auto values = values_of(canvases, texels.all[i]);
-            values.head<3>() = to_eigen(gather.lux(i));
-            for (Eigen::Index axis = 0; axis < 3 && settings_.directional; ++axis)
-                values.segment<3>(3 + 3 * axis) = to_eigen(gather.slopes()[i][axis]);
+            const float share = 1 - carried(texels.all[i]);
+            // Charts that bring their own coordinates may overlap.
+            if (share == 1) values.setZero();
+            values.head<3>() += share * gather.lux(i, source);
+            for (int axis = 0; axis < 3 && settings_.directional; ++axis)
+                values.segment<3>(3 + Eigen::Index{3} * axis) += share * gather.slope(i, source, axis);
         }
+        if (!painted().all.empty()) join_charts(canvases);
+        for (std::size_t i = 0; i < texels.all.size(); ++i)
+            gather.set_stored(i, source, values_of(canvases, texels.all[i]).head<3>());
+        if (kept_) kept_->store(name, canvases, !painted().all.empty());
+        return canvases;
+    }
+
+    void join_charts(std::span<Canvas> canvases) {
         std::vector<std::vector<bool>> is_baked;
         for (Canvas& canvas : canvases) {
             is_baked.push_back(canvas.is_known);
             fill_gutters(canvas);
         }
-        if (!seams_) seams_ = find_seams(space_, atlas_, bake_.supervisor);
+        if (!seams_) {
+            std::vector<bool> is_painted(atlas_.charts.size());
+            for (const Texel& texel : painted().all) is_painted[texel.chart] = true;
+            std::vector<std::uint32_t> charts;
+            for (std::uint32_t i = 0; i < is_painted.size(); ++i) {
+                if (is_painted[i] || !atlas_.charts[i].is_kept) charts.push_back(i);
+            }
+            seams_ = find_seams(space_, atlas_, charts, canvases, bake_.supervisor);
+        }
         stitch(*seams_, is_baked, canvases);
-        return canvases;
     }
 
     /// Keeps the light of one source, and adds it to the default mix.
-    void add_layers(const LightPass& pass, std::vector<Canvas> canvases) {
-        LightGroups& groups = pass.groups->stored;
+    void add_layers(BakedGroups& baked, std::uint32_t source, float darkest_lux, std::vector<Canvas> canvases) {
+        LightGroups& groups = *(groups_ = &baked.stored);
         groups.pages.resize(canvases.size(), std::vector<Layers>(settings_.mips + 1));
-        if (canvases_.empty()) canvases_ = zeroed(settings_.directional ? 12 : 3);
-        const Color weight = to_eigen(groups.weights[pass.source]);
-        darkest_lux_ = std::max(darkest_lux_, mean(weight) * pass.darkest_lux());
+        if (canvases_.empty()) canvases_ = blank_canvases(atlas_, owners_, settings_.directional ? 12 : 3);
+        const Color weight = to_eigen(groups.weights[source]);
+        darkest_lux_ = std::max(darkest_lux_, mean(weight) * darkest_lux);
         LightmapSettings exact = settings_;
         exact.format = LightmapFormat::rgb9e5;
         for (std::size_t i = 0; i < canvases.size(); ++i) {
@@ -180,31 +227,63 @@ private:
             for (Eigen::Index row = 0; row < values.rows(); ++row)
                 canvases_[i].values.row(row) += values.row(row) * weight[row % 3];
             const LightmapPage page = encode_page(std::move(canvases[i]), exact, 0, bake_.supervisor).page;
-            pass.groups->reports[pass.source].bytes += add_page_layers(page, pass.source, groups.pages[i]);
+            baked.reports[source].bytes += add_page_layers(page, source, groups.pages[i]);
         }
     }
 
-    void add_occlusion(const Occlusion& occlusion) {
+    void add_occlusion(const Shadowmasks& shadowmasks) {
+        std::vector<std::vector<std::vector<std::vector<std::uint32_t>>>> planes;  // By plane, page and level.
+        if (shadowmasks.planes().empty()) return;
+        // The masks of a rebake are kept for as long as the same lights have the same channels.
+        InputHasher channels;
+        for (const Light& light : bake_.plan.grouped.lights) {
+            if (light.occlusion_channel) channels(*light.occlusion_channel);
+        }
+        const auto name = [&](std::size_t plane) {
+            return fmt::format("shadowmask {} of {}", plane, channels.finish());
+        };
+        if (kept_ && kept_->has_any()) stale_ = kept_->find_again(!bake_.rebake->last.has(name(0)), texels_);
+        for (const Occlusion& plane : shadowmasks.planes())
+            planes.push_back(measure_occlusion(plane, name(planes.size())));
+        for (std::size_t page = 0; page < baked_->pages.size(); ++page) {
+            for (std::uint32_t level = 0; level <= settings_.mips; ++level) {
+                std::vector<std::vector<std::uint32_t>> words;
+                words.reserve(planes.size());
+                for (auto& plane : planes) words.push_back(std::move(plane[page][level]));
+                auto masks = shadowmasks.join(std::move(words), baked_->pages[page].occlusion.emplace_back());
+                if (!masks) continue;
+                groups_->page_sun_masks.resize(baked_->pages.size());
+                groups_->page_sun_masks[page].push_back(std::move(*masks));
+            }
+        }
+    }
+
+    /// By page and level.
+    [[nodiscard]] std::vector<std::vector<std::vector<std::uint32_t>>> measure_occlusion(const Occlusion& occlusion,
+                                                                                         const std::string& name) {
+        const Texels& texels = painted();
         constexpr std::uint32_t rays_per_site = 8, texels_per_task = 1024;
         const auto measured =
-            map_items(bake_.supervisor, "tracing occlusion", texels_.all.size(), texels_per_task, [&](std::size_t i) {
-                const PlacedChart& chart = atlas_.charts[texels_.all[i].chart];
+            map_items(bake_.supervisor, "tracing occlusion", texels.all.size(), texels_per_task, [&](std::size_t i) {
+                const PlacedChart& chart = atlas_.charts[texels.all[i].chart];
                 const Side side(space_.geometry, chart.instance, chart.is_back);
                 std::array<float, 4> shares{};
-                for (const auto& [triangle, u, v, weight] : texels_.all[i].sites) {
+                for (const auto& [triangle, u, v, weight] : texels.all[i].sites) {
                     if (weight > 0)
                         Eigen::Array4f::Map(shares.data()) +=
                             weight * occlusion.at(side.at(triangle, u, v).position, rays_per_site);
                 }
                 return shares;
             });
-        std::vector<Canvas> canvases = zeroed(4);
+        std::vector<Canvas> canvases = start_canvases(name, texels, 4);
         for (std::size_t i = 0; i < measured.size(); ++i)
-            values_of(canvases, texels_.all[i]) = Eigen::Array4f::Map(measured[i].data());
-        for (std::size_t i = 0; i < canvases.size(); ++i) {
-            fill_gutters(canvases[i]);
-            baked_->pages[i].occlusion = encode_occlusion(std::move(canvases[i]), settings_.mips);
-        }
+            values_of(canvases, texels.all[i]) = Eigen::Array4f::Map(measured[i].data());
+        std::ranges::for_each(canvases, fill_gutters);
+        if (kept_) kept_->store(name, canvases, !texels.all.empty());
+        std::vector<std::vector<std::vector<std::uint32_t>>> pages;
+        pages.reserve(canvases.size());
+        for (Canvas& canvas : canvases) pages.push_back(encode_occlusion(std::move(canvas), settings_.mips));
+        return pages;
     }
 
     [[nodiscard]] LightmapReport describe() const {
@@ -214,16 +293,13 @@ private:
         for (const Object& object : atlas_.objects) report.instances += object.instances.size();
         report.charts = atlas_.charts.size();
         report.wall_cuts = atlas_.wall_cuts;
-        report.texels = texels_.all.size();
+        TexelArea area;
+        for (const Texel& texel : texels_.all) area.add(texel, atlas_);
+        if (kept_) area = kept_->area();
+        report.texels = area.texels;
         report.coverage = atlas_.coverage();
-        double area = 0, coarser_area = 0;
-        for (const Texel& texel : texels_.all) {
-            const double own = double{texel.cover} * texel.size * texel.size;
-            area += own;
-            if (atlas_.charts[texel.chart].is_coarse) coarser_area += own;
-        }
-        report.area = static_cast<float>(area);
-        report.coarser_area = static_cast<float>(coarser_area);
+        report.area = static_cast<float>(area.all);
+        report.coarser_area = static_cast<float>(area.coarser);
         ByteWriter bytes;
         write_lightmap_layout(*baked_, bytes);
         for (const LightmapPage& page : baked_->pages) write_lightmap_page(page, bytes);
@@ -236,11 +312,13 @@ private:
     BakeContext bake_;
     LightmapSettings settings_;
     Space space_ = bake_.world.space();
-    /// For Transport::paths: a ray that finds no cell goes on as a whole path.
-    CellMap no_cells_{std::vector<Spot>()};
+    LightGroups* groups_ = nullptr;  ///< Null without them.
     float darkest_lux_ = 0;
     Atlas atlas_;
-    Texels texels_, in_zone_;
+    std::vector<std::vector<std::uint32_t>> owners_;
+    std::optional<KeptTexels> kept_;
+    Texels texels_;           ///< All, or those that a rebake has made anew.
+    Texels stale_, in_zone_;  ///< Of the pass under way.
     std::optional<std::vector<Seam>> seams_;
     std::optional<TexelGather> gather_;
     std::vector<Canvas> canvases_;

@@ -108,7 +108,7 @@ std::size_t add_page_layers(const LightmapPage& page, std::uint32_t source, std:
         }
         if (layer.runs.empty()) continue;
         bytes += layer.stored_bytes();
-        levels[level].push_back(std::move(layer));
+        levels[level].insert(std::ranges::lower_bound(levels[level], source, {}, &Layer::source), std::move(layer));
     }
     return bytes;
 }

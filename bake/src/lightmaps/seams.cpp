@@ -86,7 +86,8 @@ Vector2 weights_at(const std::array<Vector3, 3>& corners, const Vector3& point) 
     return (Eigen::Vector2d(to.cross(b).dot(normal), a.cross(to).dot(normal)) / normal.squaredNorm()).cast<float>();
 }
 
-void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart& placed, std::vector<Seam>& seams) {
+void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart& placed, const Canvas& canvas,
+               std::vector<Seam>& seams) {
     const Side side(space.geometry, placed.instance, placed.is_back);
     const std::vector<Instance>& instances = space.geometry.scene().instances;
     const std::uint32_t lod = instances[placed.instance].lod;
@@ -102,6 +103,8 @@ void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart&
         while (ahead < length) {
             const ChartPoint at = from.toward(to, ahead / length);
             ahead += seam_spacing;
+            const Vector2 here = placed.offset + at.flat();
+            if (canvas.keeps(canvas.index(cell_of(here.x(), 1), cell_of(here.y(), 1)))) continue;
             const SidePoint point = side.on_surface(polygon.triangle, at.u, at.v);
             const Vector3 up = side.shading(polygon.triangle, at.u, at.v, point.normal).normal;
             const float gap = widest_gap * texel + 4 * point.tolerance,
@@ -124,8 +127,7 @@ void add_seams(const Space& space, const ChartFinder& finder, const PlacedChart&
             const Vector2 landed = map.flat(hit->u, hit->v), shift = map.flat(weights.x(), weights.y()) - landed;
             if (!(other_up.dot(up) > least_seam_cosine) || !shift.allFinite()) continue;
             // The gutter allows a small step back from where the ray landed, however stretched the other chart is.
-            const Vector2 here = placed.offset + at.flat(),
-                          there = other->offset + landed + shift.cwiseMax(-0.25f).cwiseMin(0.25f);
+            const Vector2 there = other->offset + landed + shift.cwiseMax(-0.25f).cwiseMin(0.25f);
             if (other != &placed || (here - there).norm() > 1)
                 seams.push_back({{{{placed.page, here.x(), here.y()}, {other->page, there.x(), there.y()}}}});
         }
@@ -143,16 +145,20 @@ struct Stitch {
 
 }  // namespace
 
-std::vector<Seam> find_seams(const Space& space, const Atlas& atlas, Scheduler& scheduler) {
+std::vector<Seam> find_seams(const Space& space, const Atlas& atlas, std::span<const std::uint32_t> charts,
+                             std::span<const Canvas> canvases, Scheduler& scheduler) {
     constexpr std::size_t charts_per_task = 64;
+    if (charts.empty()) return {};
     const ChartFinder finder(space.geometry.scene(), atlas);
     std::vector<std::vector<Seam>> lists;
-    scheduler.run(list_stage("stitching seams", lists, (atlas.charts.size() + charts_per_task - 1) / charts_per_task,
+    scheduler.run(list_stage("stitching seams", lists, (charts.size() + charts_per_task - 1) / charts_per_task,
                              [&](std::size_t task) {
                                  std::vector<Seam> seams;
                                  for (std::size_t i = task * charts_per_task;
-                                      i < std::min(atlas.charts.size(), (task + 1) * charts_per_task); ++i)
-                                     add_seams(space, finder, atlas.charts[i], seams);
+                                      i < std::min(charts.size(), (task + 1) * charts_per_task); ++i) {
+                                     const PlacedChart& placed = atlas.charts[charts[i]];
+                                     add_seams(space, finder, placed, canvases[placed.page], seams);
+                                 }
                                  return seams;
                              }));
     std::vector<Seam> seams;
@@ -179,6 +185,7 @@ void stitch(std::span<const Seam> seams, std::span<const std::vector<bool>> is_b
             made.moves[k] = canvas.lux(texel).sum();
             reads[k / 4] += weight * made.moves[k];
             if (!is_baked[page][texel]) made.moves[k] *= std::sqrt(gutter_give);
+            if (canvas.keeps(texel)) made.moves[k] = 0;
         }
         const auto [dimmer, brighter] = std::ranges::minmax(reads);
         if (!(dimmer > 0 && brighter < most_seam_contrast * dimmer)) continue;
@@ -187,6 +194,7 @@ void stitch(std::span<const Seam> seams, std::span<const std::vector<bool>> is_b
             made.moves[k] = made.weights[k] * (made.moves[k] / brighter) * (made.moves[k] / brighter);
             give += made.weights[k] * made.moves[k];
         }
+        if (!(give > 0)) continue;
         for (float& move : made.moves) move /= give;
         // A large step is detail that the two charts cannot both show, and closing it would spoil the texels around.
         const float step = 1 - dimmer / brighter;

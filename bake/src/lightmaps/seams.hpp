@@ -13,10 +13,13 @@ struct Seam {
     std::array<End, 2> ends;
 };
 
-[[nodiscard]] std::vector<Seam> find_seams(const Space& space, const Atlas& atlas, Scheduler& scheduler);
+/// Those of `charts` whose texels `canvases` do not keep.
+[[nodiscard]] std::vector<Seam> find_seams(const Space& space, const Atlas& atlas,
+                                           std::span<const std::uint32_t> charts, std::span<const Canvas> canvases,
+                                           Scheduler& scheduler);
 
 /// Changes the texels as little as it can so that a linear read gives the same light at both ends of each seam.
-/// The gutters give way before the `is_baked` texels do.
+/// The gutters give way before the `is_baked` texels do, and kept ones not at all.
 void stitch(std::span<const Seam> seams, std::span<const std::vector<bool>> is_baked, std::span<Canvas> canvases);
 
 }  // namespace libprobe::bake

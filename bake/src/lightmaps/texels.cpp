@@ -3,8 +3,7 @@
 #include <map>
 
 #include "atlas/rim.hpp"
-#include "solve/probe_gather.hpp"
-#include "space/survey.hpp"
+#include "gather/grouping.hpp"
 #include "unwrap/raster.hpp"
 
 namespace libprobe::bake {
@@ -12,9 +11,8 @@ namespace {
 
 // In texels.
 constexpr float perch_height = 0.35f;
-constexpr int hidden_margin = 4;
 constexpr float least_site_area = 0.004f;  ///< A smaller scrap may lie across a wall by rounding alone.
-constexpr int texels_per_band = 1 << 14;
+constexpr int texels_per_band = 1 << 12;
 
 /// Some rows of some charts.
 struct Band {
@@ -29,13 +27,16 @@ struct Quarter {
 
 class TexelMaker {
 public:
-    TexelMaker(const Space& space, const Atlas& atlas, std::uint32_t chart)
+    TexelMaker(const Space& space, const Atlas& atlas, std::uint32_t chart, BurialMemory& burials)
         : space_(space),
+          burials_(burials),
           chart_(chart),
           placed_(atlas.charts[chart]),
+          page_width_(atlas.pages[placed_.page][0]),
           side_(space.geometry, placed_.instance, placed_.is_back) {}
 
-    void make(int first_row, int end_row, std::vector<Texel>& texels) const {
+    /// `marks` are those of its page, or empty.
+    void make(int first_row, int end_row, std::span<const TexelChoice::Mark> marks, std::vector<Texel>& texels) const {
         const Chart& chart = *placed_.chart;
         const Rectangle box = chart.bounds();
         const int left = cell_of(box.min().x(), 1), width = cell_of(box.max().x(), 1) + 1 - left;
@@ -63,6 +64,8 @@ public:
             const Vector2 at = placed_.offset + Vector2(left + i % width, first_row + i / width);
             ++i;
             Texel texel{chart_, static_cast<std::uint16_t>(at.x()), static_cast<std::uint16_t>(at.y())};
+            if (!marks.empty() && marks[std::size_t{texel.y} * page_width_ + texel.x] != TexelChoice::Mark::wanted)
+                continue;
             std::ranges::sort(four, std::greater{}, [](const Quarter& quarter) { return quarter.site.weight; });
             texel.size = four[0].size;
             if (four[0].site.weight < least_site_area || !std::isnormal(texel.size)) continue;
@@ -91,7 +94,7 @@ private:
                            if (found == hidden.end() || std::abs(signed_area(part)) < least_site_area) return;
                            auto& [texel, tries] = found->second;
                            const std::optional<ChartPoint> place =
-                               find_sliver(space_, side_, polygon, part, texel->size);
+                               find_sliver(space_, burials_, side_, polygon, part, texel->size);
                            if (place) move_to(*texel, {polygon.triangle, place->u, place->v, 1});
                            if (place || --tries == 0) hidden.erase(found);
                        });
@@ -164,10 +167,12 @@ private:
         const auto is_apart = [&](const Candidate& other) { return space_.blocked(sites[0].perch, other.perch); };
         const bool is_parted = texel.clearance < 2 * texel.size && std::ranges::any_of(sites, is_apart);
         if (is_behind || is_parted) {
-            const bool is_first_buried = Survey(space_, sites[0].perch).buried();
+            const auto is_buried = [&](const Candidate& site) {
+                return burials_.is_buried(site.perch, burial_reach * texel.size);
+            };
+            const bool is_first_buried = is_buried(sites[0]);
             for (Candidate& site : sites)
-                site.is_hidden = site.is_hidden ||
-                                 (is_parted && is_apart(site) ? Survey(space_, site.perch).buried() : is_first_buried);
+                site.is_hidden = site.is_hidden || (is_parted && is_apart(site) ? is_buried(site) : is_first_buried);
         }
         const auto open = std::ranges::find(sites, false, &Candidate::is_hidden);
         texel.is_hidden = open == sites.end() ? 1 : 0;
@@ -192,8 +197,10 @@ private:
     }
 
     const Space& space_;
+    BurialMemory& burials_;
     std::uint32_t chart_;
     const PlacedChart& placed_;
+    std::uint32_t page_width_;
     Side side_;
 };
 
@@ -217,10 +224,29 @@ std::vector<Band> bands_of(const Atlas& atlas) {
     return bands;
 }
 
-void drop_hidden_near_open(const Atlas& atlas, std::vector<Texel>& texels) {
+std::vector<Band> bands_of(const Atlas& atlas, const TexelChoice& choice) {
+    std::vector<Band> bands;
+    for (std::uint32_t i = 0; i < atlas.charts.size(); ++i) {
+        const PlacedChart& placed = atlas.charts[i];
+        const auto [first, end] = choice.rows[placed.owner];
+        if (first >= end) continue;
+        const int rows = 1 + texels_per_band / static_cast<int>(placed.chart->bounds().sizes().x() + 1);
+        const auto offset = static_cast<int>(placed.offset.y());
+        for (int row = first; row < end; row += rows)
+            bands.push_back({i, i + 1, row - offset, std::min(end, row + rows) - offset});
+    }
+    return bands;
+}
+
+void drop_hidden_near_open(const Atlas& atlas, const TexelChoice* choice, std::vector<Texel>& texels) {
     std::vector<std::vector<std::uint32_t>> open_owners;
     open_owners.reserve(atlas.pages.size());
     for (const auto& [width, height] : atlas.pages) open_owners.emplace_back(std::size_t{width} * height, UINT32_MAX);
+    for (std::size_t page = 0; choice != nullptr && page < open_owners.size(); ++page) {
+        for (std::size_t i = 0; i < open_owners[page].size(); ++i) {
+            if (choice->marks[page][i] == TexelChoice::Mark::open) open_owners[page][i] = choice->owners[page][i];
+        }
+    }
     for (const Texel& texel : texels) {
         const PlacedChart& chart = atlas.charts[texel.chart];
         if (texel.is_hidden == 0)
@@ -257,13 +283,24 @@ void order_nearby(std::span<Texel> texels, std::size_t run) {
 
 }  // namespace
 
-Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler) {
-    const std::vector<Band> bands = bands_of(atlas);
+void Texels::append(const Texels& more) {
+    const auto count = static_cast<std::uint32_t>(all.size());
+    all.insert(all.end(), more.all.begin(), more.all.end());
+    for (const auto& [first, end] : more.patches) patches.push_back({count + first, count + end});
+}
+
+Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler, const TexelChoice* choice) {
+    const std::vector<Band> bands = choice != nullptr ? bands_of(atlas, *choice) : bands_of(atlas);
+    if (bands.empty()) return {};
     std::vector<std::vector<Texel>> lists;
     scheduler.run(list_stage(unwrap_stage, lists, bands.size(), [&](std::size_t task) {
         std::vector<Texel> texels;
-        for (std::uint32_t chart = bands[task].first_chart; chart < bands[task].end_chart; ++chart)
-            TexelMaker(space, atlas, chart).make(bands[task].first_row, bands[task].end_row, texels);
+        BurialMemory burials(space);
+        for (std::uint32_t chart = bands[task].first_chart; chart < bands[task].end_chart; ++chart) {
+            const auto marks =
+                choice != nullptr ? choice->marks[atlas.charts[chart].page] : std::span<const TexelChoice::Mark>();
+            TexelMaker(space, atlas, chart, burials).make(bands[task].first_row, bands[task].end_row, marks, texels);
+        }
         return texels;
     }));
     Texels texels;
@@ -271,7 +308,7 @@ Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler)
     for (const std::vector<Texel>& list : lists) count += list.size();
     texels.all.reserve(count);
     for (std::vector<Texel>& list : lists) std::ranges::copy(std::exchange(list, {}), std::back_inserter(texels.all));
-    drop_hidden_near_open(atlas, texels.all);
+    drop_hidden_near_open(atlas, choice, texels.all);
 
     std::span<Texel> rest = texels.all;
     for (int facing = 0; facing < 6; ++facing) {

@@ -35,12 +35,35 @@ struct Texels {
     std::vector<Texel> all;
     /// Of texels that lie together and face one way. Each run of `group_size` within a patch lies closer still.
     std::vector<Range> patches;
+
+    void append(const Texels& more);
 };
 
 /// How far a texel looks around for its clearance and openness, in its own widths.
 inline constexpr float feeler_texels = 8;
 
-[[nodiscard]] Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler);
+/// How far from one that can be seen a hidden texel is left out.
+inline constexpr int hidden_margin = 4;
+
+/// Some of the places on the pages.
+struct TexelChoice {
+    enum class Mark : std::uint8_t {
+        none,
+        wanted,
+        open,  ///< Not wanted, but it has a texel that can be seen.
+    };
+    struct Rows {
+        int first = INT32_MAX, end = 0;
+    };
+
+    std::vector<std::vector<Mark>> marks;  ///< By page, row and column.
+    std::vector<Rows> rows;  ///< For each PlacedChart::owner, those of its page that have any that is wanted.
+    std::span<const std::vector<std::uint32_t>> owners;  ///< As `marks`.
+};
+
+/// All, unless there is a `choice`.
+[[nodiscard]] Texels find_texels(const Space& space, const Atlas& atlas, Scheduler& scheduler,
+                                 const TexelChoice* choice = nullptr);
 
 /// In their order, and their patches.
 [[nodiscard]] Texels texels_where(const Texels& texels, const std::function<bool(const Texel&)>& is_wanted);

@@ -32,7 +32,8 @@ void add_time_of_day(const TimeOfDay& time, GroupedLighting& all) {
                       .mode = time.mode,
                       .intensity = time.intensity,
                       .direction = path.direction(path.hour_of(step)) * -1,
-                      .angular_diameter = 0.0093f}}});
+                      .angular_diameter = 0.0093f,
+                      .occlusion_channel = time.occlusion_channel}}});
     }
     add({"day_sky", time.sky.value_or(Sky{.color{0.06f, 0.08f, 0.12f}, .intensity = time.intensity})});
     std::vector<Rgb> weights = all.default_weights();
@@ -191,6 +192,14 @@ GroupedLighting group_lighting(const Scene& scene, const Settings& settings) {
         for (const Light& light : std::exchange(all.groups[group].lights, {})) add(light, group);
     }
     if (all.groups.empty()) return all;
+    if (const auto channel = settings.time_of_day ? settings.time_of_day->occlusion_channel : std::nullopt;
+        channel && std::cmp_greater(std::ranges::count(all.lights, channel, &Light::occlusion_channel),
+                                    settings.time_of_day->steps)) {
+        fail(
+            "time_of_day.occlusion_channel = {}, but another light has that channel too. Give the suns one of their "
+            "own.",
+            *channel);
+    }
     for (const Instance& instance : scene.instances) {
         const bool emits = scene.materials[scene.meshes[instance.mesh].material].emission != Rgb{};
         all.emitter_sources.push_back(emits ? numbers.at(instance.light_group) : GroupedLighting::no_source);

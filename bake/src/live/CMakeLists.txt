@@ -1,6 +1,7 @@
 target_sources(libprobe_bake PRIVATE
   live_baker.cpp
   live_bricks.cpp
+  live_drift.cpp
   live_probes.cpp
   live_reflections.cpp
   live_scene.cpp

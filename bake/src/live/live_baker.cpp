@@ -66,6 +66,7 @@ public:
     void interrupt() {
         if (current_) receivers_[current_->receiver]->interrupt();
         current_.reset();
+        surveying_.reset();
         turns_.clear();
         ++stamp_;
     }
@@ -86,6 +87,12 @@ public:
         if (is_everything) buried_may_differ_ = false;
     }
 
+    void mark_changed() {
+        if (!glare_.isEmpty()) mark_geometry(std::exchange(glare_, {}));
+        (void)level.surface_change();  // The first may take longer than a frame.
+        wants_survey_ = true;
+    }
+
     bool update(LiveClock::duration budget, const Vector3& focus) {
         const auto start = LiveClock::now(), deadline = start + budget;
         if ((focus - focus_).squaredNorm() > 1) turns_.clear();
@@ -94,13 +101,13 @@ public:
         // Publishing copies the volumes that changed. Where that is quick, it ends each update. Otherwise it waits
         // until it is a small share of the work, and takes as many updates as it needs.
         const bool is_cheap = 8 * publishing_time_ < budget;
-        const bool is_due = !is_cheap && has_news() && (stale_count() == 0 || unpublished_work_ > 4 * publishing_time_);
+        const bool is_due = !is_cheap && has_news() && (!has_work() || unpublished_work_ > 4 * publishing_time_);
         if (publishing_ || is_due) {
             publish_until(deadline);
             return is_settled();
         }
         const auto stop = deadline - (is_cheap ? 2 * publishing_time_ : LiveClock::duration{});
-        for (bool is_first = true; stale_count() > 0; is_first = false) {
+        for (bool is_first = true; has_work(); is_first = false) {
             const std::chrono::duration<double> left = stop - LiveClock::now();
             if (!is_first && left.count() <= 0) break;
             if (!step(is_first ? infinity : left.count())) break;
@@ -127,30 +134,47 @@ public:
 private:
     /// Returns false, having done nothing, if the next step needs more than `seconds`.
     bool step(double seconds) {
-        if (!current_ && turns_.empty()) {
+        if (!current_ && turns_.empty() && stale_count() > 0) {
             TurnPicker picker;
             for (std::uint32_t i = 0; i < receivers_.size(); ++i) receivers_[i]->offer_turns(i, focus_, picker);
             turns_ = picker.take();
             return true;
         }
-        // Rough light waits for neither of these, since the next change may come before they end.
+        // Rough light waits for none of these, since the next change may come before they end.
         constexpr std::uint32_t steps_per_measure = 16;
-        const bool is_full = !current_ && turns_.back().stamp == Turn::last;
+        const bool is_full = !current_ && (turns_.empty() || turns_.back().stamp == Turn::last);
+        if (is_full && wants_survey_) return step_survey();
         if ((is_full || ++steps_ % steps_per_measure == 0) && solve.step_brightness()) return true;
         if (is_full && solve.step_solve(stale_count())) return true;
         if (!current_) {
             current_ = turns_.back();
             turns_.pop_back();
         }
-        const StepResult result =
-            receivers_[current_->receiver]->step(level.world(), solve.shared(), *current_, seconds);
+        const StepResult result = receivers_[current_->receiver]->step(level, solve.solved(), *current_, seconds);
         if (result == StepResult::done) current_.reset();
         return result != StepResult::needs_time;
     }
 
+    bool step_survey() {
+        if (!surveying_) surveying_.emplace(survey());
+        if (surveying_->step()) return true;
+        surveying_.reset();
+        turns_.clear();
+        wants_survey_ = buried_may_differ_ = false;
+        return true;
+    }
+
+    Stages survey() {
+        const SurfaceChange surfaces = level.surface_change();
+        const LightChange light = level.light_change(surfaces);
+        for (const auto& receiver : receivers_) co_yield receiver->survey(surfaces, light, stamp_, buried_may_differ_);
+        level.note_surveyed();
+    }
+
+    [[nodiscard]] bool has_work() const { return wants_survey_ || stale_count() > 0; }
     [[nodiscard]] bool has_news() const { return std::ranges::any_of(receivers_, &LiveReceiver::has_news); }
 
-    [[nodiscard]] bool is_settled() const { return !publishing_ && stale_count() == 0 && !has_news(); }
+    [[nodiscard]] bool is_settled() const { return !publishing_ && !has_work() && !has_news(); }
 
     Stages publish() {
         const auto baked = std::make_shared<BakedLevel>();
@@ -176,7 +200,8 @@ private:
 
     LiveReceivers receivers_;
     std::uint32_t stamp_ = 0, steps_ = 0;
-    bool buried_may_differ_ = false;
+    bool buried_may_differ_ = false, wants_survey_ = false;
+    std::optional<StageStepper> surveying_;
     Bounds glare_;
 
     Vector3 focus_ = Vector3::Zero();
@@ -231,6 +256,11 @@ void LiveBaker::move_node(std::string_view name, const Transform& transform) {
     state_->solve.note_change(true);
 }
 
+void LiveBaker::mark_changed() {
+    state_->interrupt();
+    state_->mark_changed();
+}
+
 void LiveBaker::mark_stale(const Box& region) {
     const Bounds bounds = to_eigen(region);
     if (!(bounds.min().array() <= bounds.max().array()).all()) fail("a stale region's min must not be above its max.");
@@ -240,7 +270,7 @@ void LiveBaker::mark_stale(const Box& region) {
 
 void LiveBaker::mark_stale() {
     state_->interrupt();
-    state_->mark_light({Vector3::Constant(-infinity), Vector3::Constant(infinity)}, true);
+    state_->mark_light(everywhere, true);
 }
 
 bool LiveBaker::update(std::chrono::microseconds budget, const Vec3& focus) {

@@ -8,7 +8,8 @@ namespace libprobe::bake {
 namespace {
 
 constexpr std::uint32_t rough_paths = 256, paths_per_step = 16, rays_per_step = 64;
-constexpr std::uint32_t most_gather_growth = 16;
+/// Over the error: the rays after which a probe gives up on the cache.
+constexpr float most_cached_rays = 120;
 
 /// A rough result is shown only if it proves the old light wrong. Otherwise a door would set the whole level
 /// flickering.
@@ -21,32 +22,43 @@ bool is_news(const Tracer& tracer, const TracedProbe& rough, const RadianceSh& o
 
 /// A live solve's cells were made for any light, and are too coarse for a probe that takes its light through a slit.
 /// Such a probe needs many rays, or sees the solve's halves disagree, and is then traced with whole paths.
-bool is_reliable(const GatheredProbe& probe, float own_error, float whole_error) {
-    return probe.traced.error <= own_error && probe.solve_noise + probe.solve_bias <= whole_error * whole_error;
+bool is_reliable(const TracedProbe& probe, const Quality& own, float whole_error) {
+    return probe.error <= own.error && probe.cache_noise + probe.cache_bias <= whole_error * whole_error;
 }
 
 }  // namespace
 
 LiveProbes::LiveProbes(const Settings& settings, const Quality& quality, std::size_t index, LiveVolume volume,
                        std::shared_ptr<const Volume> baked)
-    : settings_(settings), quality_(quality), index_(index), volume_(std::move(volume)), published_(std::move(baked)) {}
+    : settings_(settings),
+      quality_(quality),
+      index_(index),
+      volume_(std::move(volume)),
+      drift_(volume_),
+      published_(std::move(baked)) {}
 
 void LiveProbes::mark_light(const Bounds& region, std::uint32_t stamp, bool buried_may_differ) {
     volume_.mark_light(region, stamp);
     if (buried_may_differ) volume_.mark_buried(region, stamp);
 }
 
+Stages LiveProbes::survey(const SurfaceChange& level, const LightChange& change, std::uint32_t stamp,
+                          bool buried_may_differ) {
+    co_yield drift_.survey(volume_, level, change, settings_.error, stamp);
+    if (buried_may_differ) volume_.mark_buried(everywhere, stamp);
+}
+
 void LiveProbes::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
     volume_.offer_turns(receiver, focus, picker);
 }
 
-StepResult LiveProbes::step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) {
+StepResult LiveProbes::step(const LiveScene& level, const CacheSolve* solve, const Turn& turn, double seconds) {
     const auto chore = volume_.next_chore(turn.item);
     if (!chore || (chore == Chore::full_light && turn.stamp != Turn::last)) return StepResult::done;
     if (chore >= Chore::rough_light) {
-        step_light(world, shared, turn.item, *chore);
+        step_light(level, solve, turn.item, *chore);
     } else if (seconds > guard_seconds_) {
-        step_guard(world, turn.item, *chore);
+        step_guard(level.world(), turn.item, *chore);
     } else {
         return StepResult::needs_time;
     }
@@ -60,44 +72,41 @@ void LiveProbes::step_guard(const World& world, std::uint32_t probe, Chore chore
     guard_seconds_ = std::max(spent.count(), guard_seconds_ - guard_seconds_ / 64);
 }
 
-void LiveProbes::step_light(const World& world, const SharedLight* shared, std::uint32_t probe, Chore chore) {
+void LiveProbes::step_light(const LiveScene& level, const CacheSolve* solve, std::uint32_t probe, Chore chore) {
+    const World& world = level.world();
     const auto position = volume_.site_position(probe, site_);
     const std::uint64_t first_seed = light_probe_seed(settings_, index_, probe),
                         seed = site_ == 0 ? first_seed : mix_seed(first_seed, site_);
-    if (position && shared != nullptr && chore == Chore::full_light && !estimator_) {
-        if (!gather_) start_gather(*shared, *position, seed);
-        if (!gather_->advance(rays_per_step) || gather_->start_round({&*gather_, 1})) return;
-        const GatheredProbe gathered = gather_->result();
+    if (position) {
+        const bool is_full = chore == Chore::full_light;
+        if (!gather_)
+            start_gather(world, is_full ? solve : nullptr, *position, is_full ? quality_ : Quality{0, rough_paths},
+                         seed);
+        if (!gather_->advance(reads_cache_ ? rays_per_step : paths_per_step)) return;
+        const TracedProbe traced = gather_->result();
         gather_.reset();
-        if (!is_reliable(gathered, shared->gather_quality().error, quality_.error)) {
-            estimator_.emplace(world.tracer(), *position, quality_, seed);
-            return;
-        }
-        volume_.set_light(probe, site_, gathered.traced.sh);
-    } else if (position) {
-        if (!estimator_)
-            estimator_.emplace(world.tracer(), *position,
-                               chore == Chore::rough_light ? Quality{0, rough_paths} : quality_, seed);
-        if (!estimator_->advance(paths_per_step)) return;
-        const TracedProbe& traced = estimator_->result();
-        if (chore == Chore::full_light || is_news(world.tracer(), traced, volume_.light(probe, site_)))
+        if (reads_cache_ && !is_reliable(traced, solve->gather_quality(), quality_.error))
+            return start_gather(world, nullptr, *position, quality_, seed);
+        if (is_full || is_news(world.tracer(), traced, volume_.light(probe, site_)))
             volume_.set_light(probe, site_, traced.sh);
-        estimator_.reset();
     }
     if (++site_ < volume_.site_count(probe)) return;
     site_ = 0;
     volume_.finish(probe, chore);
+    drift_.note_traced(probe, level.is_surveyed());
 }
 
-void LiveProbes::start_gather(const SharedLight& shared, const Vector3& position, std::uint64_t seed) {
-    GatherQuality quality = shared.gather_quality();
-    quality.max_rays = std::min(quality.max_rays, most_gather_growth * quality.first_rays);
-    gather_.emplace(shared.surfaces(), position, quality, seed);
-    gather_->start_round({});
+void LiveProbes::start_gather(const World& world, const CacheSolve* solve, const Vector3& position, Quality quality,
+                              std::uint64_t seed) {
+    reads_cache_ = solve != nullptr;
+    if (solve == nullptr) return gather_.emplace(world.tracer(), ErrorScale{}).start(position, quality, seed);
+    quality = solve->gather_quality();
+    quality.max_samples =
+        static_cast<std::uint32_t>(std::min<double>(quality.max_samples, most_cached_rays / quality.error));
+    gather_.emplace(solve->level(), solve->scale()).start(position, quality, seed);
 }
 
 void LiveProbes::interrupt() {
-    estimator_.reset();
     gather_.reset();
     site_ = 0;
 }

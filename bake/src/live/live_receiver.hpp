@@ -5,10 +5,13 @@
 #include <vector>
 
 #include "core/baked_level.hpp"
-#include "solve/shared_light.hpp"
-#include "world/world.hpp"
+#include "edit/light_change.hpp"
+#include "live/live_scene.hpp"
+#include "solve/cache_solve.hpp"
 
 namespace libprobe::bake {
+
+inline const Bounds everywhere{Vector3::Constant(-infinity), Vector3::Constant(infinity)};
 
 /// A stale item of a receiver, in the order in which they are served.
 struct Turn {
@@ -71,11 +74,15 @@ public:
     virtual void mark_geometry(const Bounds& region, std::uint32_t stamp) = 0;
     [[nodiscard]] virtual std::size_t stale_count() const = 0;
 
+    /// Adds a change to the drift of its light, and marks what has drifted too far. It may be given up at any step.
+    [[nodiscard]] virtual Stages survey(const SurfaceChange& level, const LightChange& change, std::uint32_t stamp,
+                                        bool buried_may_differ) = 0;
+
     /// `receiver` is its own number.
     virtual void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) = 0;
     /// A fraction of a millisecond of work on one of them. `seconds` are left of the budget.
-    /// `shared` is null unless it is up to date.
-    virtual StepResult step(const World& world, const SharedLight* shared, const Turn& turn, double seconds) = 0;
+    /// `solve` is null unless it is up to date.
+    virtual StepResult step(const LiveScene& level, const CacheSolve* solve, const Turn& turn, double seconds) = 0;
     /// Before anything changes: the turn under way stays stale, and starts again later.
     virtual void interrupt() = 0;
 

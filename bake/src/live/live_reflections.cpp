@@ -8,36 +8,58 @@ LiveReflections::LiveReflections(const Settings& settings, std::vector<Reflectio
     : settings_(settings),
       placements_(std::move(placements)),
       probes_(placements_.size()),
-      is_stale_(placements_.size(), true) {}
+      drifts_(placements_.size()),
+      stale_blocks_(placements_.size(), std::bitset<KeptView::blocks>().set()) {}
 
 LiveReflections::LiveReflections(const Settings& settings, const BakedLevel& baked)
-    : settings_(settings), probes_(baked.reflection_probes), is_stale_(probes_.size(), false) {
+    : settings_(settings), probes_(baked.reflection_probes), drifts_(probes_.size()), stale_blocks_(probes_.size()) {
     for (const auto& probe : probes_)
         placements_.push_back({probe->position, probe->resolution, probe->box, probe->turned_box});
 }
 
 void LiveReflections::mark_light(const Bounds& region, std::uint32_t /*stamp*/, bool /*buried_may_differ*/) {
     for (std::size_t i = 0; i < placements_.size(); ++i) {
-        if (!placements_[i].box || to_eigen(*placements_[i].box).intersects(region)) is_stale_[i] = true;
+        if (!placements_[i].box || to_eigen(*placements_[i].box).intersects(region)) stale_blocks_[i].set();
+    }
+}
+
+std::size_t LiveReflections::stale_count() const {
+    return std::ranges::count_if(stale_blocks_, [](const auto& blocks) { return blocks.any(); });
+}
+
+Stages LiveReflections::survey(const SurfaceChange& level, const LightChange& change, std::uint32_t stamp,
+                               bool /*buried_may_differ*/) {
+    for (std::size_t i = 0; i < placements_.size(); ++i) {
+        if (stale_blocks_[i].all()) continue;
+        BlockValues drifts = drifts_[i];
+        co_yield survey_view(placements_[i].position, drifts, level, change, settings_.error, mix_seed(stamp, i));
+        drifts_[i] = drifts;
+        stale_blocks_[i] |= ~blocks_within(drifts, settings_.error);
     }
 }
 
 void LiveReflections::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
     for (std::uint32_t i = 0; i < placements_.size(); ++i) {
-        if (is_stale_[i])
+        if (stale_blocks_[i].any())
             picker.offer({Turn::last, (to_eigen(placements_[i].position) - focus).squaredNorm(), receiver, i});
     }
 }
 
-StepResult LiveReflections::step(const World& world, const SharedLight* shared, const Turn& turn, double /*seconds*/) {
+StepResult LiveReflections::step(const LiveScene& level, const CacheSolve* solve, const Turn& turn,
+                                 double /*seconds*/) {
     if (!bake_) {
-        bake_.emplace(world.tracer(), placements_[turn.item], reflection_probe_seed(settings_, turn.item),
-                      settings_.error, shared != nullptr ? std::optional(shared->surfaces()) : std::nullopt);
+        const KeptView kept{probes_[turn.item], ~stale_blocks_[turn.item]};
+        bake_.emplace(level.world().tracer(), placements_[turn.item], reflection_probe_seed(settings_, turn.item),
+                      settings_.error, solve != nullptr ? solve->level().cache : IrradianceCache{}, kept);
         stages_.emplace(bake_->stages());
     }
     if (stages_->step()) return StepResult::busy;
     probes_[turn.item] = bake_->take().probe;
-    is_stale_[turn.item] = false;
+    // As for a light probe: see LiveDrift::note_traced().
+    for (std::size_t block = 0; block < KeptView::blocks; ++block) {
+        if (stale_blocks_[turn.item][block]) drifts_[turn.item][block] = level.is_surveyed() ? 0 : 1;
+    }
+    stale_blocks_[turn.item].reset();
     has_news_ = true;
     interrupt();
     return StepResult::done;

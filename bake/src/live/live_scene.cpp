@@ -13,6 +13,7 @@ LiveScene::LiveScene(Scene scene, Settings settings, Lighting lighting, std::spa
         }
     }
     world_.emplace(scene_, std::move(lighting), settings_, movable_);
+    note_surveyed();
 }
 
 std::vector<std::uint32_t> LiveScene::instances_named(std::string_view name) const {
@@ -39,11 +40,13 @@ Bounds LiveScene::bounds_of(std::span<const std::uint32_t> instances) const {
 void LiveScene::set_lights(std::span<const Light> lights) {
     validate(lights, "lights");
     world_->set_lights(lights);
+    is_surveyed_ = false;
 }
 
 void LiveScene::set_sky(const Sky& sky) {
     validate(Settings{.sky = sky});
     world_->set_sky(sky);
+    is_surveyed_ = false;
 }
 
 std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transform& transform) {
@@ -59,18 +62,55 @@ std::array<Bounds, 2> LiveScene::move_node(std::string_view name, const Transfor
     bool emits = false;
     for (const std::uint32_t index : instances) {
         Instance& instance = scene_.instances[index];
+        surveyed_places_.try_emplace(index, instance.transform);
         instance.transform =
             instance.transform == first ? transform : to_transform(motion * to_eigen(instance.transform));
         emits |= scene_.materials[scene_.meshes[instance.mesh].material].emission != Rgb{};
         if (std::ranges::find(movable_, index) == movable_.end()) movable_.push_back(index);
     }
     if (movable_.size() > were_movable) {
+        surveyed_geometry_.reset();
         Lighting lighting = world_->lighting();
         world_.emplace(scene_, std::move(lighting), settings_, movable_);
     } else {
         world_->update_movable(emits);
     }
+    is_surveyed_ = false;
     return {before, bounds_of(instances)};
+}
+
+SurfaceChange LiveScene::surface_change() {
+    const SurfaceChange::Version now{&world_->geometry(), std::vector<bool>(scene_.instances.size())};
+    SurfaceChange change{now, now};
+    if (surveyed_places_.empty()) return change;
+    // A Geometry holds its own copy of the transforms, so the two can share the scene.
+    const auto swap_places = [&] {
+        for (auto& [index, transform] : surveyed_places_) {
+            std::swap(scene_.instances[index].transform, transform);
+            change.before.is_changed[index] = change.after.is_changed[index] = true;
+            change.reshaped.add(bounds_of({&index, 1}));
+        }
+    };
+    swap_places();
+    if (surveyed_geometry_) {
+        surveyed_geometry_->update_movable();
+    } else {
+        surveyed_geometry_.emplace(scene_, movable_, GeometryOptions{settings_.max_albedo, true});
+    }
+    swap_places();
+    change.before.geometry = &*surveyed_geometry_;
+    return change;
+}
+
+LightChange LiveScene::light_change(const SurfaceChange& level) const {
+    constexpr std::uint32_t photons = 256;  // They fit a frame, and find the spot of any one lamp.
+    return {level, surveyed_lighting_, world_->lighting(), settings_.materials, photons};
+}
+
+void LiveScene::note_surveyed() {
+    is_surveyed_ = true;
+    surveyed_lighting_ = world_->lighting();
+    surveyed_places_.clear();
 }
 
 }  // namespace libprobe::bake

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string_view>
 
+#include "edit/light_change.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::bake {
@@ -24,6 +26,13 @@ public:
     /// Returns the boxes around the node before and after.
     std::array<Bounds, 2> move_node(std::string_view name, const Transform& transform);
 
+    // The change since the level was last surveyed, or since the start.
+
+    [[nodiscard]] bool is_surveyed() const { return is_surveyed_; }
+    [[nodiscard]] SurfaceChange surface_change();
+    [[nodiscard]] LightChange light_change(const SurfaceChange& level) const;
+    void note_surveyed();
+
 private:
     [[nodiscard]] std::vector<std::uint32_t> instances_named(std::string_view name) const;
     [[nodiscard]] Bounds bounds_of(std::span<const std::uint32_t> instances) const;
@@ -32,6 +41,11 @@ private:
     Settings settings_;
     std::vector<std::uint32_t> movable_;
     std::optional<World> world_;
+
+    bool is_surveyed_ = true;
+    Lighting surveyed_lighting_;
+    std::map<std::uint32_t, Transform> surveyed_places_;  ///< Of the instances that have moved since.
+    std::optional<Geometry> surveyed_geometry_;           ///< Unset until it is needed.
 };
 
 }  // namespace libprobe::bake

@@ -13,11 +13,11 @@ LiveSolve::LiveSolve(LiveScene& level, const Plan& plan, std::span<const Grid> g
     least_stale_ = static_cast<std::size_t>(8 * std::sqrt(std::max<double>(256, viewpoints.size())));
     if (plan.transport == Transport::paths || viewpoints.size() < least_stale_) return;
     const Settings& settings = level.settings();
-    shared_.emplace(
+    solve_.emplace(
         level.world().tracer(), viewpoints,
-        SolveQuality{plan.quality.error, plan.quality.max_samples, settings.darkest_lux, solve_seed(settings)});
+        SolveQuality{.probe = plan.quality, .darkest_lux{settings.darkest_lux}, .seed = solve_seed(settings)});
     ThreadScheduler threads;
-    shared_->prepare().run(threads);
+    solve_->prepare().run(threads);
 }
 
 void LiveSolve::note_change(bool has_geometry_moved) {
@@ -35,8 +35,8 @@ bool LiveSolve::step_brightness() {
 }
 
 bool LiveSolve::step_solve(std::size_t stale_probes) {
-    if (!shared_ || is_solved_ || (!solving_ && stale_probes < least_stale_)) return false;
-    if (!solving_) solving_.emplace(shared_->relight(has_geometry_moved_));
+    if (!solve_ || is_solved_ || (!solving_ && stale_probes < least_stale_)) return false;
+    if (!solving_) solving_.emplace(solve_->relight(has_geometry_moved_));
     if (solving_->step()) return true;
     solving_.reset();
     is_solved_ = true;

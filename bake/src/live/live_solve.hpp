@@ -2,7 +2,7 @@
 
 #include "live/live_scene.hpp"
 #include "plan/plan.hpp"
-#include "solve/shared_light.hpp"
+#include "solve/cache_solve.hpp"
 
 namespace libprobe::bake {
 
@@ -20,7 +20,7 @@ public:
     bool step_solve(std::size_t stale_probes);
 
     /// Null unless it is up to date.
-    [[nodiscard]] const SharedLight* shared() const { return is_solved_ ? &*shared_ : nullptr; }
+    [[nodiscard]] const CacheSolve* solved() const { return is_solved_ ? &*solve_ : nullptr; }
 
 private:
     LiveScene& level_;
@@ -28,7 +28,7 @@ private:
     bool is_measured_ = true;
 
     std::size_t least_stale_ = 0;
-    std::optional<SharedLight> shared_;
+    std::optional<CacheSolve> solve_;
     std::optional<StageStepper> solving_;
     bool is_solved_ = false, has_geometry_moved_ = false;
 };

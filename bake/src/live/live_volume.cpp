@@ -125,6 +125,10 @@ std::optional<Chore> LiveVolume::next_chore(std::uint32_t probe) const {
     return static_cast<Chore>(std::countr_zero(chores_[probe]));
 }
 
+bool LiveVolume::has_chore(std::uint32_t probe, Chore chore) const {
+    return (chores_[probe] & chore_bit(chore)) != 0;
+}
+
 void LiveVolume::offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker) {
     std::vector<Turn> best_cases;
     for (std::uint32_t i = 0; i < blocks_.size(); ++i) {

@@ -16,14 +16,19 @@ public:
     /// With nothing to do.
     LiveVolume(const Volume& baked, bool leak_guard);
 
+    [[nodiscard]] std::size_t size() const { return chores_.size(); }
+    [[nodiscard]] Vector3 lattice_point(std::uint32_t probe) const;
+
     // `stamp` counts changes to the level. A probe keeps the stamp from which it has been waiting for rough light.
 
     void mark_light(const Bounds& region, std::uint32_t stamp);
+    void add_light_chores(std::uint32_t probe, std::uint32_t stamp);
     void mark_geometry(const Bounds& region, std::uint32_t stamp);
     /// What counts as buried depends on where the lamps and the openings are, however far away.
     void mark_buried(const Bounds& region, std::uint32_t stamp);
 
     [[nodiscard]] std::optional<Chore> next_chore(std::uint32_t probe) const;
+    [[nodiscard]] bool has_chore(std::uint32_t probe, Chore chore) const;
     /// `receiver` is for Turn::receiver.
     void offer_turns(std::uint32_t receiver, const Vector3& focus, TurnPicker& picker);
     [[nodiscard]] std::size_t stale_count() const { return stale_count_; }
@@ -55,11 +60,9 @@ private:
 
     void make_room_for_chores();
     [[nodiscard]] bool is_of_grid(std::uint32_t probe) const { return probe < grid_.size(); }
-    [[nodiscard]] Vector3 lattice_point(std::uint32_t probe) const;
     void for_each_near(const Bounds& region, float cells, const LiveBricks::Visit& visit) const;
     void note_new_layout(std::uint32_t probe);
     void add_chore(std::uint32_t probe, Chore chore, std::uint32_t stamp);
-    void add_light_chores(std::uint32_t probe, std::uint32_t stamp);
 
     std::string name_;
     Grid grid_;

@@ -161,9 +161,11 @@ Finish read_finish(const Geometry& geometry, const Ray& ray, const Hit& hit) {
 }
 
 Color transmittance(const Geometry& geometry, Ray ray) {
-    if (geometry.occluded(ray, Surfaces::all_but_glass)) return Color::Zero();
+    // Few rays meet glass, and a search for it alone would cross the whole level.
+    if (!geometry.occluded(ray, Surfaces::all)) return Color::Ones();
+    if (!geometry.has_glass() || geometry.occluded(ray, Surfaces::all_but_glass)) return Color::Zero();
     Color tint = Color::Ones();
-    while (geometry.has_glass() && ray.length > 0 && tint.maxCoeff() > 0) {
+    while (ray.length > 0 && tint.maxCoeff() > 0) {
         const auto hit = geometry.intersect(ray, Surfaces::glass);
         if (!hit) break;
         const Surface pane = read_surface(geometry, ray, *hit);

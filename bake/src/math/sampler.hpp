@@ -50,6 +50,11 @@ public:
         return {mix_seed(~sequence_, key), reverse_bits(reversed_index_)};
     }
 
+    /// The numbers of the path whose index is `steps` higher.
+    [[nodiscard]] Sampler later_path(std::uint32_t steps) const {
+        return {sequence_, reverse_bits(reversed_index_) + steps};
+    }
+
 private:
     static constexpr std::uint32_t reverse_bits(std::uint32_t x) {
         x = __builtin_bswap32(x);

@@ -55,10 +55,12 @@ inline Vector3 sample_sphere(const Vector2& u) {
             std::copysign(ring * (c.x() + c.y()), z)};
 }
 
-/// The inverse of sample_sphere().
+/// The inverse of sample_sphere(), to within 2e-4.
 inline Vector2 sphere_to_square(const Vector3& direction) {
     const float r = std::sqrt(std::max(0.0f, 1 - std::abs(direction.y()))), sum = direction.y() > 0 ? r : 2 - r;
-    const float difference = r * (std::atan2(std::abs(direction.z()), std::abs(direction.x())) * (4 / pi) - 1);
+    // The angle from the diagonal has this tangent. The odd polynomial is a minimax fit of 4 / pi atan(t).
+    const float x = std::abs(direction.x()), z = std::abs(direction.z()), t = (z - x) / (z + x + 1e-30f), s = t * t;
+    const float difference = r * t * (1.272238f + s * (-0.408932f + s * (0.186228f - s * 0.049638f)));
     return {0.5f + std::copysign(sum - difference, direction.x()) / 4,
             0.5f + std::copysign(sum + difference, direction.z()) / 4};
 }

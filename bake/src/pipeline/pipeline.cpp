@@ -27,7 +27,8 @@ void write_groups(BakedGroups groups, BakedLevel& level, Report& report) {
 
 }  // namespace
 
-Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor) {
+Baked run_pipeline(const World& world, const Settings& settings, const Plan& plan, Supervisor& supervisor,
+                   Rebake* rebake) {
     supervisor.finish_step("prepare");
     // Probes are placed for all the light that a game may turn on.
     std::optional<World> all_on;
@@ -36,20 +37,24 @@ Baked run_pipeline(const World& world, const Settings& settings, const Plan& pla
         all_on.emplace(world, plan.grouped.mix(std::vector(count, Rgb{1, 1, 1})));
         groups.emplace();
     }
-    const BakeContext context{all_on ? *all_on : world, settings, plan, supervisor};
+    Settings seeded = settings;
+    if (rebake != nullptr) seeded.seed = rebake->seed(settings.seed);
+    const BakeContext context{all_on ? *all_on : world, seeded, plan, supervisor, rebake};
     const Receivers receivers = receivers_of(context);
     Report report = plan.report;
     report.warnings.clear();
-    BakedLevel level{.is_preview = settings.preview};
 
     run_passes(context, receivers, groups ? &*groups : nullptr, report);
     for (const auto& receiver : receivers) receiver->encode();
+    report.is_preview |= rebake != nullptr && rebake->is_rough();
+    BakedLevel level{.is_preview = report.is_preview};
     for (const auto& receiver : receivers) receiver->write(level, report);
     if (groups) write_groups(std::move(*groups), level, report);
 
     index_volumes(level);
     diagnose_baked_light(level, plan, report);
     publish_warnings(report, settings.silence);
+    if (rebake != nullptr) report.rebake = rebake->report;
     report.seconds = supervisor.seconds();
     return {write_probe_file(level), std::move(report)};
 }

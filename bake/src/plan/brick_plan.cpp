@@ -17,14 +17,13 @@ double region_slots(const BrickLattice& lattice) {
     return (size / (Brick::cells * lattice.spacing_at(lattice.region_level)) + 2).prod();
 }
 
-/// A query takes the mean of eight probes, which has about half their noise. So they may be rougher than the grid's, up
-/// to the error of interpolation that is accepted anyway. The few that would cost the most stop early for that reason.
-Quality brick_quality(float tolerance, float roughest, const Quality& grid) {
+/// Probes whose error is `roughness` times that of interpolation which is accepted, or times twice the grid's if that
+/// is less. Queries average many, so those in difficult light may be rougher still.
+Quality brick_quality(float roughness, const Adaptive& limits, const Quality& grid) {
     if (grid.error == 0) return grid;
-    constexpr float share_of_tolerance = 0.85f;
-    const float error = std::clamp(share_of_tolerance * tolerance, grid.error, roughest * grid.error);
-    return {error, std::max(1U, static_cast<std::uint32_t>(
-                                    grid.max_samples * std::max(1.0 / 32, std::pow(double{grid.error} / error, 4))))};
+    const float error = std::max(grid.error, roughness * std::min(limits.error, 2 * grid.error));
+    return {error, std::max(1U, static_cast<std::uint32_t>(grid.max_samples * std::pow(grid.error / error, 2.0f))),
+            plain_light_rays(error)};
 }
 
 /// Unless it is given, it grows with what the user has asked for: the size, and the probes' exactness.
@@ -37,14 +36,27 @@ std::uint64_t ray_budget(const Adaptive& limits, const Quality& grid) {
 
 }  // namespace
 
+float plain_light_rays(float error) {
+    // The variance of stratified rays falls as N^(-3/2): see gather/estimate.hpp.
+    return 34 * std::pow(error, -4.0f / 3);
+}
+
+float BrickPlan::mendable_error() const {
+    return 0.45f * limits.error;
+}
+
 Bounds BrickPlan::box_of(const BrickKey& brick) const {
     return to_eigen(lattice.grid(brick).bounds).intersection(to_eigen(lattice.bounds));
 }
 
 BrickPlan plan_bricks(const Grid& grid, const Bounds& domain, const Adaptive& limits, const Quality& quality) {
     BrickPlan plan{limits, {.bounds = to_box(domain), .spacing = limits.min_spacing}};
-    plan.quality = brick_quality(limits.error, 2, quality);
-    plan.air_quality = brick_quality(2 * limits.error, 3, quality);
+    // The filter and a query's mean of eight leave under half of a probe's noise. A block has about eight validation
+    // probes, and the whole level hundreds, whose own noise is known and taken off.
+    plan.brick_tiers = {brick_quality(2, limits, quality), brick_quality(1.15f, limits, quality),
+                        brick_quality(0.67f, limits, quality)};
+    plan.validation_tiers = {brick_quality(3, limits, quality), brick_quality(1.4f, limits, quality),
+                             brick_quality(1.05f, limits, quality), brick_quality(0.7f, limits, quality)};
     plan.max_rays = ray_budget(limits, quality);
     BrickLattice& lattice = plan.lattice;
     // A domain of 2^24 cells is as far as floats tell cells apart, and well within the limits of the format.

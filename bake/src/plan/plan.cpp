@@ -4,7 +4,9 @@
 #include "io/fail.hpp"
 #include "io/limits.hpp"
 #include "io/warnings.hpp"
+#include "math/sampler.hpp"
 #include "scene/validate.hpp"
+#include "schedule/input_hasher.hpp"
 #include "settings/validate.hpp"
 
 namespace libprobe::bake {
@@ -88,6 +90,9 @@ void plan_volumes(std::vector<VolumePlacement> volumes, const Bounds& scene, con
     for (const VolumePlacement& volume : volumes) {
         PlannedVolume& planned =
             plan.volumes.emplace_back(PlannedVolume{volume.name, grid_of(volume, settings.spacing)});
+        planned.identity = hash_of(volume.name, volume.bounds, planned.grid.counts, volume.adaptive, is_fitted);
+        // Two volumes that are just alike still have probes of their own.
+        while (std::ranges::count(plan.volumes, planned.identity, &PlannedVolume::identity) > 1) ++planned.identity;
         plan.report.grids.push_back(planned.grid);
         plan.report.probes += planned.grid.size();
         if (!volume.adaptive || !volume.adaptive->enabled) continue;
@@ -118,10 +123,9 @@ void complete_turned_box(ReflectionPlacement& probe) {
 
 /// A preview keeps the grids and the leak guard, so that it can stand in for the bake.
 void roughen(const Settings& settings, Plan& plan) {
-    constexpr float error = 0.1f;
-    constexpr std::uint32_t max_samples = 4096, resolution = 64;
+    constexpr std::uint32_t resolution = 64;
     plan.transport = Transport::shared;
-    plan.quality = {std::max(error, settings.error), std::min(max_samples, settings.max_samples)};
+    plan.quality = preview_quality({settings.error, settings.max_samples});
     plan.reflection_error = plan.quality.error;
     plan.auto_reflections.resolution = std::min(plan.auto_reflections.resolution, resolution);
     if (!plan.reflection_probes) return;
@@ -208,6 +212,11 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
 
 Report plan(const Scene& scene, const Settings& settings) {
     return make_plan(scene, settings).report;
+}
+
+Quality preview_quality(const Quality& quality) {
+    constexpr Quality rough{0.1f, 4096};
+    return {std::max(rough.error, quality.error), std::min(rough.max_samples, quality.max_samples)};
 }
 
 std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe) {

@@ -3,7 +3,6 @@
 #include "libprobe/bake/bake.hpp"
 #include "lights/grouped_lighting.hpp"
 #include "plan/brick_plan.hpp"
-#include "trace/probe_estimator.hpp"
 
 namespace libprobe::bake {
 
@@ -11,6 +10,10 @@ struct PlannedVolume {
     std::string name;
     Grid grid;
     std::optional<BrickPlan> bricks;  ///< Unset for a dense volume.
+    /// A rebake knows a probe again by these: a hash of the lattices, and the place of the first probe on that of the
+    /// grid, which moves when a fitted grid grows.
+    std::uint64_t identity = 0;
+    Coordinates first_probe{};
 };
 
 /// What a bake will do, as far as that is known without casting a ray.
@@ -27,11 +30,14 @@ struct Plan {
     float reflection_error = 0;
     Report report;  ///< With what plan() reports.
     /// Those of its warnings that stop a bake: what the level means is ambiguous, and a wrong guess would be useless.
-    std::vector<Warning> doubts;
+    std::vector<Warning> blockers;
 };
 
 /// Throws Error.
 [[nodiscard]] Plan make_plan(const Scene& scene, const Settings& settings);
+
+/// What a preview makes of the quality of a bake.
+[[nodiscard]] Quality preview_quality(const Quality& quality);
 
 /// Each probe has random numbers of its own, so that it can be traced anywhere and in any order.
 [[nodiscard]] std::uint64_t light_probe_seed(const Settings& settings, std::size_t volume, std::size_t probe);

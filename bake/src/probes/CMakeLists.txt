@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE layer_packing.cpp light_probes.cpp probe_layers.cpp)
+target_sources(libprobe_bake PRIVATE kept_grid.cpp layer_packing.cpp light_probes.cpp probe_layers.cpp)

@@ -17,7 +17,7 @@ void SourceProbes::normalize() {
     // A channel that is raised takes bits from the others, in any probe that does have much of it.
     constexpr float weakest_channel = 0.4f;
     const Color tint = (hues / hues.maxCoeff()).cast<float>().max(weakest_channel) *
-                       percentile(std::move(brightness), SharedLight::bright_places);
+                       percentile(std::move(brightness), CacheSolve::bright_places);
     for (RadianceSh& probe : light.floats) {
         for (Rgb& coefficient : probe.c) coefficient = to_rgb(to_eigen(coefficient) / tint);
     }

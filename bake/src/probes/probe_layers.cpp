@@ -30,9 +30,10 @@ ProbeLayers::ProbeLayers(const BakeContext& bake, std::span<const ProbeLayout> l
     }
 }
 
-void ProbeLayers::add(const LightPass& pass, std::span<const std::vector<RadianceSh>> grids,
+void ProbeLayers::add(const LightPass& pass, std::uint32_t source, std::span<const std::vector<RadianceSh>> grids,
                       std::vector<Refined> refined) {
-    Traced& traced = traced_.emplace_back(Traced{{pass.source, pass.darkest_lux()}, std::move(refined)});
+    Traced& traced =
+        traced_.emplace_back(Traced{{pass.sources[source], pass.scale.darkest_lux[source]}, std::move(refined)});
     if (pass.zone != nullptr) traced.zone = pass.zone->bounds();
     for (std::uint32_t volume = 0; volume < grids.size(); ++volume) {
         for (std::uint32_t i = 0; i < grids[volume].size(); ++i)
@@ -43,6 +44,8 @@ void ProbeLayers::add(const LightPass& pass, std::span<const std::vector<Radianc
         AdaptiveReport& report = reports_[own.report.volume];
         report.rays += own.report.rays;
         report.rms_error = std::max(report.rms_error, own.report.rms_error);
+        report.enclosed_error = std::max(report.enclosed_error, own.report.enclosed_error);
+        report.open_error = std::max(report.open_error, own.report.open_error);
         add_shortfall(report.left_by_max_bytes, own.report.left_by_max_bytes);
         add_shortfall(report.left_by_max_rays, own.report.left_by_max_rays);
         add_shortfall(report.left_by_min_spacing, own.report.left_by_min_spacing);
@@ -126,7 +129,7 @@ Refined ProbeLayers::encode_bricks(std::size_t volume, float darkest_lux) {
         const std::vector<RadianceSh> floats = std::exchange(store.light.floats, {});
         const IsValid is_valid = [&](std::size_t id) { return store.probes[id].reach != Reach::nowhere(); };
         refined.quantization = ProbePacker(floats, is_valid, bake_.supervisor, {darkest_lux})
-                                   .pack(floats, is_valid, store.light, bake_.supervisor);
+                                   .pack(floats, is_valid, store.light, bake_.supervisor, store.probes_before(0));
     }
     std::vector<std::shared_ptr<const BrickRegion>> regions;
     for (const auto& with_ends : joined->regions) {
@@ -147,6 +150,7 @@ void ProbeLayers::encode(std::vector<EncodedVolume>& volumes, std::vector<Refine
     }
     float darkest_lux = 0;  // Of the default mix: the least of those that are on.
     std::size_t packed = 0, waiting = 0;
+    std::ranges::sort(traced_, {}, [](const Traced& traced) { return traced.grids.source; });
     for (Traced& traced : traced_) {
         const float own_darkest =
             traced.grids.darkest_lux * mean(to_eigen(groups_.stored.weights[traced.grids.source]));

@@ -13,8 +13,10 @@ public:
     /// Keeps references to all.
     ProbeLayers(const BakeContext& bake, std::span<const ProbeLayout> layouts, BakedGroups& groups);
 
-    /// `grids` has the light at each site of each volume, and `refined` that of each adaptive one.
-    void add(const LightPass& pass, std::span<const std::vector<RadianceSh>> grids, std::vector<Refined> refined);
+    /// For one source of the pass. `grids` has the light at each site of each volume, and `refined` that of each
+    /// adaptive one.
+    void add(const LightPass& pass, std::uint32_t source, std::span<const std::vector<RadianceSh>> grids,
+             std::vector<Refined> refined);
 
     /// Sets the volumes, and the bricks of each adaptive one.
     void encode(std::vector<EncodedVolume>& volumes, std::vector<Refined>& refined);

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE lit_zone.cpp occlusion.cpp probe_tracing.cpp)
+target_sources(libprobe_bake PRIVATE kept_probes.cpp lit_zone.cpp occlusion.cpp probe_tracing.cpp)

@@ -158,9 +158,8 @@ Bytes survey_lamp(const LampPhotons& photons, const Bounds& level, std::optional
 
 }  // namespace
 
-std::optional<LitZone> LitZone::find(const World& world, const Bounds& level, std::optional<float> edge_lux,
-                                     Scheduler& scheduler) {
-    const Lighting& lighting = world.lighting();
+std::optional<LitZone> LitZone::find(const Geometry& geometry, const Lighting& lighting, const Bounds& level,
+                                     std::optional<float> edge_lux, Scheduler& scheduler) {
     std::vector<std::uint32_t> emitters;
     for (std::uint32_t i = 0; i < lighting.emitter_tints.size(); ++i) {
         if (lighting.emitter_tints[i] != Rgb{}) emitters.push_back(i);
@@ -175,8 +174,8 @@ std::optional<LitZone> LitZone::find(const World& world, const Bounds& level, st
         const Light* light = i < lighting.lights.size() ? &lighting.lights[i] : nullptr;
         std::vector<Rgb> tints(lighting.emitter_tints.size());
         if (light == nullptr) tints[emitters[i - lighting.lights.size()]] = {1, 1, 1};
-        const Lamps lamp(world.geometry(), {light, light ? 1U : 0U}, tints);
-        return survey_lamp(LampPhotons(world.geometry(), lamp, light, level), level, edge_lux);
+        const Lamps lamp(geometry, {light, light ? 1U : 0U}, tints);
+        return survey_lamp(LampPhotons(geometry, lamp, light, level), level, edge_lux);
     }));
     LitZone zone;
     zone.origin_ = level.min();

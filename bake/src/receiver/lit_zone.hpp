@@ -15,8 +15,9 @@ public:
 
     /// Unset where the light may be anywhere: under a sky or a sun, or from many lamps. `level` holds all that receives
     /// light. The zone goes on at least as far as there is `edge_lux`.
-    [[nodiscard]] static std::optional<LitZone> find(const World& world, const Bounds& level,
-                                                     std::optional<float> edge_lux, Scheduler& scheduler);
+    [[nodiscard]] static std::optional<LitZone> find(const Geometry& geometry, const Lighting& lighting,
+                                                     const Bounds& level, std::optional<float> edge_lux,
+                                                     Scheduler& scheduler);
 
     [[nodiscard]] bool contains(const Vec3& point) const;
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }

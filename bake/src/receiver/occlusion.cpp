@@ -6,9 +6,32 @@
 
 namespace libprobe::bake {
 
-Occlusion::Occlusion(const World& world) : geometry_(world.geometry()) {
-    std::ranges::copy_if(world.lighting().lights, std::back_inserter(lights_),
-                         [](const Light& light) { return light.occlusion_channel.has_value(); });
+Shadowmasks::Shadowmasks(const World& world, const GroupedLighting& grouped) : grouped_(grouped) {
+    std::vector<std::vector<Light>> lights;
+    for (std::size_t i = 0; i < world.lighting().lights.size(); ++i) {
+        Light light = world.lighting().lights[i];
+        if (!light.occlusion_channel) continue;
+        std::size_t plane = 0;
+        if (const std::optional<SunPath>& path = grouped.sun_path;
+            path && grouped.light_sources[i] - path->first_group < path->steps) {
+            const std::uint32_t sun = grouped.light_sources[i] - path->first_group;
+            sun_channel_ = std::exchange(light.occlusion_channel, sun % SunMasks::suns_per_plane);
+            plane = 1 + sun / SunMasks::suns_per_plane;
+        }
+        lights.resize(std::max(lights.size(), plane + 1));
+        lights[plane].push_back(light);
+    }
+    for (std::vector<Light>& some : lights) planes_.emplace_back(world.geometry(), std::move(some));
+}
+
+std::optional<SunMasks> Shadowmasks::join(std::vector<std::vector<std::uint32_t>> words,
+                                          std::vector<std::uint32_t>& occlusion) const {
+    occlusion = std::move(words[0]);
+    if (!sun_channel_ || !grouped_.sun_path) return std::nullopt;
+    words.erase(words.begin());
+    SunMasks masks{*sun_channel_, std::move(words)};
+    masks.mix(*grouped_.sun_path, grouped_.default_weights(), 0, occlusion.size(), occlusion);
+    return masks;
 }
 
 Eigen::Array4f Occlusion::at(const Vector3& point, std::uint32_t samples) const {

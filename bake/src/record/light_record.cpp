@@ -100,10 +100,12 @@ Json lighting_json(const Settings& settings, SettingsReader::Images& images) {
         group["sky"] = sky_json(sky, images), group["lights"] = lights_json(lights);
     }
     if (settings.time_of_day) {
-        const auto& [steps, hour, latitude, day, north, intensity, mode, sky] = *settings.time_of_day;
+        const auto& [steps, hour, latitude, day, north, intensity, mode, sky, occlusion_channel] =
+            *settings.time_of_day;
         Json& time = json["time_of_day"];
         time["steps"] = steps, time["hour"] = hour, time["day"] = day, time["intensity"] = intensity;
         time["latitude"] = degrees(latitude), time["north"] = degrees(north), time["mode"] = mode_name(mode);
+        if (occlusion_channel) time["occlusion_channel"] = *occlusion_channel;
         if (sky) time["sky"] = sky_json(*sky, images);
     }
     return json;

@@ -2,6 +2,7 @@ target_sources(libprobe_bake PRIVATE
   capture.cpp
   coarse_lighting.cpp
   denoise.cpp
+  kept_reflections.cpp
   placement.cpp
   prefilter.cpp
   reflection_bake.cpp
@@ -9,4 +10,5 @@ target_sources(libprobe_bake PRIVATE
   room_box.cpp
   room_fit.cpp
   scenery.cpp
+  view_change.cpp
 )

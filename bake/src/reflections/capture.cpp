@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "solve/camera_gather.hpp"
+#include "trace/path.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -128,6 +128,11 @@ void CubeCapture::trace_texel(const CubeTexel& texel, std::uint32_t samples, Bou
 }
 
 ViewSums CubeCapture::trace_views(const CubeTexel& texel) const {
+    if (light_.kept.keeps(grid_, texel)) {
+        ViewSums kept{light_sample(Color::Zero(), {}), light_.kept.radiance(grid_, texel)};
+        kept.peak = channel_sum(kept.emitted);
+        return kept;
+    }
     ViewSums sums;
     const bool is_lit_already = light_.coarse != nullptr && !light_.coarse->is_uneven(texel);
     const Color known = is_lit_already ? to_eigen(light_.coarse->direct(texel)) : Color::Zero();
@@ -165,7 +170,7 @@ float CubeCapture::scout_sky(const CubeTexel& texel) const {
 LightSums CubeCapture::trace_paths(const CubeTexel& texel) const {
     LightSums sums;
     if (!views_[grid_.index(texel)].direct.met_surface()) return sums;
-    if (light_.shared) return gather_paths(texel);
+    if (light_.cache.map != nullptr) return gather_paths(texel);
     trace_texel(texel, paths_this_round(), Bounces::all, [&](const Ray&, const CameraSample& sample) {
         sums.add(light_sample(sample.indirect, sample.surface));
     });
@@ -176,12 +181,13 @@ LightSums CubeCapture::gather_paths(const CubeTexel& texel) const {
     const std::uint64_t sequence = mix_seed(mix_seed(seed_, max_view_rounds + most_paths_), texel.face);
     const std::uint32_t count = paths_this_round(), step = std::min(count, gathers_per_view),
                         first = morton_code(texel.x, texel.y) * count;
+    const LitLevel level = LitLevel(tracer_).with(light_.cache);
     LightSums sums;
     for (std::uint32_t i = first; i < first + count; i += step) {
         const Vector2 u = Sampler(sequence + 1, i / step).next_2d();
         std::array<CameraSample, gathers_per_view> samples;
-        gather_camera_ray(*light_.shared, {position_, to_eigen(grid_.direction(texel, u.x(), u.y()))}, sequence, i,
-                          std::span(samples).first(step));
+        trace_camera_path(level, {position_, to_eigen(grid_.direction(texel, u.x(), u.y()))}, {sequence, i},
+                          Bounces::only, std::span(samples).first(step));
         for (std::uint32_t k = 0; k < step; ++k) sums.add(light_sample(samples[k].indirect, samples[k].surface));
     }
     return sums;
@@ -207,6 +213,7 @@ Stages CubeCapture::measure_flux() {
 /// error in flux, which falls as n^(-3/4) for stratified samples of an edge, is a tenth of the target for the whole
 /// sphere.
 bool CubeCapture::needs_views(const CubeTexel& texel) const {
+    if (light_.kept.keeps(grid_, texel)) return false;
     const ViewSums& own = views_[grid_.index(texel)];
     const auto neighbour = [&](int dx, int dy) -> const ViewSums& {
         return views_[grid_.wrapped_index(texel.face, texel.x + dx, texel.y + dy)];

@@ -7,10 +7,11 @@
 
 #include "core/cubemap.hpp"
 #include "reflections/coarse_lighting.hpp"
+#include "reflections/kept_view.hpp"
 #include "reflections/stage_names.hpp"
 #include "reflections/texel_sums.hpp"
 #include "schedule/stages.hpp"
-#include "solve/cell_reader.hpp"
+#include "trace/lit_level.hpp"
 
 namespace libprobe::bake {
 
@@ -19,11 +20,13 @@ inline constexpr float max_captured_radiance = 1e14f;
 
 /// Where a capture's light comes from. With none of it, from whole paths.
 struct CaptureLight {
-    std::optional<SurfaceLight> shared;
+    IrradianceCache cache;
     /// Above 1, the capture is for the CoarseLighting of a cubemap so many times its size, and takes more samples.
     int scale = 1;
     /// The light that such a capture found. This one then adds only what is sharp.
     const CoarseLighting* coarse = nullptr;
+    /// Its texels are not traced. They count as sky, which no filter mixes with a surface.
+    KeptView kept;
 };
 
 /// Traces a cubemap, spending samples where they show. First come rounds of views, for emission, direct light and

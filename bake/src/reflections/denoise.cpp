@@ -42,8 +42,8 @@ CubeDenoiser::Signal CubeDenoiser::first_signal(std::size_t layer, std::size_t i
     if (!sums.met_surface()) return {.variance = unknown_variance};
     const float lighting = sums.lighting(), share = 1 / sums.samples;
     // A path or two say nothing of their own spread, so they are taken to be as uncertain as they are bright.
-    const float doubt = layer == 0 ? 0 : lighting * lighting * share * share;
-    return {sums.reflected * share, lighting, sums.albedo * share, sums.variance() + doubt};
+    const float uncertainty = layer == 0 ? 0 : lighting * lighting * share * share;
+    return {sums.reflected * share, lighting, sums.albedo * share, sums.variance() + uncertainty};
 }
 
 /// Every weight is symmetric in the two texels. One that is not lets a bright outlier take in its neighbours while they

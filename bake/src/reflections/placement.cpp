@@ -13,8 +13,9 @@ namespace {
 
 constexpr const char* placement_stage = "placing reflections";
 constexpr int coarse_fit_rays = 128, fine_fit_rays = 1024;
-/// Sites for each probe that may be placed: enough that the smallest room worth a probe holds a dozen.
-constexpr std::uint32_t sites_per_probe = 192;
+/// Sites for each probe that may be placed: enough that the smallest room worth a probe holds a dozen, or in a
+/// preview two.
+constexpr std::uint32_t sites_per_probe = 192, preview_sites_per_probe = sites_per_probe / 6;
 /// Fewer probes than the first get no fewer sites; more than the second would only slow the search.
 constexpr std::uint32_t few_probes = 8, many_probes = 64;
 /// One site in this many is a candidate, so that a large room has several to choose from.
@@ -237,15 +238,17 @@ ReflectionPlacement rounded_placement(const RoomFit& room, std::uint32_t resolut
 }  // namespace
 
 std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer, const AutoReflections& settings,
-                                                         Scheduler& scheduler) {
+                                                         Scheduler& scheduler, bool is_preview) {
     if (settings.max_count == 0) return {};
     const Geometry& geometry = tracer.geometry();
     const Scenery scenery(geometry);
     const std::uint32_t max_count = settings.max_count == AutoReflections::by_level
                                         ? count_for_level(scenery, settings.resolution)
                                         : settings.max_count;
-    const std::vector<RoomSite> sites =
-        survey_sites(tracer, scenery, sites_per_probe * std::clamp(max_count, few_probes, many_probes), scheduler);
+    const std::vector<RoomSite> sites = survey_sites(
+        tracer, scenery,
+        (is_preview ? preview_sites_per_probe : sites_per_probe) * std::clamp(max_count, few_probes, many_probes),
+        scheduler);
     if (is_lone_prop(scenery, sites)) return {};
     const std::vector<RoomFit> candidates = fit_candidates(scenery, sites, scheduler);
 

@@ -36,11 +36,11 @@ static_assert(max_storage_scale * rgb9e5_max < max_captured_radiance, "so that a
 /// Null where all is traced at the full size: with whole paths, in a small cubemap, and for glossy surfaces, whose
 /// light is as sharp as any texture.
 std::unique_ptr<CoarsePass> coarse_pass(const Tracer& tracer, const Vec3& position, CubeGrid grid, std::uint64_t seed,
-                                        float error, const std::optional<SurfaceLight>& shared) {
+                                        float error, const IrradianceCache& cache, const KeptView& kept) {
     const int scale = std::min(4, grid.size / min_traced_size);
-    if (!shared || scale == 1 || tracer.materials() == MaterialModel::pbr) return nullptr;
+    if (cache.map == nullptr || scale == 1 || tracer.materials() == MaterialModel::pbr) return nullptr;
     return std::make_unique<CoarsePass>(tracer, position, CubeGrid{grid.size / scale}, seed, error,
-                                        CaptureLight{shared, scale});
+                                        CaptureLight{cache, scale, nullptr, kept});
 }
 
 std::vector<float> chain_roughnesses(int levels) {
@@ -67,15 +67,15 @@ DepthNode trace_depth_node(const Geometry& geometry, const Vec3& position, std::
 class ReflectionBake::Steps {
 public:
     Steps(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error,
-          const std::optional<SurfaceLight>& shared)
+          const IrradianceCache& cache, const KeptView& kept)
         : geometry_(tracer.geometry()),
           probe_{.position = placement.position,
                  .box = placement.box,
                  .resolution = std::max(placement.resolution, min_reflection_resolution),
                  .turned_box = placement.turned_box},
           traced_{std::max(probe_.grid(0).size, min_traced_size)},
-          coarse_(coarse_pass(tracer, placement.position, traced_, mix_seed(seed, 0), error, shared)),
-          capture_(tracer, placement.position, traced_, seed, error, {shared, 1, coarse_lighting()}),
+          coarse_(coarse_pass(tracer, placement.position, traced_, mix_seed(seed, 0), error, cache, kept)),
+          capture_(tracer, placement.position, traced_, seed, error, {cache, 1, coarse_lighting(), kept}),
           denoiser_(traced_, capture_.views(), capture_.paths(), 1, coarse_lighting()),
           prefilter_(probe_.grid(0), mirror_, chain_roughnesses(probe_.levels())) {}
 
@@ -162,8 +162,8 @@ private:
 };
 
 ReflectionBake::ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
-                               float error, const std::optional<SurfaceLight>& shared)
-    : steps_(std::make_unique<Steps>(tracer, placement, seed, error, shared)) {}
+                               float error, const IrradianceCache& cache, const KeptView& kept)
+    : steps_(std::make_unique<Steps>(tracer, placement, seed, error, cache, kept)) {}
 
 ReflectionBake::~ReflectionBake() = default;
 
@@ -176,8 +176,9 @@ BakedReflection ReflectionBake::take() {
 }
 
 BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed,
-                                      float error, Scheduler& scheduler, const std::optional<SurfaceLight>& shared) {
-    ReflectionBake bake(tracer, placement, seed, error, shared);
+                                      float error, Scheduler& scheduler, const IrradianceCache& cache,
+                                      const KeptView& kept) {
+    ReflectionBake bake(tracer, placement, seed, error, cache, kept);
     bake.stages().run(scheduler);
     return bake.take();
 }

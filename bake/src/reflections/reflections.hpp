@@ -7,15 +7,16 @@
 
 #include "core/reflection_probe.hpp"
 #include "libprobe/bake/warning.hpp"
+#include "reflections/kept_view.hpp"
 #include "schedule/stages.hpp"
-#include "solve/shared_light.hpp"
+#include "solve/cache_solve.hpp"
 
 namespace libprobe::bake {
 
 /// One probe for each room or open area, the most important first. At least one, unless `max_count` is 0.
 [[nodiscard]] std::vector<ReflectionPlacement> place_reflection_probes(const Tracer& tracer,
                                                                        const AutoReflections& settings,
-                                                                       Scheduler& scheduler);
+                                                                       Scheduler& scheduler, bool is_preview = false);
 
 /// A cubemap looks closely at all that is around it, and so counts for many light probes.
 [[nodiscard]] inline Viewpoint viewpoint_of(const ReflectionPlacement& probe) {
@@ -32,9 +33,9 @@ struct BakedReflection {
 class ReflectionBake {
 public:
     /// Keeps a reference to `tracer`. `placement` has been validated. `error` is Settings::error.
-    /// Bounced light comes from `shared`, or else from whole paths.
+    /// Bounced light comes from `cache` if there is one, or else from whole paths.
     ReflectionBake(const Tracer& tracer, const ReflectionPlacement& placement, std::uint64_t seed, float error,
-                   const std::optional<SurfaceLight>& shared = {});
+                   const IrradianceCache& cache = {}, const KeptView& kept = {});
     ~ReflectionBake();
 
     /// Once. They keep a reference to this object.
@@ -51,6 +52,6 @@ private:
 /// Runs a ReflectionBake to its end.
 [[nodiscard]] BakedReflection bake_reflection_probe(const Tracer& tracer, const ReflectionPlacement& placement,
                                                     std::uint64_t seed, float error, Scheduler& scheduler,
-                                                    const std::optional<SurfaceLight>& shared = {});
+                                                    const IrradianceCache& cache = {}, const KeptView& kept = {});
 
 }  // namespace libprobe::bake

@@ -1,5 +1,7 @@
 #include "scene/texture.hpp"
 
+#include "core/inlining.hpp"
+
 namespace libprobe::bake {
 
 std::uint32_t wrap_texel(float x, std::uint32_t size, Wrap wrap) {
@@ -72,27 +74,49 @@ const Texel& pick_texel(const Scene& scene, const Texture& texture, const Vector
                     uv.y() * image.height + spread * (choice.y() - 0.5f));
 }
 
-Eigen::Array4f filter_texture(const Scene& scene, const Texture& texture, const Vector2& uv, bool srgb) {
-    const Image& image = scene.images[texture.image];
-    const auto read = [&](float x, float y) -> Eigen::Array4f {
-        const Texel& t = texel_at(image, texture, x, y);
-        if (srgb) return {srgb_to_linear[t[0]], srgb_to_linear[t[1]], srgb_to_linear[t[2]], t[3] / 255.0f};
-        return Eigen::Array4f(t[0], t[1], t[2], t[3]) / 255;
-    };
+namespace {
+
+/// The bilinear filter of `read(texel)`.
+template <class Read>
+auto filtered(const Image& image, const Texture& texture, const Vector2& uv, const Read& read)
+    -> decltype(read(Texel{})) {
     const float x = uv.x() * image.width, y = uv.y() * image.height;
-    if (texture.nearest || !std::isfinite(x + y)) return read(x, y);
+    if (texture.nearest || !std::isfinite(x + y)) return read(texel_at(image, texture, x, y));
 
     const float left = std::floor(x - 0.5f), top = std::floor(y - 0.5f), s = x - 0.5f - left, t = y - 0.5f - top;
-    return (1 - t) * ((1 - s) * read(left, top) + s * read(left + 1, top)) +
-           t * ((1 - s) * read(left, top + 1) + s * read(left + 1, top + 1));
+    const std::uint32_t first = wrap_texel(left, image.width, texture.wrap_u),
+                        second = wrap_texel(left + 1, image.width, texture.wrap_u);
+    const auto row = [&](float at) -> decltype(read(Texel{})) {
+        const Texel* texels = &image.texels[std::size_t{wrap_texel(at, image.height, texture.wrap_v)} * image.width];
+        return (1 - s) * read(texels[first]) + s * read(texels[second]);
+    };
+    return (1 - t) * row(top) + t * row(top + 1);
+}
+
+}  // namespace
+
+Eigen::Array4f filter_texture(const Scene& scene, const Texture& texture, const Vector2& uv, bool srgb) {
+    return filtered(scene.images[texture.image], texture, uv, [srgb](const Texel& t) -> Eigen::Array4f {
+        if (srgb) return {srgb_to_linear[t[0]], srgb_to_linear[t[1]], srgb_to_linear[t[2]], t[3] / 255.0f};
+        return Eigen::Array4f(t[0], t[1], t[2], t[3]) / 255;
+    });
 }
 
 float coverage(const Scene& scene, const MeshPoint& point) {
     const Material& material = scene.materials[point.mesh.material];
     if (material.alpha_mode == AlphaMode::opaque) return 1;
+    return coverage(scene, point,
+                    material.base_color_texture ? point.uv(*material.base_color_texture) : Vector2::Zero());
+}
+
+LIBPROBE_FLATTEN float coverage(const Scene& scene, const MeshPoint& point, const Vector2& base_color_uv) {
+    const Material& material = scene.materials[point.mesh.material];
+    if (material.alpha_mode == AlphaMode::opaque) return 1;
     float alpha = material.alpha;
     if (const auto& texture = material.base_color_texture)
-        alpha *= filter_texture(scene, *texture, point.uv(*texture), false)[3];
+        alpha *= filtered(scene.images[texture->image], *texture, base_color_uv,
+                          [](const Texel& t) -> float { return t[3]; }) /
+                 255;
     if (!point.mesh.colors.empty()) alpha *= point.interpolate(point.mesh.colors)[3];
     if (material.alpha_mode == AlphaMode::blend) return std::clamp(alpha, 0.0f, 1.0f);
     // The margin keeps a cutoff of 1 from rejecting opaque texels whose filter weights sum to just under 1.

@@ -45,6 +45,8 @@ struct MeshPoint {
 
 /// The share of light that the surface stops: 1 if it is opaque, 0 or 1 if it is alpha-tested.
 [[nodiscard]] float coverage(const Scene& scene, const MeshPoint& point);
+/// The same, for a caller that knows where the base colour texture is read.
+[[nodiscard]] float coverage(const Scene& scene, const MeshPoint& point, const Vector2& base_color_uv);
 
 /// The most that transmission() gives for a material.
 [[nodiscard]] inline float greatest_transmission(const Material& material) {

@@ -58,6 +58,8 @@ struct Stage {
     Accept accept;
     /// If set, it is told of each task whose result came from a checkpoint.
     std::function<void(std::size_t task)> note_resumed;
+    /// False if its results are large beside the time that they take. A resumed bake then works them out again.
+    bool is_saved = true;
 };
 
 class Scheduler;

@@ -57,7 +57,7 @@ void Supervisor::run_together(const Stage& stage, const LargeTasks& large) {
     };
     const auto accept_small = [&](std::size_t i, std::span<const std::byte> result) {
         stage.accept(left[i], result);
-        save({number, left[i], result});
+        if (stage.is_saved) save({number, left[i], result});
         if (!shows_large_task) finish_task();
     };
     const auto run_large = [&](std::size_t i, Scheduler& machine) {

@@ -267,7 +267,7 @@ LightGroup read_light_group(const JsonField& field, FilesRead& files) {
 std::optional<TimeOfDay> read_time_of_day(const JsonField& field, FilesRead& files) {
     if (field.is_boolean()) return field.boolean() ? std::optional(TimeOfDay{}) : std::nullopt;
     if (!field.is_object()) field.refuse("true, false, or an object such as {\"steps\": 9}");
-    field.allow_keys({"steps", "hour", "latitude", "day", "north", "intensity", "mode", "sky"});
+    field.allow_keys({"steps", "hour", "latitude", "day", "north", "intensity", "mode", "sky", "occlusion_channel"});
     TimeOfDay time;
     read_key(field, "steps", time.steps);
     read_key(field, "hour", time.hour);
@@ -276,6 +276,7 @@ std::optional<TimeOfDay> read_time_of_day(const JsonField& field, FilesRead& fil
     read_degrees(field, "north", time.north);
     read_key(field, "intensity", time.intensity);
     read_key(field, "mode", time.mode);
+    read_key(field, "occlusion_channel", time.occlusion_channel);
     if (const auto sky = field.find("sky")) time.sky = read_sky(*sky, files);
     return time;
 }

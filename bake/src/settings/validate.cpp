@@ -208,6 +208,7 @@ void check_time_of_day(const TimeOfDay& time) {
     check_count({group, "day"}, time.day, 1, 366);
     if (!std::isfinite(time.north)) fail("time_of_day.north = {}, but it must be finite", time.north);
     check_between({group, "intensity"}, time.intensity, 0, limits::brightness);
+    check_occlusion_channel(group, time.occlusion_channel);
     if (time.sky) check_sky("time_of_day.sky.", *time.sky);
 }
 

@@ -1,11 +1,1 @@
-target_sources(libprobe_bake PRIVATE
-  camera_gather.cpp
-  cell_map.cpp
-  cell_reader.cpp
-  cell_sampler.cpp
-  cell_solver.cpp
-  glimpses.cpp
-  probe_gather.cpp
-  shared_light.cpp
-  walks.cpp
-)
+target_sources(libprobe_bake PRIVATE cache_solve.cpp cell_equations.cpp cell_sampler.cpp cell_solver.cpp walks.cpp)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "guiding/sphere_guide.hpp"
-#include "solve/cell_reader.hpp"
+#include "gather/gather.hpp"
 
 namespace libprobe::bake {
 
@@ -12,43 +11,32 @@ struct Link {
 };
 inline constexpr float link_scale = 256;
 
-inline constexpr std::size_t finds_per_region = 64;
-
-/// One round's estimate of the irradiance of half a cell, in lux.
+/// One round's estimate of the irradiance of half a cell from one source, in lux.
 struct HalfSample {
-    Rgb direct;  ///< From light samples.
-    Rgb exact;   ///< What its rays brought without reading a cell.
-    Rgb cached;  ///< What they read from cells. In the first round, links stand for it.
-    std::uint32_t links = 0;
+    Rgb direct;    ///< From light samples.
+    Rgb gathered;  ///< From rays. In the first round, links stand for what they would have read from cells.
 };
 
-/// Samples from each spot of a cell.
+/// Of one round, for each surface sample of a cell.
 struct Passes {
     std::uint32_t rays = 0, lights = 0;
 };
 
-struct RegionPlan {
-    Passes passes;
-    std::uint64_t seed = 0;
-    std::span<const Find> finds;
-};
-
+/// What a round found in the cells of one region.
 struct RegionSample {
-    std::vector<HalfSample> halves;  ///< Two for each cell.
-    std::vector<Link> links;         ///< Of one half after another.
-    std::vector<Find> finds;
+    std::vector<HalfSample> halves;          ///< By cell, by half, and by source.
+    std::vector<std::uint32_t> link_counts;  ///< For each half, in the first round.
+    std::vector<Link> links;                 ///< Of one half after another.
+    std::vector<GuideSample> training;       ///< For the next round.
     std::uint64_t rays = 0;
 
     [[nodiscard]] Bytes to_bytes() const;
     [[nodiscard]] static RegionSample from_bytes(std::span<const std::byte> bytes);
 };
 
-/// The irradiance of each half of each cell.
-using HalfLight = std::vector<std::array<Rgb, 2>>;
-using HalfLights = std::array<HalfLight, 2>;  ///< By LightPart.
-
-/// Casts rays from the spots of some cells. Each half reads its own half of `light`; if that is empty, it makes links.
-[[nodiscard]] RegionSample sample_cells(const SurfaceLight& surfaces, const HalfLights& light, CellMap::Range cells,
-                                        const RegionPlan& plan);
+/// Gathers at the surface samples of some cells. The even and the odd samples of a cell are two sites, each of which
+/// reads its own of `halves`, so that their noise is independent. If those have no light yet, it makes links.
+[[nodiscard]] RegionSample sample_cells(const std::array<LitLevel, 2>& halves, CellMap::Range cells, Passes passes,
+                                        std::vector<GuideSample> training, std::uint64_t seed);
 
 }  // namespace libprobe::bake

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "guiding/sphere_guide.hpp"
-#include "solve/cell_reader.hpp"
+#include "guiding/direction_guide.hpp"
+#include "trace/lit_level.hpp"
 
 namespace libprobe::bake {
 
@@ -13,12 +13,12 @@ struct Walks {
     std::uint64_t seed = 0;
 };
 
-/// Leaves a spot wherever the walks meet a surface. They know nothing of the light.
-void scatter_spots(const Geometry& geometry, const Walks& walks, std::vector<Spot>& spots);
+/// Leaves a sample wherever the walks meet a surface. They know nothing of the light.
+void scatter_samples(const Geometry& geometry, const Walks& walks, std::vector<SurfaceSample>& samples);
 
-/// The same, but walks start by `guide`, and leave spots and go on in proportion to what they add to the light at their
-/// origin, by a rough solve. That light has the mean `radiance`.
-void scatter_spots(const SurfaceLight& rough, const Walks& walks, const SphereGuide& guide, float radiance,
-                   std::vector<Spot>& spots);
+/// The same, but walks start by `guide`, and leave samples and go on in proportion to what they add to the light at
+/// their origin, by the cache of `rough`. That light has a mean of `radiances` from each source.
+void scatter_samples(const LitLevel& rough, const Walks& walks, const DirectionGuide& guide,
+                     std::span<const float> radiances, std::vector<SurfaceSample>& samples);
 
 }  // namespace libprobe::bake

@@ -38,16 +38,16 @@ bool walks_find_light(const Space& space, const Vector3& point, LightSearch sear
         const Vec3& target = search.targets[mix_seed(search.seed, search.steps) % search.targets.size()];
         return !space.blocked(from, to_eigen(target));
     };
-    for (std::uint32_t walk = 0; search.steps > 0 && search.glimpses > 0; ++walk) {
+    for (std::uint32_t walk = 0; search.steps > 0 && search.lit_walks > 0; ++walk) {
         Sampler sampler(search.seed, walk);
         Ray ray{point, sample_sphere(sampler.next_2d())};
         bool lit = false;
         for (int step = 0; step < steps_per_walk && !lit; ++step, --search.steps) {
             lit = step_meets_light(space, ray, sampler) || sees_target(ray.origin);
         }
-        search.glimpses -= lit;
+        search.lit_walks -= lit;
     }
-    return search.glimpses == 0;
+    return search.lit_walks == 0;
 }
 
 bool paths_find_light(const Tracer& tracer, const Vector3& point) {

@@ -10,8 +10,8 @@ namespace libprobe::bake {
 [[nodiscard]] bool emits_toward(const Material& material, bool from_behind);
 
 struct LightSearch {
-    int steps = 0;     ///< Rays to follow, in all.
-    int glimpses = 1;  ///< Walks that must meet light.
+    int steps = 0;      ///< Rays to follow, in all.
+    int lit_walks = 1;  ///< Walks that must meet light.
     /// Small lights, which no walk would hit. Each step looks for one of them.
     std::span<const Vec3> targets;
     std::uint64_t seed = 0;

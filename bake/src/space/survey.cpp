@@ -13,8 +13,8 @@ constexpr float suspect_back_faces = 0.35f;
 /// Metres. A space whose median chord is shorter holds no character.
 constexpr float least_room_chord = 1.2f;
 constexpr int cramped_steps = 64, roomy_steps = 256;
-/// Fewer glimpses of light than this are taken for a crack in a solid.
-constexpr int glimpses_past_cracks = 4;
+/// Fewer rays or walks that reach light than this are taken for a crack in a solid.
+constexpr int escapes_past_cracks = 4;
 constexpr std::size_t nearest_lamps = 8;
 
 /// A Fibonacci spiral over a hemisphere, tilted so that no direction lies along a level's axes.
@@ -66,7 +66,7 @@ Survey::Survey(const Space& space, const Vector3& point) : space_(space), point_
             !behind && material.double_sided && sight.normal.y() < 0 && is_level_surface(sight.normal);
     }
     // The winding of a double-sided surface shows nowhere, so outdoors it is overruled by which way is up.
-    if (escapes_ < glimpses_past_cracks) return;
+    if (escapes_ < escapes_past_cracks) return;
     if (two_sided_backs > 0 && is_over_ground(space, point)) back_faces_ -= two_sided_backs;
     if (two_sided_ceilings > 0 && !has_floor(space.geometry, point)) back_faces_ += two_sided_ceilings;
 }
@@ -84,12 +84,16 @@ float Survey::chord(float share) const {
 }
 
 bool Survey::behind_scenery() const {
-    return escapes_ >= glimpses_past_cracks && back_faces_ > ray_count - escapes_ - back_faces_;
+    return escapes_ >= escapes_past_cracks && back_faces_ > ray_count - escapes_ - back_faces_;
+}
+
+bool Survey::is_suspect() const {
+    // From within a block, the blocks that touch it show their fronts.
+    return back_faces_ + backed_faces_ >= suspect_back_faces * ray_count && escapes_ < escapes_past_cracks;
 }
 
 bool Survey::buried() const {
-    // From within a block, the blocks that touch it show their fronts.
-    if (back_faces_ + backed_faces_ < suspect_back_faces * ray_count || escapes_ >= glimpses_past_cracks) return false;
+    if (!is_suspect()) return false;
     // A large double-sided solid cannot be told from a dark room that is wound outward, so it counts as one. Faces
     // that an engine would cull enclose no room that a player is meant to see, unless it is lit.
     const bool cramped = chord(0.5f) < least_room_chord;
@@ -97,7 +101,7 @@ bool Survey::buried() const {
     return !finds_light(cramped ? cramped_steps : roomy_steps);
 }
 
-bool Survey::leaves_no_doubt() const {
+bool Survey::is_conclusive() const {
     return 2 * culled_faces_ > ray_count || chord(0.8f) < least_room_chord;
 }
 
@@ -110,7 +114,7 @@ bool Survey::finds_light(int steps) const {
     const std::vector<Vec3> lamps = lamps_near(space_.lamps, to_vec3(point_));
     if (std::ranges::any_of(lamps, [&](const Vec3& lamp) { return !space_.blocked(point_, to_eigen(lamp)); }))
         return true;
-    return walks_find_light(space_, point_, {steps, glimpses_past_cracks, lamps});
+    return walks_find_light(space_, point_, {steps, escapes_past_cracks, lamps});
 }
 
 bool Survey::is_free() const {

@@ -20,11 +20,13 @@ public:
 
     Survey(const Space& space, const Vector3& point);
 
+    /// Whether so many back faces are in sight that the point may be inside a solid.
+    [[nodiscard]] bool is_suspect() const;
     /// Whether the point is inside a solid. May cast some hundreds of rays more.
     [[nodiscard]] bool buried() const;
     /// Whether, if the point is buried, those around it are too. At the foot of a wall half of all lines are short, so
     /// in a double-sided room chance decides what buried() says there.
-    [[nodiscard]] bool leaves_no_doubt() const;
+    [[nodiscard]] bool is_conclusive() const;
     /// Whether the point is in the dark among back faces: in a solid of any size, or else in a room wound outward.
     [[nodiscard]] bool may_be_buried() const;
     /// Whether a character could be here: 0.15 units from any surface, and neither buried nor behind the scenery.

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE path.cpp probe_estimator.cpp tracer.cpp)
+target_sources(libprobe_bake PRIVATE path.cpp tracer.cpp)

@@ -4,32 +4,40 @@
 
 namespace libprobe::bake {
 
-/// A sum of samples of radiance SH: a row for each coefficient, a column for each channel.
-struct ShSum {
-    Eigen::Matrix<double, 4, 3> c = Eigen::Matrix<double, 4, 3>::Zero();
-
-    /// `light` is radiance from `direction`, over the density of that direction.
-    void add(const Vector3& direction, const Color& light) {
-        if (!(light.sum() > 0 && light.sum() < infinity)) return;
-        const Eigen::Vector4d basis(sh_y0, sh_y1 * direction.y(), sh_y1 * direction.z(), sh_y1 * direction.x());
-        c.noalias() += basis * light.matrix().cast<double>().transpose();
-    }
+/// Where a ray met a surface, and the cells that may lie there.
+struct Arrival {
+    Ray ray;
+    std::optional<Hit> hit;
+    CellMap::Range cells;
 };
 
-// A probe's light is the mean of its paths plus the mean of its light samples. Multiple importance sampling keeps the
-// two from counting anything twice.
+/// Rays that are cast together. Following a ray waits for memory four times, and so each wait is shared.
+inline constexpr std::size_t rays_per_batch = 16;
 
-/// Adds one path to `sum`, and returns the mean radiance that its first ray brought. `weight` is the uniform density
-/// over the density of that ray's direction.
-float add_probe_path(PathContext& context, const Ray& ray, float weight, Sampler& sampler, ShSum& sum);
+/// Fills in the hits and the cells of up to `rays_per_batch` arrivals, whose rays are set.
+void cast_batch(PathContext& context, std::span<Arrival> batch);
 
-/// Adds one sample of the lights that a probe sees directly.
-void add_probe_light_sample(PathContext& context, const Vector3& position, Sampler& sampler, ShSum& sum);
+/// What a path brings, tagged by source.
+struct PathLight {
+    BySource<Color> radiance;  ///< cd/m^2.
+    /// The noise and both measures of bias that it has read from the cache, if that has its `errors`.
+    BySource<Vector3> cache_error;
+    /// If the cache has no light yet, the cells that it would have read. Paths add to it.
+    std::vector<CellRead> reads;
+};
 
-/// One sample of the irradiance that a lightmap holds, for a surface with this `normal`.
-[[nodiscard]] Color trace_surface_path(PathContext& context, const Vector3& position, const Vector3& normal,
-                                       Sampler& sampler);
+/// Follows a ray from its first hit until it reaches a cell of the cache, or else to its end. `importance` is how much
+/// it matters beside the site's average ray.
+void follow_path(PathContext& context, const Arrival& first, const Departure& from, float importance, Sampler sampler,
+                 PathLight& light);
 
-[[nodiscard]] CameraSample trace_camera_path(PathContext& context, const Ray& ray, Sampler& sampler, Bounces bounces);
+/// One sample of the irradiance that light samples bring to a surface. Cosine-distributed rays bring the rest.
+[[nodiscard]] Color direct_lux(PathContext& context, std::uint32_t source, const Vector3& position,
+                               const Vector3& normal, const Sampler& sampler);
+
+/// As Tracer::trace_camera_ray(), for a level with one source. The `samples` differ only in their indirect light, for
+/// which each takes the numbers of the next path of `sampler`.
+void trace_camera_path(const LitLevel& level, const Ray& ray, const Sampler& sampler, Bounces bounces,
+                       std::span<CameraSample> samples);
 
 }  // namespace libprobe::bake

@@ -4,16 +4,11 @@
 #include "trace/path.hpp"
 
 namespace libprobe::bake {
-namespace {
 
-constexpr std::uint32_t survey_photons = 1 << 14;
-
-}  // namespace
-
-Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials)
+Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials, std::uint32_t photons)
     : geometry_(geometry),
       lights_(std::make_unique<Lights>(geometry, lighting)),
-      patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces, {survey_photons}))),
+      patches_(std::make_unique<BrightPatches>(survey_light(geometry, lights_->for_surfaces, {photons}))),
       lit_radiance_(patches_->typical_radiance()),
       materials_(materials) {
     if (materials == MaterialModel::pbr)
@@ -22,9 +17,10 @@ Tracer::Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel
 
 Tracer::~Tracer() = default;
 
-CameraSample Tracer::trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces) const {
-    PathContext context{*this};
-    return trace_camera_path(context, ray, sampler, bounces);
+CameraSample Tracer::trace_camera_ray(const Ray& ray, const Sampler& sampler, Bounces bounces) const {
+    CameraSample sample;
+    trace_camera_path(*this, ray, sampler, bounces, {&sample, 1});
+    return sample;
 }
 
 float Tracer::bright_radiance() const {

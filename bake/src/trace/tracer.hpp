@@ -29,18 +29,23 @@ enum class Bounces {
     all,
     none,   ///< Stops after CameraSample::direct.
     unlit,  ///< Stops before it, with the emission and the surface.
+    only,   ///< Leaves out CameraSample::direct.
 };
 
-/// The unbiased path tracer. Any thread may use it.
+/// One lighting of a level, ready for paths. Any thread may use it.
 class Tracer {
 public:
-    /// Keeps a reference to `geometry`.
-    Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials);
+    static constexpr std::uint32_t usual_photons = 1 << 14;
+
+    /// Keeps a reference to `geometry`. It follows `photons` from the lights, to find what they light brightly.
+    Tracer(const Geometry& geometry, const Lighting& lighting, MaterialModel materials,
+           std::uint32_t photons = usual_photons);
     ~Tracer();
 
     /// One sample of the radiance that arrives at the ray's origin, in cd/m^2. Punctual lights are not visible.
     /// The caller may have drawn up to 4 times from `sampler`, to place the ray.
-    [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, Sampler& sampler, Bounces bounces = Bounces::all) const;
+    [[nodiscard]] CameraSample trace_camera_ray(const Ray& ray, const Sampler& sampler,
+                                                Bounces bounces = Bounces::all) const;
 
     [[nodiscard]] const Sky& sky() const;
     /// The sky alone, looking along `direction`.

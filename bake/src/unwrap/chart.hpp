@@ -53,6 +53,7 @@ struct Chart {
 
     void write(ByteWriter& out) const;
     [[nodiscard]] static Chart read(ByteReader& in);
+    static void transfer(auto& archive, auto& self) { archive(self.polygons, self.corners); }
 };
 
 /// Positive if the outline runs from +x to +y.

@@ -116,10 +116,29 @@ int size_class(int size) {
     return size >> shift << shift;
 }
 
-/// Puts each, in `order`, where its top is lowest.
-Packing pack_into(std::span<const std::vector<Footprint>> items, std::span<const std::uint32_t> order, int width,
-                  int height) {
+/// What is to be packed.
+struct PackItems {
+    explicit PackItems(std::span<const Footprint* const> footprints) : order(footprints.size()) {
+        std::vector<std::int64_t> sizes;
+        for (const Footprint* footprint : footprints) {
+            const std::int64_t girth = footprint->width + footprint->height;
+            turns.push_back(turns_of(*footprint));
+            sizes.push_back(girth * girth + 4 * footprint->cells());
+        }
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(-sizes[i], i); });
+    }
+
+    std::vector<std::vector<Footprint>> turns;
+    std::vector<std::uint32_t> order;  ///< The largest first.
+};
+
+/// Puts each, in its order, where its top is lowest in the room that `taken` leaves.
+Packing pack_into(const PackItems& all, const Footprint& taken) {
+    const auto& [items, order] = all;
+    const int width = taken.width, height = taken.height;
     Occupancy page(width);
+    for (const auto& [row, first, end] : taken.runs) page.take(row, first, end);
     Packing packing{.berths = std::vector<std::optional<Berth>>(items.size())};
     // A page only fills, so a search starts where the last one for such a size ended.
     std::map<std::pair<int, int>, int> first_rows;
@@ -147,6 +166,8 @@ Packing pack_into(std::span<const std::vector<Footprint>> items, std::span<const
     return packing;
 }
 
+constexpr float footprint_rounding = 0.005f;  ///< Texels. An edge on the centre of one does not claim the next cell.
+
 }  // namespace
 
 Footprint Footprint::rectangle(int width, int height) {
@@ -156,8 +177,7 @@ Footprint Footprint::rectangle(int width, int height) {
 }
 
 Footprint Footprint::of(const Chart& chart, const Gutter& gutter) {
-    constexpr float rounding = 0.005f;  // An edge on the centre of a texel does not claim the next cell.
-    const float inset = gutter.inset(), margin = gutter.margin - rounding;
+    const float inset = gutter.inset(), margin = gutter.margin - footprint_rounding;
     const auto cell = static_cast<float>(gutter.cell);
     const int width = cell_of(chart.bounds().max().x() + inset + margin, cell) + 1;
     Occupancy cells(width);
@@ -170,6 +190,15 @@ Footprint Footprint::of(const Chart& chart, const Gutter& gutter) {
                       [&](int row, int first, int last) { cells.take(row, first, std::min(width, last + 1)); });
     }
     return cells.footprint();
+}
+
+void Footprint::add(const Chart& chart, const Gutter& gutter) {
+    for (const Polygon& polygon : chart.polygons) {
+        for_each_span(chart.outline(polygon), gutter.margin - footprint_rounding, static_cast<float>(gutter.cell),
+                      [&](int row, int first, int last) {
+                          runs.push_back({std::max(0, row), std::max(0, first), std::min(width, last + 1)});
+                      });
+    }
 }
 
 std::int64_t Footprint::cells() const {
@@ -187,24 +216,22 @@ void move_to_berth(Chart& chart, const Footprint& footprint, const Berth& berth,
     });
 }
 
+Packing pack_around(std::span<const Footprint* const> footprints, const Footprint& taken) {
+    return pack_into(PackItems(footprints), taken);
+}
+
 Packing pack(std::span<const Footprint* const> footprints, int side) {
-    std::vector<std::vector<Footprint>> items;
-    std::vector<std::int64_t> sizes;
+    const PackItems items(footprints);
     double cells = 0;
     int narrowest = 1;
     for (const Footprint* footprint : footprints) {
-        const std::int64_t width = footprint->width, height = footprint->height;
-        items.push_back(turns_of(*footprint));
-        sizes.push_back((width + height) * (width + height) + 4 * footprint->cells());
         cells += static_cast<double>(footprint->cells());
-        narrowest = std::max<int>(narrowest, footprint->may_turn ? std::min(width, height) : width);
+        narrowest =
+            std::max(narrowest, footprint->may_turn ? std::min(footprint->width, footprint->height) : footprint->width);
     }
-    std::vector<std::uint32_t> order(items.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(-sizes[i], i); });
 
     // The fewer the items, the more the width matters, and the less a try costs.
-    const int tries = std::clamp(4000 / static_cast<int>(items.size() + 1), 1, 8);
+    const int tries = std::clamp(4000 / static_cast<int>(footprints.size() + 1), 1, 8);
     const auto waste = [](const Packing& packing) {
         return std::pair(std::ranges::count_if(packing.berths, [](const auto& berth) { return !berth; }),
                          std::int64_t{packing.width + 1} * (packing.height + 1));
@@ -212,7 +239,7 @@ Packing pack(std::span<const Footprint* const> footprints, int side) {
     std::optional<Packing> best;
     double width = std::max<double>(narrowest, std::sqrt(cells) * (tries > 2 ? 0.95 : 1.05));
     for (int i = 0; i < tries || waste(*best).first > 0; ++i, width = 1.08 * width + 1) {
-        Packing packing = pack_into(items, order, static_cast<int>(std::min<double>(width, side)), side);
+        Packing packing = pack_into(items, {static_cast<int>(std::min<double>(width, side)), side});
         if (!best || waste(packing) < waste(*best)) best = std::move(packing);
         if (width >= side) break;
     }

@@ -28,6 +28,8 @@ struct Footprint {
     [[nodiscard]] static Footprint rectangle(int width, int height);
     /// Of a straightened chart, once it is moved by the inset.
     [[nodiscard]] static Footprint of(const Chart& chart, const Gutter& gutter);
+    /// Adds runs for a chart that is in its place.
+    void add(const Chart& chart, const Gutter& gutter);
     [[nodiscard]] std::int64_t cells() const;
 };
 
@@ -46,5 +48,7 @@ struct Packing {
 
 /// Into as small a rectangle as it finds, of at most `side` x `side`.
 [[nodiscard]] Packing pack(std::span<const Footprint* const> footprints, int side);
+/// Into the room that is left in a rectangle of the size of `taken`, whose runs may overlap.
+[[nodiscard]] Packing pack_around(std::span<const Footprint* const> footprints, const Footprint& taken);
 
 }  // namespace libprobe::bake

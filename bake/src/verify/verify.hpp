@@ -7,11 +7,11 @@
 #include <span>
 #include <vector>
 
+#include "gather/probe_gather.hpp"
 #include "libprobe/bake/verification.hpp"
 #include "libprobe/grid.hpp"
 #include "libprobe/snapshot.hpp"
 #include "schedule/scheduler.hpp"
-#include "trace/probe_estimator.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::bake {

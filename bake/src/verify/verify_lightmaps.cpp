@@ -1,7 +1,7 @@
 #include "verify/verify_lightmaps.hpp"
 
 #include "atlas/side.hpp"
-#include "trace/path.hpp"
+#include "gather/gather.hpp"
 #include "verify/lightmap_reader.hpp"
 #include "verify/seen_points.hpp"
 
@@ -17,7 +17,7 @@ struct TracedLux {
 };
 
 /// A point that a player sees, and what the lightmap shows there.
-struct SurfaceSample {
+struct SeenSample {
     Vec3 position, face_normal, normal;  ///< Just off the surface; and the interpolated normal.
     Rgb baked;
     float texel_size = 0;  ///< 0 if none was found.
@@ -28,23 +28,23 @@ float mean_of(const Rgb& lux) {
     return mean(to_eigen(lux));
 }
 
-/// Doubles the paths until the spread of some independent sequences is within `quality`.
+/// From whole paths, with no guide and no cache.
 TracedLux trace_lux(const Tracer& tracer, const Vector3& position, const Vector3& normal, const Quality& quality,
                     std::uint64_t seed) {
-    constexpr std::uint32_t sequences = 8, first_paths = 64;
-    PathContext context{tracer};
-    Eigen::Array<double, 3, sequences> sums = decltype(sums)::Zero();
-    for (std::uint32_t done = 0, paths = first_paths;; done = paths, paths *= 2) {
-        for (std::uint32_t k = 0; k < sequences; ++k) {
-            for (std::uint32_t i = done; i < paths; ++i) {
-                Sampler sampler(mix_seed(seed, k), i);
-                sums.col(k) += trace_surface_path(context, position, normal, sampler).cast<double>();
-            }
+    Gather gather(tracer, {}, 0);
+    const Origin origin{position, normal};
+    Rounds rounds;
+    Color lux = Color::Zero();
+    double variance = 0;
+    for (std::uint32_t count = 512;; count = rounds.samples) {
+        const float share = rounds.add(count);
+        lux *= 1 - share, variance *= (1 - share) * (1 - share);
+        for (const Part part : {from_rays, from_lights}) {
+            gather.run({{&origin, 1}}, {part, count, seed = mix_seed(seed, 0)});
+            lux += share * gather.result(0).lux(), variance += share * share * gather.result(0).variance;
         }
-        const Eigen::Array3d lux = sums.rowwise().mean() / paths;
-        const double noise = std::sqrt(((sums / paths).colwise() - lux).square().mean() / (sequences - 1));
-        if (!(noise > quality.error * lux.mean()) || sequences * paths >= quality.max_samples)
-            return {to_rgb(lux.cast<float>()), static_cast<float>(noise)};
+        const auto noise = static_cast<float>(std::sqrt(variance / 3));
+        if (!(noise > quality.error * mean(lux)) || rounds.samples >= quality.max_samples) return {to_rgb(lux), noise};
     }
 }
 
@@ -54,7 +54,7 @@ public:
         : world_(world), options_(options), reader_(geometry_.scene(), lightmaps) {}
 
     /// The first `options.count` are anywhere, and the next as many beside creases.
-    [[nodiscard]] SurfaceSample sample(std::size_t index) const {
+    [[nodiscard]] SeenSample sample(std::size_t index) const {
         constexpr std::uint32_t most_eyes = 64, looks_from_eye = 16;
         const std::uint64_t seed = seed_of(index);
         for (std::uint32_t attempt = 0; attempt < most_eyes; ++attempt) {
@@ -63,7 +63,7 @@ public:
             for (std::uint32_t look = 0; eye && look < looks_from_eye; ++look) {
                 const auto seen =
                     (index < options_.count ? look_anywhere : look_beside_crease)(geometry_, *eye, sampler);
-                if (std::optional<SurfaceSample> found = seen ? read(*seen) : std::nullopt) {
+                if (std::optional<SeenSample> found = seen ? read(*seen) : std::nullopt) {
                     found->truth = trace_lux(world_.tracer(), to_eigen(found->position), to_eigen(found->normal),
                                              options_.quality, seed);
                     return *found;
@@ -74,7 +74,7 @@ public:
     }
 
     /// The least and the most light, beyond doubt, at a sample and at the points around it that it sees.
-    [[nodiscard]] std::array<float, 2> range_around(const SurfaceSample& at, std::size_t index) const {
+    [[nodiscard]] std::array<float, 2> range_around(const SeenSample& at, std::size_t index) const {
         constexpr int ways = 4;
         constexpr float reach = 1.5f, deviations = 3;  // Texels, that a linear read and a texel's own width span.
         const Frame frame(to_eigen(at.face_normal));
@@ -101,15 +101,15 @@ private:
         return mix_seed(mix_seed(options_.seed, surface_stream), index);
     }
 
-    [[nodiscard]] std::optional<SurfaceSample> read(const SeenPoint& seen) const {
+    [[nodiscard]] std::optional<SeenSample> read(const SeenPoint& seen) const {
         const Hit& hit = seen.hit;
         const Side side(geometry_, hit.id.instance, hit.normal.dot(seen.normal()) < 0);
         const SidePoint point = side.at(hit.id.triangle, hit.u, hit.v);
         const auto reading = reader_.at(hit.id.instance, point.position, point.normal, point.tolerance);
         if (!reading) return std::nullopt;
-        return SurfaceSample{to_vec3(point.position), to_vec3(point.normal),
-                             to_vec3(side.shading(hit.id.triangle, hit.u, hit.v, point.normal).normal),
-                             to_rgb(reading->lux), reading->texel_size};
+        return SeenSample{to_vec3(point.position), to_vec3(point.normal),
+                          to_vec3(side.shading(hit.id.triangle, hit.u, hit.v, point.normal).normal),
+                          to_rgb(reading->lux), reading->texel_size};
     }
 
     const World& world_;
@@ -121,19 +121,19 @@ private:
         Bounds(geometry_.bounds()).extend(Vector3(geometry_.bounds().max() + highest_standing * Vector3::UnitY()))};
 };
 
-float scale_of(const SurfaceSample& sample, float faint_lux) {
+float scale_of(const SeenSample& sample, float faint_lux) {
     return std::max(mean_of(sample.truth.lux), faint_lux);
 }
 
-Discrepancy discrepancy_of(const SurfaceSample& sample, float faint_lux) {
+Discrepancy discrepancy_of(const SeenSample& sample, float faint_lux) {
     const Vector3 truth = to_eigen(sample.truth.lux), difference = to_eigen(sample.baked).matrix() - truth;
     const float scale = std::max({truth.norm(), std::sqrt(3.0f) * faint_lux, std::numeric_limits<float>::min()});
     return {sample.position, difference.norm() / scale, luminance(sample.truth.lux), luminance(sample.baked)};
 }
 
-Verification summarize(std::span<const SurfaceSample> samples, float faint_lux) {
+Verification summarize(std::span<const SeenSample> samples, float faint_lux) {
     VerificationTally tally;
-    for (const SurfaceSample& sample : samples) {
+    for (const SeenSample& sample : samples) {
         if (sample.texel_size == 0) continue;
         if (sample.truth.lux == Rgb{}) {
             tally.add_black(luminance(sample.baked));
@@ -145,9 +145,9 @@ Verification summarize(std::span<const SurfaceSample> samples, float faint_lux) 
 }
 
 /// A tenth of the usual light, or where most is black, a thousandth of what a lit surface has.
-float faint_lux_of(std::span<const SurfaceSample> samples, const Tracer& tracer) {
+float faint_lux_of(std::span<const SeenSample> samples, const Tracer& tracer) {
     std::vector<float> lux;
-    for (const SurfaceSample& sample : samples) {
+    for (const SeenSample& sample : samples) {
         if (sample.texel_size > 0) lux.push_back(mean_of(sample.truth.lux));
     }
     const float usual = percentile(lux, 0.5f);
@@ -159,7 +159,7 @@ float faint_lux_of(std::span<const SurfaceSample> samples, const Tracer& tracer)
 LightmapVerification verify_lightmaps(const World& world, const Lightmaps& lightmaps, const ReferenceOptions& options,
                                       Scheduler& scheduler) {
     const LightmapVerifier verifier(world, lightmaps, options);
-    const std::vector<SurfaceSample> samples =
+    const std::vector<SeenSample> samples =
         map_items(scheduler, verify_stage, 2 * options.count, 1, [&](std::size_t i) { return verifier.sample(i); });
     const float faint = faint_lux_of(samples, world.tracer());
     LightmapVerification found{summarize(std::span(samples).first(options.count), faint),

@@ -12,7 +12,9 @@ version: str
 
 class Job:
     def __init__(self, level: _Input, settings: _Input, /) -> None: ...
-    def bake(self, output: bytes, threads: int, preview: bool, dry_run: bool, verify_points: int, /) -> str: ...
+    def bake(
+        self, output: bytes, threads: int, preview: bool, dry_run: bool, verify_points: int, incremental: bool, /
+    ) -> str: ...
     def export(
         self, data: bytes, to: str, folder: bytes, weights: dict[str, list[float]], hour: float | None,
         reflections: bool, zstd: bool, /

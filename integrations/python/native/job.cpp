@@ -32,10 +32,14 @@ public:
 
     /// Returns the report as JSON, as does export_to().
     std::string bake(const std::string& output, unsigned threads, bool preview, bool dry_run,
-                     std::uint32_t verify_points) {
+                     std::uint32_t verify_points, bool incremental) {
         bake::Settings settings = read_settings().value_or(bake::Settings{});
         settings.preview = preview;
-        bake::Job job(level_, settings, {text_path(output), execution(threads), verify_points});
+        bake::Job job(level_, settings,
+                      {.output = text_path(output),
+                       .execution = execution(threads),
+                       .verify_points = verify_points,
+                       .incremental = incremental});
         dry_run ? job.examine() : void(baked_ = job.bake());
         return to_json(job.report());
     }

@@ -110,6 +110,19 @@ def test_a_file_bakes_to_the_light_and_the_report_of_probe_bake(tmp_path: Path) 
         assert baked.report[key] == report[key]
 
 
+def test_an_incremental_bake_follows_an_edit(tmp_path: Path) -> None:
+    def rebake(sky: float) -> libprobe.Bake:
+        settings = SMALL | {"sky": {"color": [sky] * 3}}
+        return libprobe.bake(FLOOR, settings, output=tmp_path / "floor.probes", incremental=True)
+
+    first, same, brighter = rebake(1), rebake(1), rebake(2)
+    assert bytes(same) == bytes(first) and same.report["rebake"]["probes"]["redone"] == 0
+    assert brighter.report["rebake"]["changes"] == ["the sky changed"]
+    assert_allclose(linear_irradiance(brighter, (0, 1.5, 0), UP) / math.pi, [2, 2, 2], rtol=0.06)
+    with pytest.raises(libprobe.Error, match="beside its output"):
+        libprobe.bake(FLOOR, WHITE_SKY, incremental=True)
+
+
 def test_queries_are_those_of_the_runtime(stage: tuple[libprobe.Bake, Path], tmp_path: Path) -> None:
     baked, file = stage
     rows = np.random.default_rng(1).uniform(-2, 2, (50, 7)).astype(np.float32)

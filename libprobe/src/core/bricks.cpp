@@ -113,6 +113,7 @@ std::size_t BrickRegion::resident_bytes() const noexcept {
     const LeakData* leak = layout.leak.get();
     constexpr std::size_t headers = 512;  // Not a sizeof, since files state the sum.
     std::size_t by_light = light.occlusion ? bytes(*light.occlusion) : 0;
+    if (light.sun_masks) by_light += light.sun_masks->planes.size() * bytes(light.sun_masks->planes[0]);
     if (light.layers) {
         for (const Layer& layer : *light.layers) by_light += bytes(layer.runs, layer.words);
     }

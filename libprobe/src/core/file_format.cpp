@@ -24,6 +24,7 @@ constexpr ChunkType groups_chunk{'G', 'R', 'P', 'S'};
 constexpr ChunkType probe_layers_chunk{'G', 'P', 'R', 'B'}, probe_occlusion_chunk{'O', 'P', 'R', 'B'};
 constexpr ChunkType cubemap_layer_chunk{'G', 'R', 'E', 'F'};
 constexpr ChunkType page_layers_chunk{'G', 'P', 'A', 'G'}, page_occlusion_chunk{'O', 'P', 'A', 'G'};
+constexpr ChunkType probe_suns_chunk{'S', 'P', 'R', 'B'}, page_suns_chunk{'S', 'P', 'A', 'G'};
 
 template <class Probes>
 void add_light_chunks(const Probes& probes, ChunkWriter& file) {
@@ -31,6 +32,8 @@ void add_light_chunks(const Probes& probes, ChunkWriter& file) {
         file.add(probe_layers_chunk, false, [&](ByteWriter& out) { write_layers(*probes.light.layers, out); });
     if (probes.light.occlusion)
         file.add(probe_occlusion_chunk, false, [&](ByteWriter& out) { write_occlusion(probes, out); });
+    if (probes.light.occlusion && probes.light.sun_masks)
+        file.add(probe_suns_chunk, false, [&](ByteWriter& out) { write_sun_masks(probes, out); });
 }
 
 template <class Probes>
@@ -40,6 +43,8 @@ std::optional<LoadError> read_light_chunk(const Chunk& chunk, const LightGroups*
         return corrupt_file("the light occlusion of its probes is malformed");
     if (chunk.type == probe_layers_chunk && groups != nullptr && !read_probe_layers(in, *groups, probes.light))
         return corrupt_file("the light groups of its probes are malformed");
+    if (chunk.type == probe_suns_chunk && groups != nullptr && !read_sun_masks(in, *groups, probes))
+        return corrupt_file("the shadows of the suns on its probes are malformed");
     return std::nullopt;
 }
 
@@ -54,6 +59,8 @@ void add_lightmap_chunks(const BakedLightmaps& lightmaps, const LightGroups* gro
         file.add(page_layers_chunk, false, [&](ByteWriter& out) {
             for (const Layers& layers : groups->pages[i]) write_layers(layers, out);
         });
+        if (groups->sun_masks(i, 0) != nullptr)
+            file.add(page_suns_chunk, false, [&](ByteWriter& out) { write_sun_masks(groups->page_sun_masks[i], out); });
     }
 }
 
@@ -108,7 +115,7 @@ std::vector<std::byte> write_probe_file(const BakedLevel& level) {
 }
 
 bool adds_to_probes(ChunkType type) {
-    return type == probe_layers_chunk || type == probe_occlusion_chunk;
+    return type == probe_layers_chunk || type == probe_occlusion_chunk || type == probe_suns_chunk;
 }
 
 std::optional<LoadError> add_to_region(const Chunk& chunk, const LightGroups* groups, BrickRegion& region) {
@@ -119,9 +126,11 @@ bool LevelReader::wants(ChunkType type) const {
     const auto is_among = [&](std::initializer_list<ChunkType> types) {
         return std::find(types.begin(), types.end(), type) != types.end();
     };
-    if (!parts_.groups && is_among({groups_chunk, probe_layers_chunk, cubemap_layer_chunk, page_layers_chunk}))
+    if (!parts_.groups && is_among({groups_chunk, probe_layers_chunk, cubemap_layer_chunk, page_layers_chunk,
+                                    probe_suns_chunk, page_suns_chunk}))
         return false;
-    if (is_among({lightmap_chunk, page_chunk, page_layers_chunk, page_occlusion_chunk})) return parts_.lightmaps;
+    if (is_among({lightmap_chunk, page_chunk, page_layers_chunk, page_occlusion_chunk, page_suns_chunk}))
+        return parts_.lightmaps;
     if (is_among({cubemap_layer_chunk, turned_box_chunk})) return parts_.probes && parts_.reflections;
     return parts_.probes || !(adds_to_probes(type) || is_among({volume_chunk, leak_chunk, border_chunk, bricks_chunk,
                                                                 region_chunk, reflection_chunk}));
@@ -157,7 +166,8 @@ std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
         level_.reflection_probes.back() = std::move(probe);
     } else if (chunk.type == lightmap_chunk || chunk.type == page_chunk || chunk.type == page_occlusion_chunk) {
         return add_to_lightmaps(chunk);
-    } else if (chunk.type == groups_chunk || chunk.type == cubemap_layer_chunk || chunk.type == page_layers_chunk) {
+    } else if (chunk.type == groups_chunk || chunk.type == cubemap_layer_chunk || chunk.type == page_layers_chunk ||
+               chunk.type == page_suns_chunk) {
         return add_to_groups(chunk);
     } else if (adds_to_probes(chunk.type)) {
         return add_to_probes(chunk);
@@ -224,6 +234,9 @@ std::optional<LoadError> LevelReader::add_to_groups(const Chunk& chunk) {
     } else if (groups_ && chunk.type == page_layers_chunk && lightmaps_ && !lightmaps_->pages.empty()) {
         groups_->pages.resize(lightmaps_->pages.size());
         is_sound = read_page_layers(in, *groups_, lightmaps_->pages.back(), groups_->pages.back());
+    } else if (groups_ && chunk.type == page_suns_chunk && lightmaps_ && !lightmaps_->pages.empty()) {
+        groups_->page_sun_masks.resize(lightmaps_->pages.size());
+        is_sound = read_sun_masks(in, *groups_, lightmaps_->pages.back(), groups_->page_sun_masks.back());
     }
     return is_sound ? std::nullopt : std::optional(corrupt_file("its light groups are malformed"));
 }

@@ -61,6 +61,35 @@ bool read_layers(ByteReader& in, const LightGroups& groups, std::size_t items, L
     return in.ok();
 }
 
+/// A word for each probe of a region, whose bricks repeat their faces, as a word for each that is stored.
+std::vector<std::uint32_t> without_repeats(const BrickRegion& region, std::span<const std::uint32_t> words) {
+    const std::vector<std::uint32_t> numbers = stored_numbers(region);
+    std::vector<std::uint32_t> stored(*std::max_element(numbers.begin(), numbers.end()) + 1);
+    for (std::size_t i = 0; i < numbers.size(); ++i) stored[numbers[i]] = words[i];
+    return stored;
+}
+
+/// The reverse. Nothing if there are too few.
+std::optional<std::vector<std::uint32_t>> with_repeats(const BrickRegion& region,
+                                                       std::span<const std::uint32_t> stored) {
+    std::vector<std::uint32_t> words = stored_numbers(region);
+    for (std::uint32_t& word : words) {
+        if (word >= stored.size()) return std::nullopt;
+        word = stored[word];
+    }
+    return words;
+}
+
+/// Without `items`, the planes share the rest of the chunk.
+std::optional<SunMasks> read_planes(ByteReader& in, const LightGroups& groups, std::optional<std::size_t> items) {
+    SunMasks masks{in.read<std::uint32_t>()};
+    if (!groups.sun_path || masks.channel >= SunMasks::channels) return std::nullopt;
+    masks.planes.resize(SunMasks::planes_for(*groups.sun_path));
+    const std::size_t count = items.value_or(in.remaining() / sizeof(std::uint32_t) / masks.planes.size());
+    for (std::vector<std::uint32_t>& plane : masks.planes) plane = in.read_array<std::uint32_t>(count);
+    return in.ok() ? std::optional(std::move(masks)) : std::nullopt;
+}
+
 }  // namespace
 
 void write_group_table(const LightGroups& groups, ByteWriter& out) {
@@ -147,10 +176,7 @@ void write_occlusion(const Volume& volume, ByteWriter& out) {
 }
 
 void write_occlusion(const BrickRegion& region, ByteWriter& out) {
-    const std::vector<std::uint32_t> numbers = stored_numbers(region);
-    std::vector<std::uint32_t> stored(*std::max_element(numbers.begin(), numbers.end()) + 1);
-    for (std::size_t i = 0; i < numbers.size(); ++i) stored[numbers[i]] = (*region.light.occlusion)[i];
-    out.write_array(stored);
+    out.write_array(without_repeats(region, *region.light.occlusion));
 }
 
 void write_occlusion(const LightmapPage& page, ByteWriter& out) {
@@ -164,20 +190,61 @@ bool read_occlusion(ByteReader& in, Volume& volume) {
 }
 
 bool read_occlusion(ByteReader& in, BrickRegion& region) {
-    const auto stored = in.read_array<std::uint32_t>(in.remaining() / sizeof(std::uint32_t));
-    std::vector<std::uint32_t> words = stored_numbers(region);
-    for (std::uint32_t& word : words) {
-        if (word >= stored.size()) return false;
-        word = stored[word];
-    }
-    region.light.occlusion = std::make_shared<std::vector<std::uint32_t>>(std::move(words));
-    return in.finished();
+    auto words = with_repeats(region, in.read_array<std::uint32_t>(in.remaining() / sizeof(std::uint32_t)));
+    if (words) region.light.occlusion = std::make_shared<std::vector<std::uint32_t>>(std::move(*words));
+    return words && in.finished();
 }
 
 bool read_occlusion(ByteReader& in, LightmapPage& page) {
     page.occlusion.clear();
     for (std::size_t level = 0; level < page.levels.size(); ++level)
         page.occlusion.push_back(in.read_array<std::uint32_t>(std::size_t{page.width} * page.height >> 2 * level));
+    return in.finished();
+}
+
+void write_sun_masks(const Volume& volume, ByteWriter& out) {
+    write_sun_masks(std::span(volume.light.sun_masks.get(), 1), out);
+}
+
+void write_sun_masks(const BrickRegion& region, ByteWriter& out) {
+    out.write(region.light.sun_masks->channel);
+    for (const auto& plane : region.light.sun_masks->planes) out.write_array(without_repeats(region, plane));
+}
+
+void write_sun_masks(std::span<const SunMasks> levels, ByteWriter& out) {
+    for (const auto& [channel, planes] : levels) {
+        out.write(channel);
+        for (const auto& plane : planes) out.write_array(plane);
+    }
+}
+
+bool read_sun_masks(ByteReader& in, const LightGroups& groups, Volume& volume) {
+    auto masks = read_planes(in, groups, volume.light.size());
+    if (!masks || !volume.light.occlusion) return false;
+    volume.light.sun_masks = std::make_shared<SunMasks>(std::move(*masks));
+    return in.finished();
+}
+
+bool read_sun_masks(ByteReader& in, const LightGroups& groups, BrickRegion& region) {
+    auto masks = read_planes(in, groups, std::nullopt);
+    if (!masks || !region.light.occlusion) return false;
+    for (std::vector<std::uint32_t>& plane : masks->planes) {
+        auto words = with_repeats(region, plane);
+        if (!words) return false;
+        plane = std::move(*words);
+    }
+    region.light.sun_masks = std::make_shared<SunMasks>(std::move(*masks));
+    return in.finished();
+}
+
+bool read_sun_masks(ByteReader& in, const LightGroups& groups, const LightmapPage& page,
+                    std::vector<SunMasks>& levels) {
+    levels.clear();
+    for (const std::vector<std::uint32_t>& occlusion : page.occlusion) {
+        auto masks = read_planes(in, groups, occlusion.size());
+        if (!masks) return false;
+        levels.push_back(std::move(*masks));
+    }
     return in.finished();
 }
 

@@ -32,4 +32,14 @@ void write_occlusion(const LightmapPage& page, ByteWriter& out);
 [[nodiscard]] bool read_occlusion(ByteReader& in, BrickRegion& region);
 [[nodiscard]] bool read_occlusion(ByteReader& in, LightmapPage& page);
 
+// These follow the occlusion of the same probes or page.
+
+void write_sun_masks(const Volume& volume, ByteWriter& out);
+void write_sun_masks(const BrickRegion& region, ByteWriter& out);
+void write_sun_masks(std::span<const SunMasks> levels, ByteWriter& out);
+[[nodiscard]] bool read_sun_masks(ByteReader& in, const LightGroups& groups, Volume& volume);
+[[nodiscard]] bool read_sun_masks(ByteReader& in, const LightGroups& groups, BrickRegion& region);
+[[nodiscard]] bool read_sun_masks(ByteReader& in, const LightGroups& groups, const LightmapPage& page,
+                                  std::vector<SunMasks>& levels);
+
 }  // namespace libprobe

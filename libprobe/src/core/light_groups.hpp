@@ -8,7 +8,7 @@
 #include <string>
 
 #include "core/reflection_probe.hpp"
-#include "core/sun_path.hpp"
+#include "core/sun_masks.hpp"
 #include "core/volume.hpp"
 
 namespace libprobe {
@@ -84,6 +84,14 @@ struct LightGroups {
     std::vector<std::shared_ptr<const Codebooks>> codebooks;
     std::vector<std::vector<CubemapLayer>> cubemaps;  ///< For each reflection probe.
     std::vector<std::vector<Layers>> pages;           ///< For each level of each page.
+    /// For each page, none or those of each level. The last pages may be left out.
+    std::vector<std::vector<SunMasks>> page_sun_masks;
+
+    /// Null if that level of the page has none.
+    [[nodiscard]] const SunMasks* sun_masks(std::size_t page, std::size_t level) const noexcept {
+        return page < page_sun_masks.size() && level < page_sun_masks[page].size() ? &page_sun_masks[page][level]
+                                                                                   : nullptr;
+    }
 };
 
 }  // namespace libprobe

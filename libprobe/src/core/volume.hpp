@@ -9,7 +9,8 @@
 
 namespace libprobe {
 
-struct Layer;  // core/light_groups.hpp
+struct Layer;     // core/light_groups.hpp
+struct SunMasks;  // core/sun_masks.hpp
 
 /// What the probes of a volume hold, in the order of its layout. Every probe has usable light: one that is not valid
 /// was filled from its neighbours.
@@ -21,6 +22,8 @@ struct VolumeLight {
     std::shared_ptr<const std::vector<Layer>> layers;  ///< The light by group. Null in a level without groups.
     /// Null, or for each probe a byte of each occlusion channel.
     std::shared_ptr<const std::vector<std::uint32_t>> occlusion;
+    /// Null, or what one of those channels is mixed from. Only with `occlusion`, in a level with a time of day.
+    std::shared_ptr<const SunMasks> sun_masks;
 
     [[nodiscard]] std::size_t size() const noexcept { return codebooks ? words.size() : floats.size(); }
 

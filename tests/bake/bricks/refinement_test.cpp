@@ -72,7 +72,8 @@ TEST_CASE_METHOD(StreetLamp, "bricks that are packed round by round are as good"
         volume->light.floats[i] = light_at(volume->layout.position(i));
 
     // The codebooks then know only the coarsest bricks, and the finest hold light 50 times as bright.
-    const bake::Refined refined = bake::refine_volume({{world, settings, plan, supervisor}}, 0, *volume, 1000);
+    const bake::Refined refined =
+        bake::refine_volume({{world, settings, plan, supervisor}}, 0, {volume.get(), 1}, 1000).at(0);
     REQUIRE(refined.report.probes > 4000);
     CHECK(refined.bricks->codebooks != nullptr);
     volume->bricks = refined.bricks;

@@ -101,6 +101,19 @@ TEST_CASE_METHOD(CJob, "a job saves, verifies and exports, and opens what it has
     CHECK_THAT(message(), ContainsSubstring("\"twin\" is new"));
 }
 
+TEST_CASE_METHOD(CJob, "a job with no output keeps its cache in memory, and rebakes from it") {
+    constexpr const char* incremental = R"({"incremental": true})";
+    REQUIRE(libprobe_job_bake(job, incremental) == LIBPROBE_OK);
+    const float lux = lux_from_below();
+    REQUIRE(libprobe_job_bake(job, incremental) == LIBPROBE_OK);
+    CHECK(report()["rebake"]["probes"] == nlohmann::json{{"redone", 0}, {"kept", 1}});
+    CHECK(lux_from_below() == lux);
+
+    REQUIRE(libprobe_job_add_node(job, 0, nullptr, "twin", nullptr) == LIBPROBE_OK);
+    REQUIRE(libprobe_job_bake(job, incremental) == LIBPROBE_OK);
+    CHECK(report()["rebake"]["changes"] == nlohmann::json{"\"twin\" was added"});
+}
+
 TEST_CASE_METHOD(CJob, "a cancel stops one call, and no exception leaves the library") {
     libprobe_job_cancel(job);
     CHECK(libprobe_job_bake(job, nullptr) == LIBPROBE_JOB_CANCELLED);

@@ -1,5 +1,6 @@
 #include "bake/guard/painted_volume.hpp"
 #include "core/file_format.hpp"
+#include "encode/probe_packer.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;
@@ -81,4 +82,43 @@ TEST_CASE("no sum of rows wraps around, even for suns from every direction in ev
     }
     // A wrapped coefficient would be off by 4, an error of over 150%.
     CHECK(worst_error(pack(light).volume, light) < 0.6f);
+}
+
+TEST_CASE("probes that make up for their neighbours' rounding blend to truer light") {
+    // The codebooks must cover a whole room, and the lattice is a small part of it.
+    const auto light_at = [](const Vec3& point) {
+        RadianceSh sh;
+        for (const auto& [lamp, colour] : {std::pair<Vec3, Rgb>{{-1.5f, 0, 0}, {1, 0.2f, 0.1f}},
+                                           {{1.5f, 0, 0.5f}, {0.1f, 1, 0.2f}},
+                                           {{0, 2, -1}, {1, 1, 2}}})
+            add_sun(sh, lamp - point, colour * (1 / dot(lamp - point, lamp - point)));
+        return sh;
+    };
+    std::mt19937 random(1);
+    std::vector<RadianceSh> room(2000), lattice;
+    for (RadianceSh& sh : room) sh = light_at(point_in(random, cube(1)));
+    const Grid grid{cube(0.1f), {8, 8, 8}};
+    std::vector<ProbesBefore> before;
+    for (std::uint32_t i = 0; i < grid.size(); ++i) {
+        lattice.push_back(light_at(lattice_layout(grid).sites[i].position));
+        before.push_back({i % 8 > 0 ? i - 1 : i, i / 8 % 8 > 0 ? i - 8 : i, i / 64 > 0 ? i - 64 : i});
+    }
+    ThreadScheduler scheduler(1);
+    const IsValid all = [](std::size_t) { return true; };
+    const ProbePacker packer(room, all, scheduler);
+    const auto error_at_cell_centres = [&](std::span<const ProbesBefore> neighbours) {
+        VolumeLight packed;
+        (void)packer.pack(lattice, all, packed, scheduler, neighbours);
+        double squares = 0;
+        for (std::uint32_t cell = 0; cell < 7 * 7 * 7; ++cell) {
+            RadianceSh found, wanted;
+            for (const std::uint32_t corner : {0, 1, 8, 9, 64, 65, 72, 73}) {
+                const std::uint32_t i = cell % 7 + cell / 7 % 7 * 8 + cell / 49 * 64 + corner;
+                add_scaled(found, packed[i], 1), add_scaled(wanted, lattice[i], 1);
+            }
+            squares += std::pow(probe_error(found, wanted), 2);
+        }
+        return std::sqrt(squares);
+    };
+    CHECK(error_at_cell_centres(before) < 0.7 * error_at_cell_centres({}));
 }

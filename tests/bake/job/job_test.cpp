@@ -46,7 +46,7 @@ TEST_CASE_METHOD(JobLevel, "one bar covers a whole job, never goes back, and end
     CHECK(std::ranges::is_sorted(shares));
     CHECK((shares.front() == 0 && shares.back() == 1 && shares[shares.size() - 2] < 1));
     CHECK_THAT(stages,
-               ContainsSubstring("loading") && ContainsSubstring("light 2/2") && ContainsSubstring("verifying"));
+               ContainsSubstring("loading") && ContainsSubstring("light 1/1") && ContainsSubstring("verifying"));
 }
 
 TEST_CASE_METHOD(JobLevel, "a job is cancelled while it loads, and a level in memory bakes as its file does") {

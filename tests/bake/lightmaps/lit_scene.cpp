@@ -29,9 +29,10 @@ bake::Material double_sided(bake::Material material) {
 }
 
 LitScene::LitScene(const bake::Scene& scene, const bake::Settings& settings)
-    : baked(bake::bake(scene, settings)),
-      report(baked.report.lightmaps.value()),
-      lightmaps(*runtime::load_lightmaps(baked.file)) {
+    : LitScene(scene, bake::bake(scene, settings)) {}
+
+LitScene::LitScene(const bake::Scene& scene, bake::Baked done)
+    : baked(std::move(done)), report(baked.report.lightmaps.value()), lightmaps(*runtime::load_lightmaps(baked.file)) {
     for (const LightmapInstance& draw : lightmaps.instances) {
         const bake::Instance& instance = scene.instances[draw.instance];
         const bake::Affine to_world = to_eigen(instance.transform);

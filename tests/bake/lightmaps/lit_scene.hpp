@@ -35,6 +35,7 @@ public:
     };
 
     LitScene(const bake::Scene& scene, const bake::Settings& settings);
+    LitScene(const bake::Scene& scene, bake::Baked done);
 
     /// Each throws unless a lightmapped triangle faces `normal` at `point`.
     [[nodiscard]] Color lux(const Vector3& point, const Vector3& normal = upward, int level = 0) const;

@@ -127,6 +127,59 @@ TEST_CASE("a level with many probes is relit through the solve, after a lamp has
     expect_agreement(finish(baker), fresh_bake(changed, settings, 1));
 }
 
+TEST_CASE("a live baker finds by itself what a change has reached") {
+    const ProbeSet shut = fresh_bake(two_rooms(), live_settings());
+    bake::LiveBaker baker(two_rooms(), live_settings(), {shut.snapshot(), {"door"}});
+    bake::Scene changed = two_rooms();
+
+    SECTION("a lamp behind a shut door leaves the hall alone, and reaches it when the door opens") {
+        changed.lights.push_back({.intensity = 40, .position{1, 1, 0}});
+        baker.set_lights(changed.lights);
+        baker.mark_changed();
+        const ProbeSet lit = finish(baker);
+        expect_agreement(lit, fresh_bake(changed, live_settings(), 1));
+        CHECK(lit.sample(in_hall) == shut.sample(in_hall));
+        CHECK(blurred_reflection(lit) == blurred_reflection(shut));
+
+        changed.instances.back().transform = door_open;
+        baker.move_node("door", door_open);
+        baker.mark_changed();
+        expect_agreement(finish(baker), fresh_bake(changed, live_settings(), 1));
+    }
+    SECTION("changes that are each too small to matter add up") {
+        for (int i = 0; i < 10; ++i) {
+            changed.lights[0].intensity *= 1.02f;
+            baker.set_lights(changed.lights);
+            baker.mark_changed();
+            const ProbeSet after = finish(baker);
+            if (i == 0) CHECK(after.sample(in_hall) == shut.sample(in_hall));
+        }
+        const ProbeSet live = finish(baker), fresh = fresh_bake(changed, live_settings(), 1);
+        expect_agreement(live, fresh);
+        CHECK_THAT(blurred_reflection(live).r, WithinRel(blurred_reflection(fresh).r, 2 * live_target));
+    }
+    SECTION("a change that is undone, after light has been traced for it") {
+        changed.lights[0].intensity *= 4;
+        baker.set_lights(changed.lights);
+        baker.mark_stale();
+        finish(baker);
+        baker.set_lights(two_rooms().lights);
+        baker.mark_changed();
+        const ProbeSet live = finish(baker);
+        expect_agreement(live, shut);
+        CHECK_THAT(blurred_reflection(live).r, WithinRel(blurred_reflection(shut).r, live_target));
+    }
+    SECTION("a change while it compares") {
+        for (const float intensity : {20.0f, 40.0f}) {
+            changed.lights[0].intensity = intensity;
+            baker.set_lights(changed.lights);
+            if (intensity == 20) baker.mark_changed();
+            for (int step = 0; step < 5; ++step) CHECK(!baker.update(0us, in_hall));
+        }
+        expect_agreement(finish(baker), fresh_bake(changed, live_settings(), 1));
+    }
+}
+
 TEST_CASE("a sky that changes at every update starves no probe") {
     bake::Settings settings{.volumes = {{"air", cube(2)}},
                             .reflection_probes = bake::no_reflection_probes,

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "guiding/bright_patches.hpp"
-#include "guiding/direction_guide.hpp"
 #include "math/sampler.hpp"
 #include "support/catch.hpp"
 
@@ -59,23 +58,4 @@ TEST_CASE("the density of directions toward a patch integrates to 1, from outsid
         sum += value / count, squares += value * value / count;
     }
     CHECK_THAT(sum, WithinAbs(1, 4 * std::sqrt((squares - 1) / count)));
-}
-
-TEST_CASE("first rays go where the light is, with weights that undo it") {
-    DirectionGuide guide;
-    const auto radiance = [](const Vector3& w) { return w.x() > 0.9f ? 1.0f : 0.0f; };  // 5% of the sphere.
-    constexpr std::uint32_t count = 1 << 14;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto choice = guide.choose(Sampler(1, i).next_2d());
-        guide.record(choice, radiance(choice.direction));
-    }
-    guide.adapt();
-    double hits = 0, estimate = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto choice = guide.choose(Sampler(2, i).next_2d());
-        hits += radiance(choice.direction) / count;
-        estimate += radiance(choice.direction) * choice.weight / count;
-    }
-    CHECK(hits > 0.2);
-    CHECK_THAT(estimate, WithinAbs(0.05, 4 * std::sqrt(0.05 * 0.95 / count)));  // Unguided, independent rays: 4 sigma.
 }

@@ -200,3 +200,45 @@ TEST_CASE("probes and texels know how much of each chosen light reaches them", "
               (scene.meshes[0].positions[vertex.sources[0]].x > 0 ? 0xff00ffff : 0xff00ff00));
     }
 }
+
+TEST_CASE("the shadowmask of a day follows its sun, on probes and on texels", "[groups]") {
+    // A wall runs from north to south, so the morning sun shades its west, and the evening sun its east.
+    bake::Scene scene;
+    add_quads(scene, {face({{-2, -1, -2}, {2, 0, 2}}, 1, 1)}, grey(0.5f));
+    add_box(scene, {{-0.05f, -1, -200}, {0.05f, 50, 200}}, grey(0.5f));
+    scene.instances[1].lightmap = bake::LightmapUse::never;
+    bake::Settings settings{.volumes{{"", {{-1, 1, 0}, {1, 1, 0}}, 2}},
+                            .reflection_probes = bake::no_reflection_probes,
+                            .samples = 2,
+                            .lightmaps = bake::LightmapSettings{0.5f},
+                            .time_of_day = bake::TimeOfDay{.hour = 9, .occlusion_channel = 1}};
+    const bake::Baked baked = bake::bake(scene, settings);
+    const runtime::ProbeSet probes = *runtime::ProbeSet::load(baked.file);
+    runtime::LightmapMixer texels = std::move(*runtime::LightmapMixer::load(baked.file));
+    runtime::LightMix mix(probes);
+    runtime::LightMixer mixer(probes);
+    for (const float hour : {9.0f, 15.5f, 8.2f}) {
+        const float east = mix.set_hour(hour).value().direction.x > 0 ? 1 : 0;
+        REQUIRE(mixer.update(mix));
+        REQUIRE(texels.update(mix));
+        for (const runtime::ProbeSet& set : {hour == 9 ? probes : runtime::mixed(probes, mix), mixer.probes()}) {
+            CHECK(set.occlusion({1, 1, 0}) == std::array<float, 4>{1, east, 1, 1});
+            CHECK(set.occlusion({-1, 1, 0}) == std::array<float, 4>{1, 1 - east, 1, 1});
+        }
+        const Lightmaps& lightmaps = texels.lightmaps();
+        const LightmapPage& page = lightmaps.pages.at(0);
+        const LightmapInstance& floor = lightmaps.instances.at(0);
+        for (const LightmapVertex& vertex : lightmaps.meshes.at(floor.mesh).vertices) {
+            const float x = scene.meshes[0].positions[vertex.sources[0]].x;
+            if (vertex.weights[0] != 1) continue;  // One of the cut along the wall.
+            const auto column =
+                static_cast<std::size_t>((vertex.uv[0] * floor.scale[0] + floor.offset[0]) * page.width);
+            const auto row = static_cast<std::size_t>((vertex.uv[1] * floor.scale[1] + floor.offset[1]) * page.height);
+            CHECK(page.occlusion.at(0).at(row * page.width + column) ==
+                  ((x > 0) == (east > 0) ? 0xffffffff : 0xffff00ff));
+        }
+    }
+
+    settings.lights = {{.occlusion_channel = 1}};
+    CHECK_THROWS_WITH(bake::bake(scene, settings), ContainsSubstring("time_of_day.occlusion_channel"));
+}

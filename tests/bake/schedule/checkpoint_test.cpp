@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Resumable, "a cancelled bake resumes where it stopped") {
     CHECK(resume().resumed_probes == 10);
 }
 
-TEST_CASE_METHOD(Resumable, "a shared solve resumes, on other threads, from within it or after it") {
+TEST_CASE_METHOD(Resumable, "the solve of the cache resumes, on other threads, from within it or after it") {
     settings.samples.reset();
     settings.spacing = 0.5f;
     SECTION("within") {

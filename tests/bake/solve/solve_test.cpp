@@ -1,7 +1,8 @@
-// Whole bakes with the shared solve, against closed forms. A bake to an error e has an RMS error of at most e. That of
-// a few hundred probes is itself uncertain by a few percent, and their shared part by more, so 1.25 e is allowed.
+// Whole bakes with the irradiance cache, against closed forms. A bake to an error e has an RMS error of at most e. That
+// of a few hundred probes is itself uncertain by a few percent, and their shared part by more, so 1.25 e is allowed.
 
 #include "bake/trace/closed_forms.hpp"
+#include "cache/irradiance_cache.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 
@@ -15,7 +16,8 @@ constexpr float asked_error = 0.05f, allowed_error = 1.25f * asked_error;
 
 Settings solved_in(const Box& box, std::array<std::uint32_t, 3> counts, Settings lights = {}) {
     lights.volumes = {{.bounds = box, .counts = counts}};
-    lights.reflection_probes = no_reflection_probes;
+    // So few light probes alone would get no cache.
+    lights.reflection_probes = std::vector{ReflectionPlacement{(box.min + box.max) * 0.5f, 16}};
     lights.error = asked_error;
     lights.encoding = Encoding::float32;
     lights.leak_guard = false;
@@ -61,7 +63,7 @@ Scene hut_on_a_bright_floor(const Transform& turn) {
     return scene;
 }
 
-Measured bake_spot_in_sphere(std::uint64_t seed) {
+Measured bake_spot_in_sphere(std::uint64_t seed, bool needs_cache) {
     // Inside a diffuse sphere, the spot's light falls off as from any small patch, and all later bounces are even.
     const SpotInSphere sphere(0.05f, 0.7f);
     const Vec3 spot{0.6f, 0, 0.8f};
@@ -74,6 +76,7 @@ Measured bake_spot_in_sphere(std::uint64_t seed) {
     };
     Settings settings = solved_in(cube(0.4f), {6, 6, 6}, sphere.settings);
     settings.seed = seed;
+    if (!needs_cache) settings.reflection_probes = no_reflection_probes;
     return bake_against(sphere.scene, settings, truth);
 }
 
@@ -89,6 +92,17 @@ TEST_CASE("a pale furnace keeps every bounce: emission / (1 - albedo)") {
     CHECK(outcome.report.solve_cells > 100);
     CHECK(outcome.rms < allowed_error);
     CHECK(std::abs(outcome.bias) < asked_error / 3);  // All share the solve's noise, which is at most half the error.
+}
+
+TEST_CASE("a few probes in plain light get no cache, and are as right") {
+    Scene scene;
+    add_box(scene, cube(2), grey(0.5f, white), Facing::inward);
+    Settings settings = solved_in(cube(1.6f), {2, 2, 2});
+    settings.reflection_probes = no_reflection_probes;
+    const Measured outcome = bake_against(scene, settings, [](const Vec3&) { return uniform_light(white * 2); });
+    CHECK(outcome.report.transport == Transport::paths);
+    CHECK(outcome.report.solve_rays == 0);
+    CHECK(outcome.rms < allowed_error);
 }
 
 TEST_CASE("a glowing dome that casts no shadow adds its light to the sky's") {
@@ -115,7 +129,7 @@ TEST_CASE("no light crosses a wall of 1 cm, with 10,000 times as much outside") 
 }
 
 TEST_CASE("the stated error holds the solve's noise") {
-    const Report report = bake_spot_in_sphere(0).report;
+    const Report report = bake_spot_in_sphere(0, true).report;
     CHECK(report.solve_noise > 0);
     CHECK(report.rms_error == Approx(std::hypot(report.gather_error, report.solve_noise, report.solve_bias)));
 }
@@ -124,9 +138,12 @@ TEST_CASE("the stated error is the true one, where all the light comes from one 
     // All probes share one draw of the solve's noise, so the square of one bake's error varies by 43% between seeds.
     // The mean of twelve varies by an eighth, which puts both upper limits three standard deviations away.
     constexpr int seeds = 12;
+    // Without a reflection probe the baker chooses, and takes whole paths for most seeds.
+    const bool needs_cache = GENERATE(true, false);
+    CAPTURE(needs_cache);
     float true_square = 0, stated_square = 0;
     for (int seed = 0; seed < seeds; ++seed) {
-        const Measured outcome = bake_spot_in_sphere(seed);
+        const Measured outcome = bake_spot_in_sphere(seed, needs_cache);
         true_square += outcome.rms * outcome.rms / seeds;
         stated_square += outcome.report.rms_error * outcome.report.rms_error / seeds;
     }
@@ -190,4 +207,27 @@ TEST_CASE("a cubemap that is lit at a lower size keeps its textures and a shadow
         // The beam covers half of the 80% of the sky that a square of its size would.
         CHECK_THAT(seen(-0.02f, z), WithinRel(0.6f * albedo, 2 * asked_error));
     }
+}
+
+TEST_CASE("a site behind a wall does not take the cell that the site before it read") {
+    Scene scene;
+    add_quads(scene, {face({{-1, -1, -1}, {1, 0, 1}}, 1, 1), face({{0, -1, -1}, {1, 1, 1}}, 0, 0)}, grey(0.5f));
+    const Geometry geometry(scene);
+    std::vector<SurfaceSample> samples;
+    samples.reserve(16);
+    for (int i = 0; i < 16; ++i)
+        samples.push_back(
+            {{-0.01f - 0.02f * static_cast<float>(i % 4), 1e-4f, 0.02f * static_cast<float>(i)}, {0, 1, 0}, 1});
+    CellMap map(samples);
+    map.make_cells(geometry).run();
+    REQUIRE(map.cells().size() == 1);
+    const CellLight bright{{1000, 1000, 1000}, {1000, 1000, 1000}};
+    CacheReader reader({&map, &bright}, geometry, 1, 0);
+    const Surface before{{-0.01f, 0, 0.15f}, Vector3::UnitY(), 1e-4f},
+        behind{{0.01f, 0, 0.15f}, Vector3::UnitY(), 1e-4f};
+    std::uint64_t rays = 0;
+
+    REQUIRE(reader.cell_of_site(before, rays) == 0U);
+    reader.expect(std::array{to_eigen(bright.whole)});
+    CHECK(!reader.cell_of_site(behind, rays));
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gather/probe_gather.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
-#include "trace/probe_estimator.hpp"
 #include "world/world.hpp"
 
 namespace libprobe::test {

@@ -67,10 +67,11 @@ TEST_CASE("a probe traced in steps is the probe traced at once") {
     const SpotInSphere sphere(0.05f, 0.5f);
     const World world(sphere.scene, sphere.settings);
     const Tracer& tracer = world.tracer();
-    ProbeEstimator estimator(tracer, Vector3::Zero(), {0, 3000}, 7);
-    while (!estimator.advance(37)) {
+    ProbeGather gather(tracer, {});
+    gather.start(Vector3::Zero(), {0, 3000}, 7);
+    while (!gather.advance(37)) {
     }
-    CHECK(estimator.result().sh == trace_probe(tracer, Vector3::Zero(), {0, 3000}, 7).sh);
+    CHECK(gather.result().sh == trace_probe(tracer, Vector3::Zero(), {0, 3000}, 7).sh);
 }
 
 TEST_CASE("the measure of a level's brightness follows its lights") {

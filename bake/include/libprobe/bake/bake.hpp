@@ -60,6 +60,10 @@ struct AdaptiveReport {
     std::uint64_t rays = 0;                ///< For the bricks, and for finding where they are needed.
     float rms_error = 0;  ///< Estimated, over their probes. That of the Report is over the grids' probes.
     Shortfall left_by_max_bytes, left_by_max_rays, left_by_min_spacing;
+    /// Measured, as the RMS where a character can stand: among walls, and on open ground. 0 if there is no such place.
+    /// They leave out the error of the irradiance cache and of the encoding, and count no point as over 3 x
+    /// Adaptive::error.
+    float enclosed_error = 0, open_error = 0;
 };
 
 /// An instance that has no lightmap.
@@ -99,6 +103,21 @@ struct LightGroupReport {
     double seconds = 0;
 };
 
+/// What an incremental bake did with its cache. docs/rebaking.md explains it.
+struct RebakeReport {
+    struct Count {
+        std::uint64_t redone = 0, kept = 0;
+    };
+
+    std::string fresh_because;         ///< Why nothing could be kept, as a clause. Empty if the cache was used.
+    std::vector<std::string> changes;  ///< Since the bake that wrote the cache, each as a clause.
+    /// With light groups, the first three are sums over the groups that are baked apart.
+    Count probes, texels, reflection_probes, charts;
+    /// The texels of the pages, over those that a fresh bake is likely to need.
+    float atlas_growth = 1;
+    std::uint64_t cache_bytes = 0;
+};
+
 /// Errors are in the measure of probe_error().
 struct Report {
     std::uint64_t triangles = 0;  ///< With instances counted.
@@ -122,7 +141,7 @@ struct Report {
 
     Transport transport = Transport::paths;  ///< As used.
     bool is_preview = false;
-    /// The parts of `rms_error`, whose squares add up to its own: the probes' rays, and the shared solve.
+    /// The parts of `rms_error`, whose squares add up to its own: the probes' rays, and the irradiance cache.
     float gather_error = 0, solve_noise = 0, solve_bias = 0;
     float darkest_lux = 0;  ///< Errors are relative to this, where the light is less.
     std::uint64_t solve_cells = 0, solve_rays = 0;
@@ -132,6 +151,10 @@ struct Report {
     std::vector<LightGroupReport> light_groups;
     std::vector<Warning> diagnostics;
     std::vector<AppliedDefault> defaults;
+    /// The grid of an adaptive volume may be three times as rough away from floors. `rms_error` leaves out those
+    /// probes.
+    float air_error = 0;
+    std::optional<RebakeReport> rebake;  ///< Only for an incremental bake.
 };
 
 struct Baked {

@@ -21,7 +21,7 @@ inline constexpr const char* out_of_memory_message =
     "out of memory. Use a simpler level, a wider spacing, larger lightmap texels, or fewer or smaller reflection "
     "probes.";
 
-/// A warning has stopped the job: a doubt of the units, or any with JobOptions::strict. Its report has them.
+/// A warning has stopped the job: one about the units, or any with JobOptions::strict. Its report has them.
 class Rejected : public Error {
 public:
     using Error::Error;

@@ -21,7 +21,15 @@ namespace libprobe::bake {
 
 class Crew;
 
-/// What a job does around its bake. Nothing here changes the bytes.
+/// What an incremental bake keeps for the next. Only this very build of the baker can read it.
+using RebakeCache = std::shared_ptr<const std::vector<std::byte>>;
+
+/// Where the cache of `output` is kept. A preview has its own.
+[[nodiscard]] std::filesystem::path cache_path(const std::filesystem::path& output, bool is_preview = false);
+/// What is in that file. It is empty if there is none that can be read, and never null.
+[[nodiscard]] RebakeCache read_cache(const std::filesystem::path& output, bool is_preview = false);
+
+/// What a job does around its bake. Only `incremental` changes the bytes.
 struct JobOptions {
     /// If set, bake() saves its result there, and keeps a checkpoint beside it until then. Only a bake is ever
     /// replaced.
@@ -38,6 +46,13 @@ struct JobOptions {
     std::function<void(std::string_view line)> on_log;
     /// The machines of probe-bake-mpi. Null: this one alone.
     Crew* crew = nullptr;
+    /// bake() redoes only what has changed since its cache was made, and makes a new one. That is kept beside any
+    /// `output`, and in Job::cache().
+    bool incremental = false;
+    RebakeCache cache;  ///< If set, an incremental bake starts from it, and not from the file.
+    /// For a first look at an edit: an incremental bake gathers only the light that has plainly changed, and only as
+    /// exactly as a preview. The result says that it is a preview, and a later bake from its cache finishes it.
+    bool rough = false;
 };
 
 /// Its `diagnostics` include those of loading the level and of the checkpoint.
@@ -82,6 +97,8 @@ public:
     BakedFile bake();
     /// Of the last of those two, also if it has thrown Rejected.
     [[nodiscard]] const JobReport& report() const;
+    /// Of the last incremental bake(), or else null.
+    [[nodiscard]] const RebakeCache& cache() const;
 
     /// Compares what the runtime makes of `baked` with fresh paths, in the light of the job's settings. Another level's
     /// bake is refused.

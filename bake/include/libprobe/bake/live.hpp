@@ -35,8 +35,8 @@ public:
     /// The scene's punctual lights, with `scene_lights` applied, then those of the settings.
     [[nodiscard]] const std::vector<Light>& lights() const;
 
-    // A change leaves the probes as they are, since only the caller knows how far it matters. Follow it with
-    // mark_stale().
+    // A change leaves the probes as they are. Follow it with mark_changed(), or with mark_stale() if it comes in every
+    // frame.
 
     void set_lights(std::span<const Light> lights);
     void set_sky(const Sky& sky);
@@ -44,6 +44,9 @@ public:
     /// relative to the first. The probes around where it was and where it goes become stale, with their leak data.
     void move_node(std::string_view name, const Transform& transform);
 
+    /// Whatever light the changes so far have reached, however far away. update() finds it as a rebake does, and starts
+    /// over at any further change. The first call after a node has moved builds the scene for ray casting once more.
+    void mark_changed();
     /// The light probes that light any point of `region`, and the reflection probes whose boxes meet it.
     void mark_stale(const Box& region);
     /// Everything.

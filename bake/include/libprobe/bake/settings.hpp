@@ -65,6 +65,8 @@ struct TimeOfDay {
     float intensity = 10;    ///< Lux, for a sun that is overhead.
     LightMode mode = LightMode::indirect;
     std::optional<Sky> sky;  ///< By day. Unset: a plain blue that suits `intensity`.
+    /// As for a Light. The channel holds the shadows of whichever hour is mixed, and no lamp may share it.
+    std::optional<std::uint32_t> occlusion_channel;
 };
 
 /// For the reflection probes that the baker places by itself.

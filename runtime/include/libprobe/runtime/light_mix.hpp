@@ -81,7 +81,7 @@ private:
 /// As LightMixer for lightmaps, which it mixes in place.
 class LightmapMixer {
 public:
-    /// Rows of one level of a page, with their slopes.
+    /// Rows of one level of a page, with their slopes and their occlusion.
     struct Change {
         std::uint32_t page = 0, level = 0, first_row = 0, rows = 0;
     };

@@ -1,0 +1,1 @@
+target_sources(libprobe_bake PRIVATE cell_map.cpp)
