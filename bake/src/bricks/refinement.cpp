@@ -32,8 +32,8 @@ constexpr float surely = 2, probably = 0.5f;
 struct RightErrors {
     float median, ninetieth_percentile;
 };
-/// The medians leave room for those of the cache and of the encoding, which are larger among walls, where most light has
-/// bounced and has many colours. Among walls a tenth of all places lie in nooks, which open ground does not have.
+/// The medians leave room for those of the cache and of the encoding, which are larger among walls, where most light
+/// has bounced and has many colours. Among walls a tenth of all places lie in nooks, which open ground does not have.
 constexpr RightErrors right_in_the_open{0.75f, 1.6f}, right_among_walls{0.65f, 2.5f};
 
 /// However small an edit, it may take this share of the rays, since what it has changed may be the level's hardest
