@@ -1,10 +1,13 @@
 libprobe_library(core)
 target_sources(libprobe_core PRIVATE
+  src/core/band2.cpp
+  src/core/bc6h.cpp
   src/core/brick_chunks.cpp
   src/core/bricks.cpp
   src/core/checksum.cpp
   src/core/chunk_file.cpp
   src/core/cubemap.cpp
+  src/core/cubemap_mix.cpp
   src/core/file_chunks.cpp
   src/core/file_format.cpp
   src/core/ggx.cpp

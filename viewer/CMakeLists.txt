@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libprobe_epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
@@ -9,6 +10,7 @@ pkg_check_modules(libprobe_gui REQUIRED IMPORTED_TARGET imgui glfw3)
 # OpenGL, and the upload of a bake. The tests run the runtime's shaders through the same code.
 add_library(viewer_gl STATIC
   src/gl/headless_context.cpp
+  src/gl/lamp_images.cpp
   src/gl/light_textures.cpp
   src/gl/lightmap_textures.cpp
   src/gl/objects.cpp
@@ -45,7 +47,7 @@ libprobe_configure(viewer_model)
 target_include_directories(viewer_model PUBLIC src)
 target_link_libraries(viewer_model
   PUBLIC libprobe::bake libprobe::runtime Eigen3::Eigen fmt::fmt libprobe_mix_request Threads::Threads
-  PRIVATE libprobe_points_file)
+  PRIVATE libprobe_points_file nlohmann_json::nlohmann_json)
 
 libprobe_program(probe-view
   SOURCES
@@ -66,6 +68,7 @@ libprobe_program(probe-view
     src/ui/interaction.cpp
     src/ui/light_tab.cpp
     src/ui/markers.cpp
+    src/ui/node_fields.cpp
     src/ui/panel.cpp
     src/ui/place_tab.cpp
     src/ui/view_tab.cpp

@@ -85,7 +85,7 @@ void compare_with_textbook(const Volume& source, std::uint32_t side) {
     TextbookGrid textbook{grid, std::vector<Coefficients>(grid.size())};
     for (std::size_t i = 0; i < grid.size(); ++i) {
         volume.light.words[i] = source.light.words[i % source.light.words.size()];
-        textbook.probes[i] = std::bit_cast<Coefficients>(volume.light[i]);
+        textbook.probes[i] = std::bit_cast<Coefficients>(volume.light[i].c);
     }
     const ProbeSet set = set_of(std::move(volume));
     const std::vector<Vec3> points = random_points(grid.bounds, batch_size);
@@ -145,6 +145,40 @@ void compare_bricks_with_grid(const Volume& source) {
     }
 }
 
+/// What band 2 holds changes no cost, so a file without it gets zeros.
+Volume with_band2(Volume volume) {
+    const auto add = [](VolumeLight& light) { light.has_band2 = true, light.band2_words.resize(light.words.size()); };
+    add(volume.light);
+    if (!volume.bricks) return volume;
+    std::vector<std::shared_ptr<const BrickRegion>> regions;
+    for (const auto& region : volume.bricks->regions) {
+        const auto copy = std::make_shared<BrickRegion>(*region);
+        add(copy->light);
+        regions.push_back(copy);
+    }
+    volume.bricks = std::make_shared<Bricks>(volume.bricks->table, std::move(regions));
+    return volume;
+}
+
+void compare_band2(const Volume& source) {
+    const ProbeSet plain = set_of(source), full = set_of(with_band2(source));
+    std::vector<RadianceSh9> nine(batch_size);
+    const Batch batch = [&](std::span<const Vec3> points, auto /*light*/) { full.sample9(points, nine); };
+    const Batch singly = [&](std::span<const Vec3> points, auto /*light*/) {
+        for (std::size_t i = 0; i < points.size(); ++i) nine[i] = full.sample9(points[i]);
+    };
+    const auto lit = [](const ProbeSet& set) -> Batch {
+        return [set](std::span<const Vec3> points, std::span<RadianceSh> light) {
+            for (std::size_t i = 0; i < points.size(); ++i) light[i].c[0] = set.irradiance(points[i], {0, 1, 0});
+        };
+    };
+    const auto times = race_queries(random_points(source.layout.grid.bounds, point_count),
+                                    {batched(plain), batch, one_by_one(plain), singly, lit(plain), lit(full)});
+    fmt::print("The file's volume with band 2, random points\n");
+    for (const auto& [i, name] : {std::pair(0, "batch"), {2, "one by one"}, {4, "irradiance"}})
+        print_row(name, times[i + 1], fmt::format("{:.2f} x the cost without", times[i + 1] / times[i]));
+}
+
 /// Rooms of 8 m, side by side in a square.
 void compare_volume_counts(const Volume& source) {
     VolumeBorder border{.fade_width = 2};
@@ -202,6 +236,7 @@ void run_benchmarks(const char* file) {
     compare_with_textbook(volume, 126);
     if (volume.layout.leak) compare_with_plain(volume);
     if (volume.bricks) compare_bricks_with_grid(volume);
+    compare_band2(volume);
     compare_volume_counts(volume);
     time_characters(*set);
 }

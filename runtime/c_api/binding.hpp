@@ -39,6 +39,9 @@ inline Rgb from_c(const libprobe_rgb& color) {
 inline RadianceSh from_c(const libprobe_sh& sh) {
     return std::bit_cast<RadianceSh>(sh);
 }
+inline RadianceSh9 from_c(const libprobe_sh9& sh) {
+    return {from_c(sh.linear), std::bit_cast<std::array<Rgb, 5>>(sh.band2), sh.has_band2 != 0};
+}
 inline libprobe_vec3 to_c(const Vec3& v) {
     return std::bit_cast<libprobe_vec3>(v);
 }
@@ -47,6 +50,10 @@ inline libprobe_rgb to_c(const Rgb& color) {
 }
 inline libprobe_sh to_c(const RadianceSh& sh) {
     return std::bit_cast<libprobe_sh>(sh);
+}
+inline libprobe_sh9 to_c(const RadianceSh9& sh) {
+    const auto& [a, b, c, d, e] = sh.band2;
+    return {to_c(sh.linear), {to_c(a), to_c(b), to_c(c), to_c(d), to_c(e)}, sh.has_band2 ? 1U : 0U};
 }
 inline libprobe_box to_c(const Box& box) {
     return std::bit_cast<libprobe_box>(box);

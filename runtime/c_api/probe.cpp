@@ -15,6 +15,20 @@ bool copy_words(std::span<const std::byte> source, std::uint32_t* words, std::si
     return true;
 }
 
+/// The blocks lie on the stack, since an array of one struct may not be read as an array of another.
+template <class Light, class Result, class Sample>
+void sample_through_blocks(const libprobe_vec3* positions, std::size_t count, Result* light, const Sample& sample) {
+    constexpr std::size_t block = 64;
+    std::array<Vec3, block> points;
+    std::array<Light, block> samples;
+    for (std::size_t first = 0; first < count; first += block) {
+        const std::size_t length = std::min(block, count - first);
+        for (std::size_t i = 0; i < length; ++i) points[i] = from_c(positions[first + i]);
+        sample(std::span(points).first(length), samples);
+        for (std::size_t i = 0; i < length; ++i) light[first + i] = to_c(samples[i]);
+    }
+}
+
 }  // namespace
 
 const char* libprobe_version() {
@@ -54,16 +68,28 @@ libprobe_status libprobe_sample(const libprobe_set* set, const libprobe_vec3* po
         *light = to_c(set->probes.sample(from_c(*positions)));
         return LIBPROBE_OK;
     }
-    // In blocks on the stack, since an array of one struct may not be read as an array of another.
-    constexpr std::size_t block = 64;
-    std::array<Vec3, block> points;
-    std::array<RadianceSh, block> samples;
-    for (std::size_t first = 0; first < count; first += block) {
-        const std::size_t length = std::min(block, count - first);
-        for (std::size_t i = 0; i < length; ++i) points[i] = from_c(positions[first + i]);
-        set->probes.sample(std::span(points).first(length), samples);
-        for (std::size_t i = 0; i < length; ++i) light[first + i] = to_c(samples[i]);
+    sample_through_blocks<RadianceSh>(positions, count, light, [&](std::span<const Vec3> points, auto& samples) {
+        set->probes.sample(points, samples);
+    });
+    return LIBPROBE_OK;
+}
+
+libprobe_status libprobe_sample9(const libprobe_set* set, const libprobe_vec3* positions, size_t count,
+                                 libprobe_sh9* light) {
+    if (!set || (count > 0 && (!positions || !light))) return LIBPROBE_INVALID_ARGUMENT;
+    if (count == 1) {
+        *light = to_c(set->probes.sample9(from_c(*positions)));
+        return LIBPROBE_OK;
     }
+    sample_through_blocks<RadianceSh9>(positions, count, light, [&](std::span<const Vec3> points, auto& samples) {
+        set->probes.sample9(points, samples);
+    });
+    return LIBPROBE_OK;
+}
+
+libprobe_status libprobe_irradiance9(const libprobe_sh9* light, const libprobe_vec3* normal, libprobe_rgb* irradiance) {
+    if (!light || !normal || !irradiance) return LIBPROBE_INVALID_ARGUMENT;
+    *irradiance = to_c(libprobe::irradiance(from_c(*light), from_c(*normal)));
     return LIBPROBE_OK;
 }
 

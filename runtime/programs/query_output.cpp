@@ -29,6 +29,13 @@ std::string json(const RadianceSh& sh) {
     return fmt::format("[{}, {}, {}, {}]", json(sh.c[0]), json(sh.c[1]), json(sh.c[2]), json(sh.c[3]));
 }
 
+/// To follow "sh" in an object. Empty for a bake without band 2.
+std::string band2_member(const ProbeSet& probes, const std::array<Rgb, 5>& c) {
+    if (!probes.has_band2()) return "";
+    return fmt::format(R"(, "band2": [{}, {}, {}, {}, {}])", json(c[0]), json(c[1]), json(c[2]), json(c[3]),
+                       json(c[4]));
+}
+
 std::string json(const Box& box) {
     return fmt::format(R"({{"min": {}, "max": {}}})", json(box.min), json(box.max));
 }
@@ -85,8 +92,9 @@ void print_probes_json(const ProbeSet& probes, std::size_t volume, const runtime
     fmt::print(R"(, "probes": )");
     print_json_array(part.grid.size(), [&](std::size_t i) {
         const ProbeInfo probe = probes.probe(volume, part.first_probe + i);
-        fmt::print(R"({{"position": {}, "sh": {}, "valid": {}{}}})", json(part.grid.position(i)), json(probe.sh),
-                   probe.valid, probe.moved ? R"(, "moved_to": )" + json(probe.position) : "");
+        fmt::print(R"({{"position": {}, "sh": {}{}, "valid": {}{}}})", json(part.grid.position(i)), json(probe.sh),
+                   band2_member(probes, probe.band2), probe.valid,
+                   probe.moved ? R"(, "moved_to": )" + json(probe.position) : "");
     });
 }
 
@@ -104,7 +112,8 @@ void print_volume_json(const ProbeSet& probes, std::size_t volume, bool list_pro
         fmt::print(R"(, "extras": )");
         print_json_array(counts.extra, [&](std::size_t i) {
             const ProbeInfo probe = probes.probe(volume, grid.size() + i);
-            fmt::print(R"({{"position": {}, "sh": {}}})", json(probe.position), json(probe.sh));
+            fmt::print(R"({{"position": {}, "sh": {}{}}})", json(probe.position), json(probe.sh),
+                       band2_member(probes, probe.band2));
         });
         fmt::print(R"(, "bricks": )");
         print_json_array(info.brick_count, [&](std::size_t i) {
@@ -174,12 +183,13 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
         print_json_array(groups.size(), [&](std::size_t i) {
             fmt::print(R"({{"name": {}, "weight": {}}})", json(groups.name(i)), json(groups.weight(i)));
         });
-        fmt::print(R"(, "preview": {}}})"
+        fmt::print(R"(, "band2": {}, "preview": {}}})"
                    "\n",
-                   probes.is_preview());
+                   probes.has_band2(), probes.is_preview());
         return;
     }
     if (probes.is_preview()) fmt::print("This is a preview: a rough bake, not for shipping.\n");
+    if (probes.has_band2()) fmt::print("Each probe also holds band 2.\n");
     for (std::size_t i = 0; i < probes.volume_count(); ++i) print_volume_text(probes, i, list_probes);
     for (std::size_t i = 0; i < reflections.size(); ++i) {
         const auto probe = reflections.probe(i);
@@ -194,16 +204,18 @@ void print_contents(const ProbeSet& probes, bool list_probes, OutputFormat forma
 }
 
 void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat format) {
-    const RadianceSh sh = probes.sample(point.position);
-    const Rgb light = irradiance(sh, point.direction);
+    const RadianceSh9 whole = probes.sample9(point.position);
+    const RadianceSh& sh = whole.linear;
+    const Rgb light = irradiance(whole, point.direction);
     const runtime::DominantLight dominant = runtime::dominant_light(sh);
     const auto influences = influences_at(probes, point.position);
     const auto [r, g, b, a] = probes.occlusion(point.position);
     if (format == OutputFormat::json) {
         fmt::print(
-            R"({{"sh": {}, "irradiance": {}, "dominant_light": {{"direction": {}, "color": {}, "ambient": {}}}, )"
+            R"({{"sh": {}{}, "irradiance": {}, "dominant_light": {{"direction": {}, "color": {}, "ambient": {}}}, )"
             R"("influences": )",
-            json(sh), json(light), json(dominant.direction), json(dominant.color), json(dominant.ambient));
+            json(sh), band2_member(probes, whole.band2), json(light), json(dominant.direction), json(dominant.color),
+            json(dominant.ambient));
         print_json_array(influences.size(), [&](std::size_t i) {
             fmt::print(R"({{"volume": {}, "probe": {}, "weight": {}}})", influences[i].volume, influences[i].probe,
                        influences[i].weight);
@@ -217,6 +229,7 @@ void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat f
     fmt::print("Dominant light  {}  lux, from {}\n", text(dominant.color), text(dominant.direction));
     fmt::print("  plus ambient  {}  lux\n", text(dominant.ambient));
     for (int i = 0; i < 4; ++i) fmt::print("Radiance SH {}   {}\n", i, text(sh.c[i]));
+    for (int i = 0; i < 5 && whole.has_band2; ++i) fmt::print("Radiance SH {}   {}\n", 4 + i, text(whole.band2[i]));
     if (std::min({r, g, b, a}) < 1)
         fmt::print("Occlusion       {:.3f} {:.3f} {:.3f} {:.3f} of each channel's light arrives\n", r, g, b, a);
     for (const auto& [volume, probe, weight] : influences) {
@@ -228,8 +241,9 @@ void print_point(const ProbeSet& probes, const QueryPoint& point, OutputFormat f
 void print_light(const ProbeSet& probes, std::span<const QueryPoint> points, OutputFormat format) {
     if (format == OutputFormat::json) {
         print_json_array(points.size(), [&](std::size_t i) {
-            const RadianceSh sh = probes.sample(points[i].position);
-            fmt::print(R"({{"sh": {}, "irradiance": {}}})", json(sh), json(irradiance(sh, points[i].direction)));
+            const RadianceSh9 sh = probes.sample9(points[i].position);
+            fmt::print(R"({{"sh": {}{}, "irradiance": {}}})", json(sh.linear), band2_member(probes, sh.band2),
+                       json(irradiance(sh, points[i].direction)));
         });
         fmt::print("\n");
         return;

@@ -1,8 +1,8 @@
 // libprobe's light probes on the GPU: the 32-bit probe, the leak guard, bricks and overlapping volumes.
 // GLSL 3.30, for any stage. MIT licence.
 //
-//     LibprobeSh light = libprobe_sample(world_position);
-//     vec3 radiance = albedo / libprobe_pi * libprobe_irradiance(light, world_normal);
+//     LibprobeSh9 light = libprobe_sample9(world_position);
+//     vec3 radiance = albedo / libprobe_pi * libprobe_irradiance9(light, world_normal);
 //
 // Upload libprobe::runtime::gpu_buffer() as an RGBA32UI buffer texture, and bind it to `libprobe_buffer`. To keep the
 // rows anywhere else, such as in a storage buffer, define LIBPROBE_ROW(index) to give one as a uvec4.
@@ -16,6 +16,15 @@ uniform usamplerBuffer libprobe_buffer;
 
 // Incoming radiance in cd/m^2. Column i is the RGB coefficient of (y0, y1 * y, y1 * z, y1 * x)[i].
 #define LibprobeSh mat4x3
+
+// Bands 0 to 2. Coefficient 4 + i is `tint` times band2[i], and coefficient 8 is `tint` times `band2_last`. In a bake
+// without band 2, `tint` is 0.
+struct LibprobeSh9 {
+    LibprobeSh sh;
+    vec3 tint;
+    vec4 band2;
+    float band2_last;
+};
 
 const float libprobe_pi = 3.14159265;
 const float libprobe_sh_y0 = 0.28209479, libprobe_sh_y1 = 0.48860251;
@@ -54,6 +63,28 @@ vec3 libprobe_irradiance_zh3(LibprobeSh light, vec3 normal) {
     return libprobe_irradiance(light, normal);
 }
 
+float libprobe_impl_band2_at(LibprobeSh9 light, vec3 w) {
+    vec4 basis = vec4(1.09254843 * w.x * w.y, 1.09254843 * w.y * w.z, 0.31539157 * (3.0 * w.z * w.z - 1.0),
+                      1.09254843 * w.x * w.z);
+    return dot(light.band2, basis) + light.band2_last * 0.54627422 * (w.x * w.x - w.y * w.y);
+}
+
+// The best that the sample allows: with band 2, or else as libprobe_irradiance(). The part of the light that may come
+// from one direction gets the cosine itself, and so leaves no ring on the far side.
+vec3 libprobe_irradiance9(LibprobeSh9 light, vec3 normal) {
+    if (light.tint.x + light.tint.y + light.tint.z == 0.0) return libprobe_irradiance(light.sh, normal);
+    vec3 lux = libprobe_impl_linear_irradiance(light.sh, normal) +
+               light.tint * (libprobe_pi / 4.0 * libprobe_impl_band2_at(light, normal));
+    mat3 band1 = mat3(light.sh[3], light.sh[1], light.sh[2]);
+    vec3 axis = vec3(0.2126, 0.7152, 0.0722) * band1;
+    if (dot(axis, axis) == 0.0) return max(lux, 0.0);
+    axis = normalize(axis);
+    vec3 by_band2 = light.tint * (0.8 * libprobe_pi * libprobe_impl_band2_at(light, axis));
+    vec3 directed = max(min(band1 * axis / libprobe_sh_y1, by_band2), 0.0);
+    float cosine = dot(axis, normal);
+    return max(lux + directed * (abs(cosine) / 2.0 - (3.0 + 15.0 * cosine * cosine) / 32.0), 0.0);
+}
+
 // Blends the irradiance along the three axes toward the normal, as engines with an ambient cube do.
 vec3 libprobe_irradiance_ambient_cube(LibprobeSh light, vec3 normal) {
     vec3 side = sign(normal), weights = normal * normal;
@@ -88,7 +119,8 @@ LibprobeSh libprobe_point_light(vec3 offset, vec3 candela, float range) {
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
-// The buffer. Row 0 starts with the number of volumes, row 1 describes their tree, and seven rows for each follow.
+// The buffer. Row 0 starts with the number of volumes, row 1 describes their tree and ends with whether the
+// probes have band 2, and seven rows for each volume follow.
 
 const int libprobe_impl_occlusion = -1;
 
@@ -130,23 +162,55 @@ uint libprobe_impl_word(int first_row, int index) {
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
-// One probe, as its 12 floats in three vectors.
+// One probe.
+
+struct LibprobeImplLight {
+    mat3x4 floats;  // The 12 of bands 0 and 1.
+    vec4 band2;     // Of the mean of the channels.
+    float band2_last;
+};
+
+LibprobeImplLight libprobe_impl_black() {
+    return LibprobeImplLight(mat3x4(0.0), vec4(0.0), 0.0);
+}
+
+LibprobeImplLight libprobe_impl_added(LibprobeImplLight sum, LibprobeImplLight term, float weight) {
+    return LibprobeImplLight(sum.floats + term.floats * weight, sum.band2 + term.band2 * weight,
+                             sum.band2_last + term.band2_last * weight);
+}
 
 // The low byte of the word picks a brightness, and each other byte a row from one of three codebooks. The rows add as
-// integers, and each word of the sum holds three signed fixed-point numbers, of 11, 11 and 10 bits.
-mat3x4 libprobe_impl_probe(LibprobeImplProbes probes, int index) {
+// integers, and each word of the sum holds three signed fixed-point numbers, of 11, 11 and 10 bits. A second word holds
+// band 2 as five signed numbers of 6 bits.
+LibprobeImplLight libprobe_impl_probe(LibprobeImplProbes probes, int index) {
+    LibprobeImplLight light = libprobe_impl_black();
+    bool has_band2 = LIBPROBE_ROW(1).w != 0u && probes.codebooks != libprobe_impl_occlusion;
     if (probes.codebooks == 0) {
-        int row = probes.light + 3 * index;
-        return mat3x4(uintBitsToFloat(LIBPROBE_ROW(row)), uintBitsToFloat(LIBPROBE_ROW(row + 1)),
-                      uintBitsToFloat(LIBPROBE_ROW(row + 2)));
+        int row = probes.light + (has_band2 ? 5 : 3) * index;
+        light.floats = mat3x4(uintBitsToFloat(LIBPROBE_ROW(row)), uintBitsToFloat(LIBPROBE_ROW(row + 1)),
+                              uintBitsToFloat(LIBPROBE_ROW(row + 2)));
+        if (!has_band2) return light;
+        light.band2 = uintBitsToFloat(LIBPROBE_ROW(row + 3));
+        light.band2_last = uintBitsToFloat(LIBPROBE_ROW(row + 4).x);
+        return light;
     }
-    ivec4 bytes = ivec4(uvec4(libprobe_impl_word(probes.light, index)) >> uvec4(0u, 8u, 16u, 24u)) & 255;
-    if (probes.codebooks == libprobe_impl_occlusion) return mat3x4(vec4(255 - bytes) / 255.0, vec4(0.0), vec4(0.0));
+    uint word = libprobe_impl_word(probes.light, has_band2 ? 2 * index : index);
+    ivec4 bytes = ivec4(uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255;
+    if (probes.codebooks == libprobe_impl_occlusion) {
+        light.floats = mat3x4(vec4(255 - bytes) / 255.0, vec4(0.0), vec4(0.0));
+        return light;
+    }
     int patterns = probes.codebooks + 64;
     uvec4 sum = LIBPROBE_ROW(patterns + bytes.y) + LIBPROBE_ROW(patterns + 256 + bytes.z) +
                 LIBPROBE_ROW(patterns + 512 + bytes.w);
-    mat3x4 pattern = mat3x4(ivec4(sum), ivec4(sum << 11), ivec4(sum << 22)) * exp2(-30.0);
-    return pattern * uintBitsToFloat(libprobe_impl_word(probes.codebooks, bytes.x));
+    float brightness = uintBitsToFloat(libprobe_impl_word(probes.codebooks, bytes.x));
+    light.floats = mat3x4(ivec4(sum), ivec4(sum << 11), ivec4(sum << 22)) * exp2(-30.0) * brightness;
+    if (!has_band2) return light;
+    uint fields = libprobe_impl_word(probes.light, 2 * index + 1);
+    float unit = 2.25 / 31.0 * brightness;
+    light.band2 = vec4(ivec4(uvec4(fields) << uvec4(0u, 6u, 12u, 18u)) >> 26) * unit;
+    light.band2_last = float(int(fields << 24) >> 26) * unit;
+    return light;
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -210,7 +274,7 @@ LibprobeImplCorner libprobe_impl_corner(LibprobeImplCell cell, int k) {
     return LibprobeImplCorner(cell.first + moves.x + moves.y + moves.z, offset, weights.x * weights.y * weights.z);
 }
 
-mat3x4 libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cell) {
+LibprobeImplLight libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cell) {
     const float extras_threshold = 0.125, least_weight = 1.0 / 1024.0;
     int flags = probes.slots == 0 ? 0 : libprobe_impl_slot(probes, cell.first);
 
@@ -226,7 +290,7 @@ mat3x4 libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cel
     }
 
     // Extra probes fade in where the corners hardly reach.
-    mat3x4 sum = mat3x4(0.0);
+    LibprobeImplLight sum = libprobe_impl_black();
     float extras_share = (flags & libprobe_impl_has_extras) != 0 ? 1.0 - total / extras_threshold : 0.0;
     for (int k = 0; k < 8 && extras_share > 0.0; ++k) {
         LibprobeImplCorner corner = libprobe_impl_corner(cell, k);
@@ -234,7 +298,7 @@ mat3x4 libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cel
              libprobe_impl_extra_owner(probes, extra) == corner.probe; ++extra) {
             uvec4 planes = LIBPROBE_ROW(probes.extras + 2 * extra + 1);
             float weight = extras_share * corner.weight * libprobe_impl_reach(planes, corner.offset, cell.sharpness);
-            sum += weight * libprobe_impl_probe(probes, probes.count + extra);
+            sum = libprobe_impl_added(sum, libprobe_impl_probe(probes, probes.count + extra), weight);
             total += weight;
         }
     }
@@ -244,9 +308,9 @@ mat3x4 libprobe_impl_sample_cell(LibprobeImplProbes probes, LibprobeImplCell cel
     for (int k = 0; k < 8; ++k) {
         LibprobeImplCorner corner = libprobe_impl_corner(cell, k);
         float weight = weights[k] + shortfall * corner.weight;
-        if (weight > 0.0) sum += weight * libprobe_impl_probe(probes, corner.probe);
+        if (weight > 0.0) sum = libprobe_impl_added(sum, libprobe_impl_probe(probes, corner.probe), weight);
     }
-    return sum / (total + shortfall);
+    return libprobe_impl_added(libprobe_impl_black(), sum, 1.0 / (total + shortfall));
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -326,11 +390,11 @@ void libprobe_impl_grid_cell(LibprobeImplVolume volume, vec3 position, out Libpr
     cell = LibprobeImplCell(moves.x + moves.y + moves.z, strides, place - vec3(at), scale.w);
 }
 
-mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position, bool is_occlusion) {
+LibprobeImplLight libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position, bool is_occlusion) {
     int bricks = int(LIBPROBE_ROW(volume.row + 6).y);
     LibprobeImplDescent descent = LibprobeImplDescent(0, -1, ivec3(0), vec3(0.0), 0.0, 0.0, 0);
     if (bricks != 0) descent = libprobe_impl_find_brick(bricks, position);
-    mat3x4 sum = mat3x4(0.0);
+    LibprobeImplLight sum = libprobe_impl_black();
     for (float rest = 1.0; rest > 0.0;) {
         LibprobeImplProbes probes;
         LibprobeImplCell cell;
@@ -349,7 +413,8 @@ mat3x4 libprobe_impl_sample_volume(LibprobeImplVolume volume, vec3 position, boo
             probes.light = region + occlusion;
             probes.codebooks = libprobe_impl_occlusion;
         }
-        if (share > 0.0 && (!is_occlusion || occlusion != 0)) sum += share * libprobe_impl_sample_cell(probes, cell);
+        if (share > 0.0 && (!is_occlusion || occlusion != 0))
+            sum = libprobe_impl_added(sum, libprobe_impl_sample_cell(probes, cell), share);
         rest -= share;
     }
     return sum;
@@ -501,7 +566,7 @@ void libprobe_impl_share_by_overlap(inout vec3 position, inout LibprobeImplShare
     list.shares[0] = max(list.shares[0], 1e-9);
 }
 
-mat3x4 libprobe_impl_sample_level(vec3 position, bool is_occlusion) {
+LibprobeImplLight libprobe_impl_sample_level(vec3 position, bool is_occlusion) {
     LibprobeImplShares list;
     list.count = int(LIBPROBE_ROW(0).x);
     list.volumes[0] = 0;
@@ -515,15 +580,17 @@ mat3x4 libprobe_impl_sample_level(vec3 position, bool is_occlusion) {
             libprobe_impl_share_by_overlap(position, list);
         }
     }
-    mat3x4 sum = mat3x4(0.0);
+    LibprobeImplLight sum = libprobe_impl_black();
     float total = 0.0;
     for (int i = 0; i < list.count; ++i) {
         float share = list.shares[i];
-        if (share > 0.0)
-            sum += share * libprobe_impl_sample_volume(libprobe_impl_volume(list.volumes[i]), position, is_occlusion);
+        if (share > 0.0) {
+            LibprobeImplVolume volume = libprobe_impl_volume(list.volumes[i]);
+            sum = libprobe_impl_added(sum, libprobe_impl_sample_volume(volume, position, is_occlusion), share);
+        }
         total += share;
     }
-    return sum / max(total, 1e-9);
+    return libprobe_impl_added(libprobe_impl_black(), sum, 1.0 / max(total, 1e-9));
 }
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -531,11 +598,26 @@ mat3x4 libprobe_impl_sample_level(vec3 position, bool is_occlusion) {
 // The light at a point, as ProbeSet::sample() gives it. Outside every volume the point clamps to the nearest.
 // To light a wall, sample 15 cm or more in front of it: that is how near the leak guard holds.
 LibprobeSh libprobe_sample(vec3 position) {
-    mat3x4 sum = libprobe_impl_sample_level(position, false);
+    mat3x4 sum = libprobe_impl_sample_level(position, false).floats;
     return LibprobeSh(sum[0], sum[1], sum[2]);
+}
+
+// The same with band 2, if the bake has it, as ProbeSet::sample9() gives it.
+LibprobeSh9 libprobe_sample9(vec3 position) {
+    LibprobeImplLight sum = libprobe_impl_sample_level(position, false);
+    LibprobeSh sh = LibprobeSh(sum.floats[0], sum.floats[1], sum.floats[2]);
+    // Its colour is that of band 0 plus the length of band 1.
+    vec3 tint = vec3(0.0);
+    float grey = dot(sh[0], vec3(1.0 / 3.0));
+    if (LIBPROBE_ROW(1).w != 0u && grey > 1e-30) {
+        vec3 y = sh[1] / grey, z = sh[2] / grey, x = sh[3] / grey;
+        tint = sh[0] / grey + sqrt(x * x + y * y + z * z);
+        tint /= dot(tint, vec3(1.0 / 3.0));
+    }
+    return LibprobeSh9(sh, tint, sum.band2, sum.band2_last);
 }
 
 // For each occlusion channel, the share of its light that reaches a point, as ProbeSet::occlusion() gives it.
 vec4 libprobe_occlusion(vec3 position) {
-    return max(1.0 - libprobe_impl_sample_level(position, true)[0], 0.0);
+    return max(1.0 - libprobe_impl_sample_level(position, true).floats[0], 0.0);
 }

@@ -301,12 +301,19 @@ LibprobeResponse libprobe_response(vec3 normal, vec3 to_eye, vec3 base_color, fl
 
 // Radiance in cd/m^2 toward the eye from both kinds of probe, as ReflectionSet::shade(). Add the direct light of your
 // own lamps. `metallic` and `roughness` are from 0 to 1.
-vec3 libprobe_shade(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
-                    float roughness, bool dim) {
+vec3 libprobe_shade9(LibprobeSh9 light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
+                     float roughness, bool dim) {
     LibprobeResponse response = libprobe_response(normal, to_eye, base_color, metallic, roughness);
     LibprobeBlend blend = libprobe_reflection_weights(position);
-    return response.diffuse * libprobe_irradiance(light, normal) +
-           response.specular * libprobe_reflection(blend, light, position, response.direction, roughness, dim);
+    return response.diffuse * libprobe_irradiance9(light, normal) +
+           response.specular * libprobe_reflection(blend, light.sh, position, response.direction, roughness, dim);
+}
+
+// The same for a sample without band 2.
+vec3 libprobe_shade(LibprobeSh light, vec3 position, vec3 normal, vec3 to_eye, vec3 base_color, float metallic,
+                    float roughness, bool dim) {
+    return libprobe_shade9(LibprobeSh9(light, vec3(0.0), vec4(0.0), 0.0), position, normal, to_eye, base_color,
+                           metallic, roughness, dim);
 }
 
 // The same, by the name of its basis.

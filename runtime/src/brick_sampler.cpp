@@ -30,6 +30,13 @@ void add_share(RadianceSh& sum, const RadianceSh& term, float share) {
     });
 }
 
+void add_share(ProbeLight& sum, const ProbeLight& term, float share) {
+    add_share(static_cast<RadianceSh&>(sum), term, share);
+    (Float4::load_unaligned(sum.band2.data()) + Float4::load_unaligned(term.band2.data()) * share)
+        .store_unaligned(sum.band2.data());
+    sum.band2[4] += term.band2[4] * share;
+}
+
 /// A point on its way from the finest brick that holds it to the coarser ones.
 struct Descent {
     Int4 cell;      ///< In the cells of level 0.
@@ -48,12 +55,14 @@ struct BrickQuery : CellQuery {
 template <class Probes>
 class BrickSampler {
 public:
+    using Light = typename Probes::Light;
+
     explicit BrickSampler(const Volume& volume) : volume_(volume), bricks_(*volume.bricks), table_(*bricks_.table) {}
 
-    void sample(const Vec3& position, RadianceSh* light) const {
+    void sample(const Vec3& position, Light* light) const {
         Descent descent;
         if (!locate(position, descent)) {
-            *light = sample_grid(volume_, position);
+            *light = sample_grid<Light>(volume_, position);
             return;
         }
         *light = {};
@@ -64,11 +73,11 @@ public:
             if (is_guarded) find_reaches(query);
             blend(query, is_guarded && !query.apply_reaches(*query.region->layout.leak), *light);
         } while (goes_on(descent));
-        if (descent.rest > 0) add_share(*light, sample_grid(volume_, position), descent.rest);
+        if (descent.rest > 0) add_share(*light, sample_grid<Light>(volume_, position), descent.rest);
     }
 
     /// As in a grid, each step runs over a group of queries. A set of bits lists those that the step applies to.
-    void sample(std::span<const Vec3> positions, RadianceSh* light) const {
+    void sample(std::span<const Vec3> positions, Light* light) const {
         for (std::size_t start = 0; start < positions.size(); start += group)
             sample_group(positions.subspan(start, std::min(group, positions.size() - start)), light + start);
     }
@@ -76,7 +85,7 @@ public:
 private:
     static constexpr std::size_t group = 64;
 
-    void sample_group(std::span<const Vec3> positions, RadianceSh* light) const {
+    void sample_group(std::span<const Vec3> positions, Light* light) const {
         std::array<Descent, group> descents;
         std::array<BrickQuery, group> queries;
         std::uint64_t active = 0;
@@ -109,8 +118,8 @@ private:
             owners[count] = static_cast<std::uint8_t>(i);
             count += descents[i].rest > 0;
         }
-        std::array<RadianceSh, group> coarse;
-        sample_grid(volume_, std::span(left).first(count), coarse);
+        std::array<Light, group> coarse;
+        sample_grid(volume_, std::span(left).first(count), coarse.data());
         for (std::size_t i = 0; i < count; ++i) add_share(light[owners[i]], coarse[i], descents[owners[i]].rest);
     }
 
@@ -188,9 +197,9 @@ private:
                         query.reaches);
     }
 
-    static void blend(const BrickQuery& query, bool has_extras, RadianceSh& sum) {
+    static void blend(const BrickQuery& query, bool has_extras, Light& sum) {
         const Probes probes(query.region->light);
-        RadianceSh light;
+        Light light;
         if (has_extras) [[unlikely]] {
             query.blend_with_extras(query.region->layout, probes, query.sharpness, light);
         } else {
@@ -207,14 +216,21 @@ private:
 
 }  // namespace
 
-RadianceSh sample_bricks(const Volume& volume, const Vec3& position) noexcept {
-    RadianceSh light;
+template <class Light>
+Light sample_bricks(const Volume& volume, const Vec3& position) noexcept {
+    Light light;
     run_sampler<BrickSampler>(volume, volume.bricks->codebooks != nullptr, position, &light);
     return light;
 }
 
-void sample_bricks(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept {
-    run_sampler<BrickSampler>(volume, volume.bricks->codebooks != nullptr, positions, light.data());
+template <class Light>
+void sample_bricks(const Volume& volume, std::span<const Vec3> positions, Light* light) noexcept {
+    run_sampler<BrickSampler>(volume, volume.bricks->codebooks != nullptr, positions, light);
 }
+
+template RadianceSh sample_bricks(const Volume&, const Vec3&) noexcept;
+template ProbeLight sample_bricks(const Volume&, const Vec3&) noexcept;
+template void sample_bricks(const Volume&, std::span<const Vec3>, RadianceSh*) noexcept;
+template void sample_bricks(const Volume&, std::span<const Vec3>, ProbeLight*) noexcept;
 
 }  // namespace libprobe::runtime

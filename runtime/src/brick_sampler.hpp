@@ -6,13 +6,16 @@
 
 namespace libprobe::runtime {
 
-/// For a volume that has bricks.
-[[nodiscard]] RadianceSh sample_bricks(const Volume& volume, const Vec3& position) noexcept;
-/// `light` is at least as long as `positions`.
-void sample_bricks(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept;
+// As sample_grid(), for a volume that has bricks.
 
-[[nodiscard]] inline RadianceSh sample_vectorized(const Volume& volume, const Vec3& position) noexcept {
-    return volume.bricks ? sample_bricks(volume, position) : sample_grid(volume, position);
+template <class Light>
+[[nodiscard]] Light sample_bricks(const Volume& volume, const Vec3& position) noexcept;
+template <class Light>
+void sample_bricks(const Volume& volume, std::span<const Vec3> positions, Light* light) noexcept;
+
+template <class Light>
+[[nodiscard]] Light sample_vectorized(const Volume& volume, const Vec3& position) noexcept {
+    return volume.bricks ? sample_bricks<Light>(volume, position) : sample_grid<Light>(volume, position);
 }
 
 }  // namespace libprobe::runtime

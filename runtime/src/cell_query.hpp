@@ -41,11 +41,11 @@ struct CellQuery {
     /// For a query whose apply_reaches() was false.
     template <class Probes>
     [[gnu::noinline]] void blend_with_extras(const VolumeLayout& layout, const Probes& probes, float sharpness,
-                                             RadianceSh& light) const {
+                                             typename Probes::Light& light) const {
         const CellPoint point{.fraction{fraction[0], fraction[1], fraction[2]}};
         float total = std::inner_product(weights.begin(), weights.end(), reaches.begin(), 0.0f);
         const float share = 1 - total / LeakData::extras_threshold;
-        LightSum sum;
+        typename Probes::Sum sum;
         layout.leak->for_each_extra(layout.lattice, first, [&](std::size_t extra, unsigned k) {
             const float weight =
                 share * weights[k] * layout.leak->extras[extra].reach.at(point.from_corner(k), sharpness);

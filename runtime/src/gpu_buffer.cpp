@@ -45,8 +45,18 @@ GpuRow append_leak_data(GpuRows& rows, const LeakData& leak) {
             append_rows(rows, extras)};
 }
 
+/// Band 2 follows each probe: as a second word, or as two more rows.
 std::uint32_t append_light(GpuRows& rows, const VolumeLight& light) {
-    return light.codebooks ? append_rows(rows, light.words) : append_rows(rows, light.floats);
+    if (!light.has_band2) return light.codebooks ? append_rows(rows, light.words) : append_rows(rows, light.floats);
+    std::vector<std::array<std::uint32_t, 2>> pairs(light.words.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {light.words[i], light.band2_words[i]};
+    struct FiveRows {
+        ProbeLight light;
+        std::array<float, 3> unused{};
+    };
+    std::vector<FiveRows> floats(light.floats.size());
+    for (std::size_t i = 0; i < floats.size(); ++i) floats[i].light = light[i];
+    return light.codebooks ? append_rows(rows, pairs) : append_rows(rows, floats);
 }
 
 /// 0 for none.
@@ -142,6 +152,7 @@ FixedRows fixed_rows(const ProbeSet& probes) {
                        static_cast<std::uint32_t>(header_rows + volumes * volume_record_rows),
                        append_rows(rows, split_sum_table())},
                 append_volume_tree(rows, level)});
+    rows[1][3] = probes.has_band2() ? 1 : 0;
     for (std::size_t i = 0; i < volumes; ++i)
         put(append_volume(rows, *level.volumes[i], volumes > 1 ? level.tree->ranks[i] : 0, region_tables[i]));
     const AtlasLayout atlas = lay_out_atlas(level);

@@ -8,12 +8,14 @@ namespace {
 template <class Probes>
 class GridSampler {
 public:
+    using Light = typename Probes::Light;
+
     explicit GridSampler(const Volume& volume)
         : layout_(volume.layout), lattice_(layout_.lattice), leak_(layout_.leak.get()), probes_(volume.light) {
         unrolled<8>([&](auto k) { offsets_[k] = lattice_.corner(0, k); });
     }
 
-    void sample(const Vec3& position, RadianceSh* light) const {
+    void sample(const Vec3& position, Light* light) const {
         CellQuery query;
         locate(position, query);
         if (leak_ && guarded(query)) {
@@ -25,7 +27,7 @@ public:
     }
 
     /// Each step runs over a group of queries, so that their cache misses and their long chains of arithmetic overlap.
-    void sample(std::span<const Vec3> positions, RadianceSh* light) const {
+    void sample(std::span<const Vec3> positions, Light* light) const {
         constexpr std::size_t group = 64;
         std::array<CellQuery, group> queries;
         for (std::size_t start = 0; start < positions.size(); start += group) {
@@ -82,14 +84,21 @@ private:
 
 }  // namespace
 
-RadianceSh sample_grid(const Volume& volume, const Vec3& position) noexcept {
-    RadianceSh light;
+template <class Light>
+Light sample_grid(const Volume& volume, const Vec3& position) noexcept {
+    Light light;
     run_sampler<GridSampler>(volume, volume.light.codebooks != nullptr, position, &light);
     return light;
 }
 
-void sample_grid(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept {
-    run_sampler<GridSampler>(volume, volume.light.codebooks != nullptr, positions, light.data());
+template <class Light>
+void sample_grid(const Volume& volume, std::span<const Vec3> positions, Light* light) noexcept {
+    run_sampler<GridSampler>(volume, volume.light.codebooks != nullptr, positions, light);
 }
+
+template RadianceSh sample_grid(const Volume&, const Vec3&) noexcept;
+template ProbeLight sample_grid(const Volume&, const Vec3&) noexcept;
+template void sample_grid(const Volume&, std::span<const Vec3>, RadianceSh*) noexcept;
+template void sample_grid(const Volume&, std::span<const Vec3>, ProbeLight*) noexcept;
 
 }  // namespace libprobe::runtime

@@ -8,9 +8,13 @@
 
 namespace libprobe::runtime {
 
-[[nodiscard]] RadianceSh sample_grid(const Volume& volume, const Vec3& position) noexcept;
+// `Light` is RadianceSh, or ProbeLight for a volume with band 2.
 
-/// `light` is at least as long as `positions`.
-void sample_grid(const Volume& volume, std::span<const Vec3> positions, std::span<RadianceSh> light) noexcept;
+template <class Light>
+[[nodiscard]] Light sample_grid(const Volume& volume, const Vec3& position) noexcept;
+
+/// `light` has room for each of `positions`.
+template <class Light>
+void sample_grid(const Volume& volume, std::span<const Vec3> positions, Light* light) noexcept;
 
 }  // namespace libprobe::runtime

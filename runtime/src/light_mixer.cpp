@@ -1,6 +1,7 @@
 #include <map>
 
 #include "core/baked_level.hpp"
+#include "core/cubemap_mix.hpp"
 #include "libprobe/runtime/light_mix.hpp"
 #include "mix_work.hpp"
 #include "mixed_copies.hpp"
@@ -28,10 +29,9 @@ bool is_as_baked(const BakedLevel& level) {
 }
 
 VolumeLight black_floats(const VolumeLight& light) {
-    return {.floats = std::vector<RadianceSh>(light.size()),
-            .layers = light.layers,
-            .occlusion = light.occlusion,
-            .sun_masks = light.sun_masks};
+    VolumeLight black = VolumeLight::black(light.size(), light.has_band2);
+    black.layers = light.layers, black.occlusion = light.occlusion, black.sun_masks = light.sun_masks;
+    return black;
 }
 
 }  // namespace
@@ -133,7 +133,8 @@ private:
         VolumeLight& light = copy.part.light;
         mix_sun_masks(copy);
         work_.add(catch_up(copy, light.size()), [this, &light](const Run& run) {
-            mix_probes(*source_->groups, layers_of(light), weights_, run, std::span(light.floats).subspan(run.first));
+            mix_probes(*source_->groups, layers_of(light), weights_, run, scratch_);
+            for (std::uint32_t i = 0; i < run.count; ++i) light.set(run.first + i, scratch_[i]);
         });
         return copies.shown;
     }
@@ -152,7 +153,7 @@ private:
             mix_probes(*source_->groups, layers_of(light), weights_, run, scratch_);
             for (std::uint32_t number = run.first; number < run.end(); ++number) {
                 for (std::uint32_t i = where.starts[number]; i < where.starts[number + 1]; ++i)
-                    light.floats[where.places[i]] = scratch_[number - run.first];
+                    light.set(where.places[i], scratch_[number - run.first]);
             }
         });
         return copies.shown;
@@ -183,7 +184,7 @@ private:
     std::vector<MixedCopies<Volume>> volumes_;
     Regions regions_;
     std::vector<MixedCopies<ReflectionProbe>> cubemaps_;
-    std::array<RadianceSh, longest_mixed_run> scratch_;
+    std::array<ProbeLight, longest_mixed_run> scratch_;
 };
 
 LightMixer::LightMixer(const ProbeSet& baked) : state_(std::make_unique<State>(baked.snapshot())) {}

@@ -37,7 +37,13 @@ void blend_one_by_one(const Probes& probes, std::size_t first, const CornerOffse
     sum.store(light, Probes::unit);
 }
 
-struct PackedWords {
+/// The types of a decoder that leaves out any band 2.
+struct LinearBands {
+    using Light = RadianceSh;
+    using Sum = LightSum;
+};
+
+struct PackedWords : LinearBands {
     static constexpr float unit = pattern_unit;
     const std::uint32_t* probes;
     const Codebooks& codebooks;
@@ -65,7 +71,7 @@ struct PackedProbes : PackedWords {
     }
 };
 
-struct FloatProbes {
+struct FloatProbes : LinearBands {
     static constexpr float unit = 1;
     const RadianceSh* probes;
 
@@ -79,6 +85,48 @@ struct FloatProbes {
         const auto* floats = reinterpret_cast<const float*>(probes + index);
         sum.add(Float4::load_unaligned(floats), Float4::load_unaligned(floats + 4), Float4::load_unaligned(floats + 8),
                 Float4(weight));
+    }
+};
+
+struct Band2Sum : LightSum {
+    Band2 band2{};
+
+    void store(ProbeLight& light, float scale) const {
+        LightSum::store(light, scale);
+        for (std::size_t i = 0; i < band2.size(); ++i) light.band2[i] = band2[i] * scale;
+    }
+};
+
+/// Adds band 2 to a decoder, for light that has it.
+template <class Linear>
+struct WithBand2 : Linear {
+    using Light = ProbeLight;
+    using Sum = Band2Sum;
+    const VolumeLight& stored;
+
+    explicit WithBand2(const VolumeLight& light) : Linear(light), stored(light) {}
+
+    void add(std::size_t index, float weight, Band2Sum& sum) const {
+        Linear::add(index, weight, sum);
+        add_band2(index, weight / Linear::unit, sum.band2);
+    }
+
+    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, ProbeLight& light) const {
+        Linear::blend(first, offsets, weights, light);
+        Band2 sum{};
+        unrolled<8>([&](auto k) { add_band2(first + offsets[k], weights[k], sum); });
+        light.band2 = sum;
+    }
+
+private:
+    void add_band2(std::size_t index, float weight, Band2& sum) const {
+        Band2 own;
+        if constexpr (std::is_same_v<Linear, FloatProbes>) {
+            own = stored.band2_floats[index];
+        } else {
+            own = unpack_band2(stored.band2_words[index], this->codebooks.brightness_of(this->probes[index]));
+        }
+        unrolled<5>([&](auto i) { sum[i] += own[i] * weight; });
     }
 };
 
@@ -131,25 +179,55 @@ private:
     }
 };
 
-template <class Sampler, class Where>
-LIBPROBE_FLATTEN LIBPROBE_AVX2 void run_with_avx2(const Volume& volume, const Where& where, RadianceSh* light) {
+/// Decodes the five numbers of a corner's band 2 at once.
+struct PackedPairsWithBand2 : WithBand2<PackedPairs> {
+    using WithBand2::WithBand2;
+
+    LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
+                             ProbeLight& light) const {
+        PackedPairs::blend(first, offsets, weights, light);
+        const __m256i shifts =
+            _mm256_setr_epi32(0, band2_bits, 2 * band2_bits, 3 * band2_bits, 4 * band2_bits, 0, 0, 0);
+        const std::uint32_t* words = stored.band2_words.data() + first;
+        __m256 sum = _mm256_setzero_ps();
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < 8; ++k) {
+            const __m256i fields = _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(words[offsets[k]])), shifts);
+            sum =
+                _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_srai_epi32(fields, 32 - band2_bits)),
+                                _mm256_set1_ps(weights[k] * codebooks.brightness_of(probes[first + offsets[k]])), sum);
+        }
+        sum *= band2_unit;
+        _mm_storeu_ps(light.band2.data(), _mm256_castps256_ps128(sum));
+        light.band2[4] = _mm_cvtss_f32(_mm256_extractf128_ps(sum, 1));
+    }
+};
+
+template <class Sampler, class Where, class Light>
+LIBPROBE_FLATTEN LIBPROBE_AVX2 void run_with_avx2(const Volume& volume, const Where& where, Light* light) {
     Sampler(volume).sample(where, light);
 }
 #endif
 
-template <class Sampler, class Where>
-LIBPROBE_FLATTEN void run_portably(const Volume& volume, const Where& where, RadianceSh* light) {
+template <class Sampler, class Where, class Light>
+LIBPROBE_FLATTEN void run_portably(const Volume& volume, const Where& where, Light* light) {
     Sampler(volume).sample(where, light);
 }
 
-/// Calls `Sampler<Probes>(volume).sample(where, light)`, with the fastest decoder for this processor.
-template <template <class> class Sampler, class Where>
-void run_sampler(const Volume& volume, bool is_packed, const Where& where, RadianceSh* light) {
-    if (!is_packed) return run_portably<Sampler<FloatProbes>>(volume, where, light);
+/// Calls `Sampler<Probes>(volume).sample(where, light)`, with the fastest decoder for this processor. `Light` is
+/// RadianceSh, or ProbeLight for a volume with band 2.
+template <template <class> class Sampler, class Where, class Light>
+void run_sampler(const Volume& volume, bool is_packed, const Where& where, Light* light) {
+    constexpr bool is_linear = std::is_same_v<Light, RadianceSh>;
+    if (!is_packed)
+        return run_portably<Sampler<std::conditional_t<is_linear, FloatProbes, WithBand2<FloatProbes>>>>(volume, where,
+                                                                                                         light);
 #ifdef LIBPROBE_AVX2
-    if (has_avx2()) return run_with_avx2<Sampler<PackedPairs>>(volume, where, light);
+    if (has_avx2())
+        return run_with_avx2<Sampler<std::conditional_t<is_linear, PackedPairs, PackedPairsWithBand2>>>(volume, where,
+                                                                                                        light);
 #endif
-    run_portably<Sampler<PackedProbes>>(volume, where, light);
+    run_portably<Sampler<std::conditional_t<is_linear, PackedProbes, WithBand2<PackedProbes>>>>(volume, where, light);
 }
 
 }  // namespace libprobe::runtime

@@ -16,13 +16,44 @@ Result<ProbeSet> to_probe_set(Result<BakedLevel> level) {
     return ProbeSet(std::make_shared<const BakedLevel>(std::move(*level)));
 }
 
-RadianceSh blend_volumes(const BakedLevel& level, const Vec3& position) {
+template <class Light>
+Light blend_volumes(const BakedLevel& level, const Vec3& position) {
     const VolumeShares shares = volume_shares(level, position);
-    RadianceSh sum;
+    Light sum;
     for (const auto& [volume, share] : shares.all()) {
-        if (share > 0) add_scaled(sum, sample_vectorized(*level.volumes[volume], shares.position), share);
+        if (share > 0) add_scaled(sum, sample_vectorized<Light>(*level.volumes[volume], shares.position), share);
     }
     return sum;
+}
+
+template <class Light>
+Light sample_level(const BakedLevel& level, const Vec3& position) {
+    return level.volumes.size() == 1 ? sample_vectorized<Light>(*level.volumes[0], position)
+                                     : blend_volumes<Light>(level, position);
+}
+
+template <class Light>
+void sample_level(const BakedLevel& level, std::span<const Vec3> positions, Light* light) {
+    if (level.volumes.size() == 1) {
+        const Volume& only = *level.volumes[0];
+        return only.bricks ? sample_bricks(only, positions, light) : sample_grid(only, positions, light);
+    }
+    for (std::size_t i = 0; i < positions.size(); ++i) light[i] = blend_volumes<Light>(level, positions[i]);
+}
+
+RadianceSh9 without_band2(const RadianceSh& light) {
+    return {light};
+}
+
+/// `finish` turns each into a RadianceSh9.
+template <class Light, auto finish>
+void sample_in_blocks(const BakedLevel& level, std::span<const Vec3> positions, RadianceSh9* light) {
+    std::array<Light, 64> block;
+    for (std::size_t first = 0; first < positions.size(); first += block.size()) {
+        const std::size_t count = std::min(block.size(), positions.size() - first);
+        sample_level(level, positions.subspan(first, count), block.data());
+        for (std::size_t i = 0; i < count; ++i) light[first + i] = finish(block[i]);
+    }
 }
 
 /// The probes of one volume, with shares of its light. Past the limit, as where several levels end at once, a probe
@@ -65,9 +96,12 @@ ProbeInfo brick_probe(const Bricks& bricks, std::size_t index) {
     const std::size_t slot = Bricks::region_of(bricks.probes_before, index);
     const BrickRegion& region = *bricks.regions[slot];
     index -= bricks.probes_before[slot];
-    return {region.light[index], region.position(bricks.lattice(), index), region.layout.valid(index),
+    return {region.light[index],
+            region.position(bricks.lattice(), index),
+            region.layout.valid(index),
             index >= region.layout.grid.size() || region.layout.moved(index),
-            bricks.lattice().spacing_at(region.brick_of(index).key.level)};
+            bricks.lattice().spacing_at(region.brick_of(index).key.level),
+            region.light.sh9(index).band2};
 }
 
 }  // namespace
@@ -83,16 +117,30 @@ Result<ProbeSet> ProbeSet::load(const std::filesystem::path& file, const LoadOpt
 ProbeSet::ProbeSet(Snapshot snapshot) noexcept : level_(std::move(snapshot)) {}
 
 RadianceSh ProbeSet::sample(const Vec3& position) const noexcept {
-    return volume_count() == 1 ? sample_vectorized(*level_->volumes[0], position) : blend_volumes(*level_, position);
+    return sample_level<RadianceSh>(*level_, position);
 }
 
 void ProbeSet::sample(std::span<const Vec3> positions, std::span<RadianceSh> light) const noexcept {
+    sample_level(*level_, positions.first(std::min(positions.size(), light.size())), light.data());
+}
+
+bool ProbeSet::has_band2() const noexcept {
+    return !level_->volumes.empty() && level_->volumes[0]->light.has_band2;
+}
+
+RadianceSh9 ProbeSet::sample9(const Vec3& position) const noexcept {
+    return has_band2() ? to_sh9(sample_level<ProbeLight>(*level_, position)) : without_band2(sample(position));
+}
+
+void ProbeSet::sample9(std::span<const Vec3> positions, std::span<RadianceSh9> light) const noexcept {
     positions = positions.first(std::min(positions.size(), light.size()));
-    if (volume_count() == 1) {
-        const Volume& only = *level_->volumes[0];
-        return only.bricks ? sample_bricks(only, positions, light) : sample_grid(only, positions, light);
-    }
-    for (std::size_t i = 0; i < positions.size(); ++i) light[i] = blend_volumes(*level_, positions[i]);
+    has_band2() ? sample_in_blocks<ProbeLight, to_sh9>(*level_, positions, light.data())
+                : sample_in_blocks<RadianceSh, without_band2>(*level_, positions, light.data());
+}
+
+Rgb ProbeSet::irradiance(const Vec3& position, const Vec3& normal) const noexcept {
+    return has_band2() ? libprobe::irradiance(sample9(position), normal)
+                       : libprobe::irradiance(sample(position), normal);
 }
 
 std::array<float, 4> ProbeSet::occlusion(const Vec3& position) const noexcept {
@@ -167,7 +215,7 @@ ProbeInfo ProbeSet::probe(std::size_t volume, std::size_t index) const noexcept 
     if (index >= source.layout.probe_count()) return brick_probe(*source.bricks, index - source.layout.probe_count());
     const Vec3 position = source.layout.position(index);
     const bool moved = index >= source.layout.grid.size() || source.layout.moved(index);
-    return {source.light[index], position, source.layout.valid(index), moved};
+    return {source.light[index], position, source.layout.valid(index), moved, 0, source.light.sh9(index).band2};
 }
 
 }  // namespace libprobe::runtime

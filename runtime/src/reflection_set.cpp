@@ -72,14 +72,14 @@ Rgb ReflectionSet::reflection(const Vec3& position, const Vec3& direction, float
 
 Rgb ReflectionSet::shade(const Surface& surface, const Vec3& to_eye, const ShadeOptions& options) const noexcept {
     const float roughness = saturated(surface.roughness), metallic = saturated(surface.metallic);
-    const RadianceSh local = probes_.sample(surface.position);
+    const RadianceSh9 local = probes_.sample9(surface.position);
     const auto dimming = [&](const ReflectionProbe& probe) {
         if (!options.dim_reflections) return 1.0f;
-        const float here = luminance(local.c[0]), there = luminance(probes_.sample(probe.position).c[0]);
+        const float here = luminance(local.linear.c[0]), there = luminance(probes_.sample(probe.position).c[0]);
         return here < there ? here / there : 1.0f;
     };
     const Vec3 direction = dominant_direction(surface.normal, to_eye, roughness);
-    const Rgb reflected = size() == 0 ? irradiance(local, direction) * (1 / pi)
+    const Rgb reflected = size() == 0 ? irradiance(local.linear, direction) * (1 / pi)
                                       : blend_reflections(*probes_.snapshot(), weights(surface.position),
                                                           surface.position, direction, roughness, dimming);
 
@@ -87,7 +87,7 @@ Rgb ReflectionSet::shade(const Surface& surface, const Vec3& to_eye, const Shade
     const float coating = dielectric_f0 * scale + bias, grey = metallic * bias + (1 - metallic) * coating;
     const Rgb specular = surface.base_color * (metallic * scale) + Rgb{grey, grey, grey};
     const Rgb diffuse = surface.base_color * ((1 - metallic) * (1 - coating) / pi);
-    const Rgb lux = options.zh3 ? irradiance(local, surface.normal) : linear_irradiance(local, surface.normal);
+    const Rgb lux = options.zh3 ? irradiance(local, surface.normal) : linear_irradiance(local.linear, surface.normal);
     return specular * reflected + diffuse * lux;
 }
 
@@ -108,6 +108,13 @@ ReflectionProbeInfo ReflectionSet::probe(std::size_t index) const noexcept {
 
 std::span<const std::uint32_t> ReflectionSet::texels(std::size_t index, std::uint32_t level) const noexcept {
     return probes_.snapshot()->reflection_probes[index]->level_texels(static_cast<int>(level));
+}
+
+std::span<const std::uint32_t> ReflectionSet::blocks(std::size_t index, std::uint32_t level) const noexcept {
+    const ReflectionProbe& stored = *probes_.snapshot()->reflection_probes[index];
+    if (stored.blocks.empty()) return {};
+    const auto own = static_cast<int>(level);
+    return std::span(stored.blocks).subspan(stored.level_offset(own) / 4, stored.grid(own).texels() / 4);
 }
 
 float reflection_level(float roughness, std::uint32_t levels) noexcept {

@@ -8,6 +8,8 @@ find_package(TBB REQUIRED)
 libprobe_test(bake BY_FOLDER
   SOURCES
     atlas/atlas_test.cpp
+    brdf/bsdf_test.cpp
+    brdf/measured_test.cpp
     bricks/refinement_test.cpp
     c_api/baker_test.cpp
     defaults/defaults_test.cpp
@@ -28,22 +30,28 @@ libprobe_test(bake BY_FOLDER
     gltf/materials_test.cpp
     gltf/meshes_test.cpp
     gltf/nodes_test.cpp
+    gltf/overrides_test.cpp
     gltf/refusals_test.cpp
     guard/leaks_test.cpp
     guard/placement_test.cpp
     guiding/direction_guide_test.cpp
+    io/ies_test.cpp
     io/ktx2_image_test.cpp
     job/job_test.cpp
+    lightmaps/ambient_occlusion_test.cpp
     lightmaps/light_test.cpp
     lightmaps/lit_scene.cpp
     lightmaps/texel_light_test.cpp
+    lights/lamps_test.cpp
     lights/lights_test.cpp
     live/live_test.cpp
-    material/bsdf_test.cpp
     math/sampling_test.cpp
     pipeline/bake_test.cpp
     pipeline/light_groups_test.cpp
+    pipeline/size_budget_test.cpp
+    probes/band2_test.cpp
     probes/volumes_test.cpp
+    reflections/blocks_test.cpp
     reflections/capture_test.cpp
     reflections/cubemap_test.cpp
     reflections/prefilter_test.cpp

@@ -20,7 +20,7 @@ TEST_CASE("the frozen file with light groups opens whole, and is written back as
     const Volume& volume = *level->volumes.at(0);
     REQUIRE((volume.light.occlusion && volume.bricks && volume.bricks->regions.at(0)->light.layers));
     std::array<Rgb, 6> moon_alone{{{1, 1, 1}}};
-    std::array<RadianceSh, 1> light;
+    std::array<ProbeLight, 1> light;
     mix_probes(groups, *volume.light.layers, moon_alone, {0, 1}, light);
     CHECK_THAT(light[0].c[0].b * sh_y0, WithinRel(3.0f, 0.05f));  // Under a sky of 3, over a white floor.
 

@@ -42,7 +42,7 @@ inline Volume with_random_bricks(std::mt19937& random, Volume volume, const Bric
     std::vector<BrickKey> region_keys;
     std::vector<std::shared_ptr<const BrickRegion>> regions;
     for (auto& [key, region] : packed) {
-        region.light.codebooks = volume.light.codebooks;
+        region.light = volume.light.blank();
         const std::vector<std::uint32_t> numbers = number_probes(region.bricks);
         for (std::uint32_t i = 0; i < numbers.size(); ++i) {
             if (numbers[i] < region.probes.size()) continue;

@@ -1,4 +1,4 @@
-# A project of its own, for clang: it compiles only the two readers. ./fuzz builds and runs it.
+# A project of its own, for clang: it compiles only the readers. ./fuzz builds and runs it.
 cmake_minimum_required(VERSION 3.22)
 project(libprobe_fuzz LANGUAGES C CXX)
 
@@ -20,10 +20,11 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 set(baker ${PROJECT_SOURCE_DIR}/../../bake)
-add_library(libprobe_bake STATIC ${baker}/src/scene/instances.cpp ${baker}/src/scene/texture.cpp)
+add_library(libprobe_bake STATIC ${baker}/src/scene/instances.cpp ${baker}/src/scene/light.cpp
+  ${baker}/src/scene/texture.cpp)
 target_include_directories(libprobe_bake PUBLIC ${baker}/include ${baker}/src)
 target_link_libraries(libprobe_bake PUBLIC libprobe_core_internals PRIVATE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
-# The reader, and the layers above it. Of the scene's it needs only those two sources, and of the schedule's a header.
+# The reader, and the layers above it. Of the scene's it needs only those three sources, and of the schedule's a header.
 file(STRINGS ${baker}/src/layers.txt layers REGEX "^[a-z]")
 list(FIND layers gltf reader)
 list(SUBLIST layers 0 ${reader} above)
@@ -37,4 +38,7 @@ set_source_files_properties(${baker}/src/gltf/tinygltf.cpp PROPERTIES COMPILE_OP
 
 add_executable(fuzz-gltf gltf_fuzzer.cpp)
 target_link_libraries(fuzz-gltf PRIVATE libprobe_bake)
-set_target_properties(fuzz-probe-file fuzz-gltf PROPERTIES UNITY_BUILD OFF) # So that clang-tidy finds their sources.
+add_executable(fuzz-ies ies_fuzzer.cpp)
+target_link_libraries(fuzz-ies PRIVATE libprobe_bake)
+# So that clang-tidy finds their sources.
+set_target_properties(fuzz-probe-file fuzz-gltf fuzz-ies PROPERTIES UNITY_BUILD OFF)

@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 libprobe_test(runtime
-  SOURCES allocation_test.cpp brick_sampler_test.cpp light_mix_test.cpp probe_set_test.cpp probe_stream_test.cpp
-    sh_lighting_test.cpp sh_math_test.cpp
+  SOURCES allocation_test.cpp band2_test.cpp brick_sampler_test.cpp light_mix_test.cpp probe_set_test.cpp
+    probe_stream_test.cpp sh_lighting_test.cpp sh_math_test.cpp
   LIBRARIES libprobe_runtime_internals Threads::Threads)
 
 if(LIBPROBE_BAKE)

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <thread>
 
+#include "core/cubemap_mix.hpp"
 #include "core/file_format.hpp"
-#include "core/mixing.hpp"
 #include "core/random_groups.hpp"
 #include "libprobe/runtime/gpu.hpp"
 #include "libprobe/runtime/probe_stream.hpp"

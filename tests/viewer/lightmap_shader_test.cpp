@@ -3,11 +3,11 @@
 #include <random>
 
 #include "core/rgb9e5.hpp"
+#include "encode/bc6h_fit.hpp"
 #include "gl/headless_context.hpp"
 #include "gl/lightmap_textures.hpp"
 #include "gl/program.hpp"
 #include "libprobe/runtime/lightmaps.hpp"
-#include "lightmaps/bc6h.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;

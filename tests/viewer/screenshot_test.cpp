@@ -235,6 +235,27 @@ TEST_CASE("lamps fall off, keep to their cones and cast shadows, and a baked one
     CHECK_THAT(picture.at({1, 0, -2}).b, near(reflect * 2 * 0.75f, 0.05f));
 }
 
+TEST_CASE("area lamps, profiles and cookies are drawn as the baker has them", "[screenshot]") {
+    Room room;
+    room.folder.write("half.ies", "TILT=NONE\n1 -1 1 2 3 1 2 0 0 0\n1 1 9\n0 90\n0 90 180\n8 8 4 4 0 0");
+    const std::vector<std::byte> png = bake::png_file({2, 1, {{0, 0, 255, 255}, {0, 0, 0, 255}}});
+    room.folder.write("left.png", {reinterpret_cast<const char*>(png.data()), png.size()});
+    room.write(R"("reflection_probes": [], "lights": [
+        {"type": "area", "shape": "disc", "size": 2, "position": [-2, 2, 0], "color": [1, 0, 0], "intensity": 3},
+        {"position": [0, 2, 0], "color": [0, 1, 0], "ies": "half.ies"},
+        {"type": "spot", "position": [2, 2, 0], "inner_cone": 40, "intensity": 10, "cookie": "left.png"}])");
+    const Picture picture = screenshot(room, {"--no-specular", "--no-character"});
+
+    // A disc of radius r at the height h gives pi r^2 / (r^2 + h^2). A point that is 1 m aside gets 2 / 5^1.5.
+    const float reflect = Room::albedo / pi, aside = 2 / std::pow(5.0f, 1.5f);
+    CHECK_THAT(picture.at({-2, 0, 0}).r, near(reflect * 3 * pi / 5));
+    CHECK_THAT(picture.at({1, 0, 0}).g, near(reflect * 8 * aside, 0.1f));
+    CHECK_THAT(picture.at({0, 0, 1}).g, near(reflect * 4 * aside, 0.1f));
+    CHECK(picture.at({-1, 0, 0}).g < 0.02f);
+    CHECK_THAT(picture.at({1, 0, 0}).b, near(reflect * 10 * aside, 0.1f));
+    CHECK(picture.at({3, 0, 0}).b < 0.02f);
+}
+
 TEST_CASE("lightmaps light the level in place of the probes, and show their charts and texels", "[screenshot]") {
     Room room;
     room.add_box({{-1, 0, -1}, {0, 0.05f, 0}}, Room::matte({0.5f, 0.5f, 0.5f}));

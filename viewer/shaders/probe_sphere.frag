@@ -26,7 +26,7 @@ void main() {
     if (facts.z > 0.5 && facing < 0.55) {
         radiance = white * vec3(0.0, 0.8, 1.0);
     } else if (colors == irradiance_colors) {
-        radiance = basis_irradiance(sh, normal) / pi;
+        radiance = basis_irradiance(without_band2(sh), normal) / pi;
     } else if (colors == l0_colors) {
         radiance = libprobe_sh_y0 * sh[0];
     } else {

@@ -21,6 +21,7 @@ bool load_alike(const bake::Settings& a, const bake::Settings& b) {
     };
     return a.exclude_nodes == b.exclude_nodes && a.no_shadow_nodes == b.no_shadow_nodes &&
            a.keep_nodes == b.keep_nodes && a.unit_scale == b.unit_scale &&
+           a.material_overrides == b.material_overrides && a.node_overrides == b.node_overrides &&
            std::ranges::equal(a.light_groups, b.light_groups, same_group) &&
            std::ranges::equal(a.scene_lights.lamps, b.scene_lights.lamps, same_rule);
 }

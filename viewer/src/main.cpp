@@ -139,7 +139,10 @@ void declare_switches(CLI::App& app, Switches& switches) {
                {{"pcf", SunFilter::pcf}, {"pcss", SunFilter::pcss}, {"vssm", SunFilter::vssm}},
                "The sun's shadow. Default: pcss");
     add_choice(app, "--basis", switches.basis,
-               {{"linear", Basis::linear}, {"zh3", Basis::zh3}, {"ambient-cube", Basis::ambient_cube}},
+               {{"linear", Basis::linear},
+                {"zh3", Basis::zh3},
+                {"ambient-cube", Basis::ambient_cube},
+                {"band2", Basis::band2}},
                "How a sample becomes irradiance");
 }
 

@@ -21,7 +21,8 @@ std::shared_ptr<const BakedLight> guess_light(const bake::ChosenLighting& lighti
     const bake::Sky& sky = lighting.sky;
     float radiance = sky.intensity * (sky.image ? 1 : luminance(sky.color)) / 3;
     for (const bake::Light& light : lighting.lights)
-        radiance = std::max(radiance, light.intensity / (light.type == bake::LightType::directional ? 40 : 400));
+        radiance = std::max(radiance, light.intensity * (light.ies ? light.ies->texels[0].g : 1) /
+                                          (light.type == bake::LightType::directional ? 40 : 400));
     return std::make_shared<BakedLight>(Color::Constant(radiance > 0 ? radiance : 0.3f));
 }
 

@@ -8,7 +8,8 @@
 namespace libprobe::viewer {
 
 // The shaders repeat the values of these enumerations.
-enum class Basis { linear, zh3, ambient_cube };
+/// In a bake without band 2, that is the same as ZH3.
+enum class Basis { linear, zh3, ambient_cube, band2 };
 enum class Shading { pbr, blinn_phong, gouraud, flat };
 enum class LightmapView { off, light, charts, texels };
 enum class SunFilter { pcf, pcss, vssm };
@@ -22,7 +23,7 @@ struct Switches {
     bool leak_guard = true;
     bool specular = true;  ///< false: the level is Lambertian, as the baker takes it by default.
     LightmapView lightmaps = LightmapView::light;
-    Basis basis = Basis::zh3;
+    Basis basis = Basis::band2;
     Shading character_shading = Shading::pbr;
     SunFilter sun_filter = SunFilter::pcss;
     bool group_colors = false;  ///< Grey surfaces, and a false colour for each light group.

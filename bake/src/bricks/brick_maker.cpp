@@ -29,7 +29,9 @@ BrickMaker::BrickMaker(const LightPass& pass, std::size_t volume, std::span<cons
       tracer_(pass, plan_.brick_tiers, false, kept != nullptr ? &kept->probes() : nullptr),
       stores_(grids.size()),
       guard_(pass.bake.world.space(), plan_.lattice, stores_[0], kept),
-      ledger_(plan_.lattice.region_level, max_bytes) {}
+      ledger_(plan_.lattice.region_level, max_bytes, pass.bake.settings.band2) {
+    for (BrickStore& store : stores_) store.light.has_band2 = pass.bake.settings.band2;
+}
 
 std::vector<bool> BrickMaker::make(std::span<const BrickOrder> orders,
                                    const std::function<std::vector<RadianceSh>()>& light_to_come) {
@@ -56,14 +58,14 @@ std::vector<bool> BrickMaker::make(std::span<const BrickOrder> orders,
             other.add(key, [&](const BrickKey& probe) { return guard_.entries(probe); });
     }
 
-    std::vector<std::vector<RadianceSh>> light = trace(new_probes, are_enclosed);
+    std::vector<VolumeLight> light = trace(new_probes, are_enclosed);
     for (std::uint32_t source = 0; source < stores_.size(); ++source) {
         std::vector<bool> is_filled(new_probes.size());
         for (std::size_t i = 0; i < orders.size(); ++i) {
             if (fits[i]) fill_buried(orders[i], source, light[source], is_filled);
         }
-        packer_ ? pack(light[source])
-                : (void)std::ranges::copy(light[source], std::back_inserter(stores_[source].light.floats));
+        if (packer_) pack(light[source]);
+        for (std::size_t i = 0; i < new_probes.size() && !packer_; ++i) stores_[source].light.append(light[source], i);
     }
     if (!packer_ && stores_[0].light.size() > most_floats_) start_packing(light_to_come());
     return fits;
@@ -90,8 +92,7 @@ std::uint32_t BrickMaker::coarser_twin(const BrickKey& probe, const ProbeGuard& 
     return id < store.light.size() && is_valid(id) && store.probes[id].steps == guard.steps ? id : Brick::none;
 }
 
-std::vector<std::vector<RadianceSh>> BrickMaker::trace(std::span<const BrickKey> probes,
-                                                       const std::vector<bool>& are_enclosed) {
+std::vector<VolumeLight> BrickMaker::trace(std::span<const BrickKey> probes, const std::vector<bool>& are_enclosed) {
     Supervisor& supervisor = pass_.bake.supervisor;
     const std::size_t first = stores_[0].light.size();
     const auto guard = [&](std::size_t i) -> const ProbeGuard& { return stores_[0].probes[first + i]; };
@@ -108,14 +109,14 @@ std::vector<std::vector<RadianceSh>> BrickMaker::trace(std::span<const BrickKey>
         return are_enclosed[i] && spacing >= room_spacing ? room_tier : floor_tier;
     });
 
-    std::vector light(stores_.size(), std::vector<RadianceSh>(probes.size()));
+    std::vector light(stores_.size(), VolumeLight::black(probes.size(), pass_.bake.settings.band2));
     std::vector<ProbeSite> sites;
     std::vector<std::size_t> owners;
     for (std::size_t i = 0; i < probes.size(); ++i) {
         if (!is_valid(first + i) || !pass_.reaches(position(i))) continue;
         if (const std::uint32_t twin = coarser_twin(probes[i], guard(i)); twin != Brick::none) {
             for (std::size_t source = 0; source < stores_.size(); ++source)
-                light[source][i] = stores_[source].light[twin];
+                light[source].set(i, stores_[source].light[twin]);
             continue;
         }
         const auto& [level, at] = probes[i];
@@ -128,7 +129,7 @@ std::vector<std::vector<RadianceSh>> BrickMaker::trace(std::span<const BrickKey>
     supervisor.run(batch.stage(refine_stage));
     noise_.resize(first + probes.size());
     batch.finish(refine_stage, [&](std::size_t i, std::uint32_t source, const TracedProbe& probe) {
-        light[source][owners[i]] = probe.sh;
+        light[source].set(owners[i], probe.sh);
         noise_[first + owners[i]] = std::max(noise_[first + owners[i]], probe.error);
     });
     rays_ += batch.work().rays;
@@ -139,37 +140,39 @@ std::vector<std::vector<RadianceSh>> BrickMaker::trace(std::span<const BrickKey>
 }
 
 /// `light` and `is_filled` are of the new entries.
-void BrickMaker::fill_buried(const BrickOrder& order, std::uint32_t source, std::span<RadianceSh> light,
+void BrickMaker::fill_buried(const BrickOrder& order, std::uint32_t source, VolumeLight& light,
                              std::vector<bool>& is_filled) const {
     const BrickStore& store = stores_[source];
     const std::size_t first = store.light.size();
     const BrickStore::Ids& ids = store.bricks().at(order.key);
     std::bitset<Brick::probes> buried;
-    std::array<RadianceSh, Brick::probes> own;
+    VolumeLight own = VolumeLight::black(Brick::probes, light.has_band2);
     for (std::uint32_t i = 0; i < Brick::probes; ++i) {
         const bool is_new = ids[i] >= first;
-        own[i] = is_new ? light[ids[i] - first] : store.light[ids[i]];
+        own.set(i, is_new ? light[ids[i] - first] : store.light[ids[i]]);
         buried[i] = is_new && !is_valid(ids[i]) && !is_filled[ids[i] - first];
     }
     // As round a small cave in a mountain, which finer bricks will find.
-    if (buried.all()) own.fill(order.light[source]);
+    if (buried.all()) std::ranges::fill(own.floats, order.light[source]);
     fill_brick(buried, own);
     for (std::uint32_t i = 0; i < Brick::probes; ++i) {
         if (!buried[i]) continue;
-        light[ids[i] - first] = own[i];
+        light.set(ids[i] - first, own[i]);
         is_filled[ids[i] - first] = true;
     }
 }
 
 void BrickMaker::start_packing(const std::vector<RadianceSh>& light_to_come) {
     if (pass_.bake.settings.encoding != Encoding::packed32 || pass_.groups != nullptr) return;
-    std::vector<RadianceSh> floats = std::exchange(stores_[0].light.floats, {});
+    VolumeLight light = std::exchange(stores_[0].light, {});
+    std::vector<RadianceSh>& floats = light.floats;
     const std::size_t made = floats.size();
     floats.insert(floats.end(), light_to_come.begin(), light_to_come.end());
     packer_.emplace(
         floats, [&](std::size_t id) { return id >= made || is_valid(id); }, pass_.bake.supervisor,
         PackerOptions{pass_.scale.darkest_lux[0], made > most_floats_ ? spare_brick_stops : 0});
-    pack(std::span(floats).first(made));
+    floats.resize(made);
+    pack(light);
 }
 
 void BrickMaker::repack() {
@@ -181,7 +184,7 @@ void BrickMaker::repack() {
                       pass_.bake.supervisor);
 }
 
-void BrickMaker::pack(std::span<const RadianceSh> light) {
+void BrickMaker::pack(const VolumeLight& light) {
     const auto is_valid_here = [this, first = stores_[0].light.size()](std::size_t i) { return is_valid(first + i); };
     quantization_.add(packer_.value().pack(light, is_valid_here, stores_[0].light, pass_.bake.supervisor,
                                            stores_[0].probes_before(stores_[0].light.size())));

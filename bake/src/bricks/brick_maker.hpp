@@ -33,13 +33,13 @@ private:
     [[nodiscard]] bool is_valid(std::size_t id) const { return stores_[0].probes[id].reach != Reach::nowhere(); }
     [[nodiscard]] std::uint32_t coarser_twin(const BrickKey& probe, const ProbeGuard& guard) const;
     /// The light of the entries that have none yet, for each source.
-    [[nodiscard]] std::vector<std::vector<RadianceSh>> trace(std::span<const BrickKey> probes,
-                                                             const std::vector<bool>& are_enclosed);
-    void fill_buried(const BrickOrder& order, std::uint32_t source, std::span<RadianceSh> light,
+    [[nodiscard]] std::vector<VolumeLight> trace(std::span<const BrickKey> probes,
+                                                 const std::vector<bool>& are_enclosed);
+    void fill_buried(const BrickOrder& order, std::uint32_t source, VolumeLight& light,
                      std::vector<bool>& is_filled) const;
     void repack();
     void start_packing(const std::vector<RadianceSh>& light_to_come);
-    void pack(std::span<const RadianceSh> light);
+    void pack(const VolumeLight& light);
 
     const LightPass& pass_;
     const BrickPlan& plan_;

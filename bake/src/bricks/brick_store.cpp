@@ -59,7 +59,7 @@ std::vector<std::uint32_t> BrickStore::stored_ids(std::span<const Brick> bricks)
 }
 
 BrickRegion BrickStore::region(const BrickLattice& lattice, std::vector<Brick> bricks) const {
-    PackedRegion packed{.bricks = std::move(bricks), .light{.codebooks = light.codebooks}};
+    PackedRegion packed{.bricks = std::move(bricks), .light = light.blank()};
     const std::vector<std::uint32_t> numbers = number_probes(packed.bricks);
     const std::size_t lattice_probes = std::ranges::max(numbers) + std::size_t{1};
     for (const std::uint32_t id : stored_ids(packed.bricks)) {

@@ -23,7 +23,7 @@ Vec3 BrickUnion::position(std::uint32_t id) const {
     return site_of(lattice_, keys_[id], store.probes[id].steps);
 }
 
-RadianceSh BrickUnion::light(std::uint32_t id, const BrickStore& own, const Volume& volume) const {
+ProbeLight BrickUnion::light(std::uint32_t id, const BrickStore& own, const Volume& volume) const {
     if (const std::uint32_t first = own.find_probe(keys_[id]); first != Brick::none) {
         for (std::uint32_t entry = first; entry <= first + own.probes[first].extras; ++entry) {
             if (own.probes[entry].steps == store.probes[id].steps && own.probes[entry].reach == store.probes[id].reach)

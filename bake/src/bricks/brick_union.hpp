@@ -16,7 +16,7 @@ public:
     /// Where entry `id` of the store is traced.
     [[nodiscard]] Vec3 position(std::uint32_t id) const;
     /// The light there of a group whose bricks are in `own`, and in `volume` with its grid.
-    [[nodiscard]] RadianceSh light(std::uint32_t id, const BrickStore& own, const Volume& volume) const;
+    [[nodiscard]] ProbeLight light(std::uint32_t id, const BrickStore& own, const Volume& volume) const;
 
     BrickStore store;  ///< Whoever uses it sets its light.
 

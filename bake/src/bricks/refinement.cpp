@@ -54,7 +54,9 @@ struct Block {
 /// As if it were packed, whatever the encoding, so that a bake in floats has the same bricks to compare with.
 std::uint64_t packed_size(const Volume& grid) {
     const std::uint64_t floats = write_probe_file({{std::make_shared<Volume>(grid)}}).size();
-    return floats - grid.light.size() * (sizeof(RadianceSh) - sizeof(std::uint32_t)) + directory_overhead;
+    const std::size_t saved = sizeof(std::uint32_t) * (Layer::probe_stride(false, grid.light.has_band2) -
+                                                       Layer::probe_stride(true, grid.light.has_band2));
+    return floats - grid.light.size() * saved + directory_overhead;
 }
 
 /// Decides which blocks get a brick, and when to stop.
@@ -71,7 +73,8 @@ public:
           max_rays_(static_cast<std::uint64_t>(static_cast<double>(part_of(plan_.max_rays)) *
                                                (kept_ != nullptr ? std::max(least_stale_share, pass.stale_share) : 1))),
           maker_(pass, volume, grids,
-                 part_of(plan_.limits.max_bytes - std::min(plan_.limits.max_bytes, packed_size(grids[0])),
+                 part_of(std::min(plan_.most_brick_bytes,
+                                  plan_.limits.max_bytes - std::min(plan_.limits.max_bytes, packed_size(grids[0]))),
                          directory_overhead),
                  most_floats, kept),
           validator_(pass, plan_, grids, maker_, kept_ != nullptr ? &kept_->reach().changed : nullptr),

@@ -5,7 +5,7 @@
 namespace libprobe::bake {
 
 bool SizeLedger::book(const BrickKey& brick, const BrickStore& store, const BrickGuard& guard) {
-    constexpr std::size_t brick_bytes = 16, probe_bytes = 1 + 4, move_bytes = 3, reference_bytes = 2;
+    constexpr std::size_t brick_bytes = 16, guard_bytes = 1, move_bytes = 3, reference_bytes = 2;
     const auto region_of = [&](const BrickKey& key) { return key.above(region_level_ - key.level); };
     Account& region = regions_[region_of(brick)];
     Reaches added;
@@ -19,7 +19,7 @@ bool SizeLedger::book(const BrickKey& brick, const BrickStore& store, const Bric
             continue;
         const ProbeEntries entries = guard.entries(probe);
         for (const ProbeGuard& entry : entries.all()) {
-            bytes += probe_bytes + (entry.steps != ProbeGuard{}.steps ? move_bytes : 0);
+            bytes += light_bytes_ + guard_bytes + (entry.steps != ProbeGuard{}.steps ? move_bytes : 0);
             if (entry.reach == Reach::everywhere() || entry.reach == Reach::nowhere()) continue;
             const bool is_new = !region.reaches.contains(entry.reach.planes) && added.insert(entry.reach.planes).second;
             bytes += is_new || region.reaches.size() > UINT16_MAX ? sizeof(Reach) : reference_bytes;

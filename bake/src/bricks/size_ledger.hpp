@@ -10,7 +10,8 @@ namespace libprobe::bake {
 /// core/brick_chunks.cpp, and is a byte or two too high for each guarded probe.
 class SizeLedger {
 public:
-    SizeLedger(std::int32_t region_level, std::uint64_t budget) : region_level_(region_level), budget_(budget) {}
+    SizeLedger(std::int32_t region_level, std::uint64_t budget, bool has_band2)
+        : region_level_(region_level), light_bytes_(has_band2 ? 8 : 4), budget_(budget) {}
 
     /// Before `brick` joins `store`. Returns false, and books nothing, if it does not fit.
     [[nodiscard]] bool book(const BrickKey& brick, const BrickStore& store, const BrickGuard& guard);
@@ -24,6 +25,7 @@ private:
     };
 
     std::int32_t region_level_;
+    std::uint64_t light_bytes_;  ///< Of a probe.
     std::uint64_t budget_, spent_ = 0;
     KeyMap<Account> regions_;
 };

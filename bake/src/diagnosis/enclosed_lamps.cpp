@@ -33,7 +33,7 @@ public:
         : level_(level), report_(report), reach_(fixture_reach_in(level.geometry.bounds())) {}
 
     void examine_light(std::size_t index) {
-        const Light& light = level_.lights()[index];
+        const Light light = plain_stand_in(level_.lights()[index]);
         const Vector3 position = to_eigen(light.position);
         const bool is_spot = light.type == LightType::spot;
         const Frame frame(is_spot ? to_eigen(light.direction).stableNormalized() : Vector3::UnitY());

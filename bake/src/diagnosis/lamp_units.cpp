@@ -17,7 +17,7 @@ float sky_lux(const Sky& sky) {
 }
 
 float strength_of(const Light& light) {
-    return light.intensity * luminance(light.color);
+    return light.intensity * luminance(plain_stand_in(light).color);
 }
 
 /// The brightest of each kind.

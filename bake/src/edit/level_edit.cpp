@@ -6,6 +6,7 @@
 #include <set>
 
 #include "gather/grouping.hpp"
+#include "lights/area_lamp.hpp"
 #include "scene/instances.hpp"
 #include "schedule/input_hasher.hpp"
 
@@ -177,7 +178,8 @@ void LevelEdit::compare_lights(const std::string& name, const LevelSketch::Sourc
     if (sky_of(old) != sky_of(now)) tell("the sky changed");
 
     const auto mark = [&](const Light& light) {
-        if (light.type != LightType::directional) relamped.add(Bounds(to_eigen(light.position)));
+        if (light.type == LightType::directional) return;
+        relamped.add(light.type == LightType::area ? AreaLamp(light).bounds() : Bounds(to_eigen(light.position)));
     };
     LightDifference lights(old.lights, now.lights);
     for (const Light& light : lights.added) {
@@ -190,7 +192,9 @@ void LevelEdit::compare_lights(const std::string& name, const LevelSketch::Sourc
             continue;
         }
         const bool has_moved = was->position != light.position && light.type != LightType::directional;
-        if (has_moved || was->mode != light.mode || was->radius != light.radius) mark(*was), mark(light);
+        if (has_moved || was->mode != light.mode || was->radius != light.radius || was->size != light.size ||
+            (light.type == LightType::area && was->direction != light.direction))
+            mark(*was), mark(light);
         tell(lamp_text(*was) + (has_moved ? " moved to " + point_text(to_eigen(light.position)) : " changed"));
         lights.removed.erase(was);
     }

@@ -94,12 +94,40 @@ LevelSketch::LevelSketch(const Scene& level, const Settings& settings, const Pla
                         hash_of(look, instance.light_group)});
     }
 
+    std::map<const SkyImage*, Fingerprint> hashes{{nullptr, 0}};
+    const auto note_image = [&](const std::shared_ptr<const SkyImage>& image) {
+        const auto [known, is_new] = hashes.try_emplace(image.get());
+        if (is_new) lamp_images[known->second = hash_of(image)] = *image;
+        return known->second;
+    };
     for (std::uint32_t source = 0; source <= plan.grouped.always_on(); ++source) {
         Lighting lighting = source_lighting(plan, source);
         const Sky& sky = lighting.sky;
-        sources[source_name(plan, source)] = {sky.color, sky.intensity, sky.rotation,
-                                              sky.image ? hash_of(sky.image->width, sky.image->texels) : 0,
-                                              std::move(lighting.lights)};
+        Source& own = sources[source_name(plan, source)] = {
+            sky.color, sky.intensity, sky.rotation, sky.image ? hash_of(sky.image) : 0, std::move(lighting.lights)};
+        for (const Light& light : own.lights) own.images.push_back({note_image(light.ies), note_image(light.cookie)});
+    }
+    for (const Material& material : level.materials)
+        tables.push_back(material.measured ? material.measured->hash() : 0);
+}
+
+void LevelSketch::link_shared_parts(const LevelSketch& now) {
+    std::map<Fingerprint, std::shared_ptr<const SkyImage>> images{{0, nullptr}};
+    for (const auto& [name, source] : now.sources) {
+        for (std::size_t i = 0; i < source.lights.size(); ++i)
+            images.emplace(source.images[i][0], source.lights[i].ies),
+                images.emplace(source.images[i][1], source.lights[i].cookie);
+    }
+    for (auto& [hash, image] : std::exchange(lamp_images, {}))
+        images.emplace(hash, std::make_shared<SkyImage>(std::move(image)));
+    for (auto& [name, source] : sources) {
+        for (std::size_t i = 0; i < source.lights.size(); ++i)
+            source.lights[i].ies = images.at(source.images.at(i)[0]),
+            source.lights[i].cookie = images.at(source.images[i][1]);
+    }
+    for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+        if (const auto same = std::ranges::find(now.tables, tables.at(i)); same != now.tables.end())
+            scene.materials[i].measured = now.scene.materials[same - now.tables.begin()].measured;
     }
 }
 

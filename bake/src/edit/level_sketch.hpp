@@ -26,23 +26,30 @@ struct LevelSketch {
         float sky_intensity = 0, sky_rotation = 0;
         Fingerprint sky_image = 0;  ///< 0 for none.
         std::vector<Light> lights;
+        std::vector<std::array<Fingerprint, 2>> images;  ///< The profile and the cookie of each. 0 for none.
 
         static void transfer(auto& archive, auto& self) {
-            archive(self.sky_color, self.sky_intensity, self.sky_rotation, self.sky_image, self.lights);
+            archive(self.sky_color, self.sky_intensity, self.sky_rotation, self.sky_image, self.lights, self.images);
         }
     };
 
     LevelSketch() = default;
     LevelSketch(const Scene& level, const Settings& settings, const Plan& plan);
 
+    /// For one that was read from a cache, which holds no pointers. Its lamps and materials get the very images and
+    /// tables that `now` has, where those are the same. A table that is gone leaves its fit.
+    void link_shared_parts(const LevelSketch& now);
+
     /// The level's instances in their order, with small textures and only the attributes that paths read.
     Scene scene;
     std::vector<Keys> keys;                 ///< For each instance.
     std::map<std::string, Source> sources;  ///< By source_name().
+    std::map<Fingerprint, SkyImage> lamp_images;
+    std::vector<Fingerprint> tables;  ///< For each material: of its measured table, or 0.
 
     static void transfer(auto& archive, auto& self) {
         archive(self.scene.images, self.scene.materials, self.scene.meshes, self.scene.instances, self.keys,
-                self.sources);
+                self.sources, self.lamp_images, self.tables);
     }
 };
 
@@ -55,10 +62,24 @@ void transfer(Archive<Stream>& archive, MaybeConst<Image> auto& image) {
 }
 
 template <class Stream>
+void transfer(Archive<Stream>& archive, MaybeConst<SkyImage> auto& image) {
+    auto& [width, height, texels] = image;
+    archive(width, height, texels);
+}
+
+template <class Stream>
+void transfer(Archive<Stream>& archive, MaybeConst<Light> auto& light) {
+    auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer, channel,
+           shape, size, rotation, ies, cookie, temperature, bounce] = light;
+    archive(type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer, channel,
+            shape, size, rotation, temperature, bounce);
+}
+
+template <class Stream>
 void transfer(Archive<Stream>& archive, MaybeConst<Material> auto& material) {
     auto& [name, color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
            transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency, translucency_map,
-           translucent_color, translucent_color_map, is_unlit] = material;
+           translucent_color, translucent_color_map, is_unlit, measured] = material;
     archive(name, color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
             transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency, translucency_map,
             translucent_color, translucent_color_map, is_unlit);

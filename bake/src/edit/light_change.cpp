@@ -36,7 +36,8 @@ LightDifference::LightDifference(std::span<const Light> before, std::span<const 
 
 LightChange::LightChange(const SurfaceChange& level, const Lighting& was, const Lighting& now, MaterialModel materials,
                          std::uint32_t photons) {
-    const auto add = [&](const SurfaceChange::Version& version, const Lighting& lighting) {
+    const auto add = [&](const SurfaceChange::Version& version, Lighting lighting) {
+        lighting.bounce = now.bounce;
         tracers_.push_back(std::make_unique<Tracer>(*version.geometry, lighting, materials, photons));
     };
     const auto parts = [](const Sky& sky) { return std::tie(sky.color, sky.image, sky.intensity, sky.rotation); };

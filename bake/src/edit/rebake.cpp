@@ -9,11 +9,19 @@ namespace {
 
 /// Hashes of the settings that all light depends on, by their names in a file.
 std::map<std::string, Fingerprint> method_of(const Settings& settings) {
-    return {{"materials", hash_of(settings.materials)}, {"max_albedo", hash_of(settings.max_albedo)},
-            {"samples", hash_of(settings.samples)},     {"max_samples", hash_of(settings.max_samples)},
-            {"seed", hash_of(settings.seed)},           {"leak_guard", hash_of(settings.leak_guard)},
-            {"transport", hash_of(settings.transport)}, {"darkest_lux", hash_of(settings.darkest_lux)},
-            {"preview", hash_of(settings.preview)}};
+    return {{"materials", hash_of(settings.materials)},
+            {"max_albedo", hash_of(settings.max_albedo)},
+            {"samples", hash_of(settings.samples)},
+            {"max_samples", hash_of(settings.max_samples)},
+            {"seed", hash_of(settings.seed)},
+            {"leak_guard", hash_of(settings.leak_guard)},
+            {"transport", hash_of(settings.transport)},
+            {"darkest_lux", hash_of(settings.darkest_lux)},
+            {"preview", hash_of(settings.preview)},
+            {"band2", hash_of(settings.band2)},
+            {"bounce", hash_of(settings.bounce)},
+            {"ambient_occlusion", hash_of(settings.ambient_occlusion)},
+            {"reflection_format", hash_of(settings.reflection_format)}};
 }
 
 /// Adds whole cells to `volume` until it reaches about as far as `wanted`. False if a new grid would be much smaller.
@@ -58,6 +66,7 @@ Rebake::Rebake(std::span<const std::byte> cache, const World& world, const Setti
             if (old_method[name] != hash) fail("the setting \"{}\" has changed", name);
         }
         ++generation_;
+        before.link_shared_parts(sketch_);
         report.changes = edit_.emplace(std::move(before), sketch_, world).descriptions;
         if (old_error != quality_.error)
             report.changes.push_back(fmt::format("the error went from {:.3g} to {:.3g}", old_error, quality_.error));

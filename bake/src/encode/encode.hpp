@@ -18,9 +18,9 @@ struct EncodedVolume {
     std::size_t unlit_probes = 0;  ///< Those of the untraced that are valid and black. The others are buried.
 };
 
-/// `traced` has an entry for each site of `layout`; those of sites that are not traced are ignored.
+/// `traced` has floats for each site of `layout`; those of sites that are not traced are ignored.
 /// Encoding::float32 does not use the scheduler, and takes a few nanoseconds a probe.
-[[nodiscard]] EncodedVolume encode_volume(std::string name, const ProbeLayout& layout, std::vector<RadianceSh> traced,
+[[nodiscard]] EncodedVolume encode_volume(std::string name, const ProbeLayout& layout, VolumeLight traced,
                                           Encoding encoding, Scheduler& scheduler, float darkest_lux = 0);
 
 /// The 32-bit form of a volume of floats. Its bricks stay as they are.

@@ -21,14 +21,14 @@ void for_each_face_neighbour(const Grid& grid, std::uint32_t probe, const Visit&
 
 }  // namespace
 
-Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
+Stages fill_untraced(const ProbeLayout& layout, VolumeLight& probes) {
     constexpr std::uint32_t probes_per_pause = 2048;
     std::uint32_t visited = 0;
     std::vector<FillState> states(layout.sites.size(), FillState::filled);
     std::vector<std::uint32_t> candidates, layer;
     for (std::uint32_t i = 0; i < layout.sites.size(); ++i) {
         if (++visited % probes_per_pause == 0) co_yield Stages::pause();
-        if (layout.sites[i].kind != SiteKind::traced) probes[i] = {};
+        if (layout.sites[i].kind != SiteKind::traced) probes.set(i, {});
         if (layout.sites[i].kind != SiteKind::buried) continue;
         states[i] = FillState::empty;
         candidates.push_back(i);
@@ -37,7 +37,7 @@ Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
         layer.clear();
         for (const std::uint32_t probe : candidates) {
             if (++visited % probes_per_pause == 0) co_yield Stages::pause();
-            RadianceSh sum;
+            ProbeLight sum, mean;
             float count = 0;
             for_each_face_neighbour(layout.grid, probe, [&](std::uint32_t neighbour) {
                 if (states[neighbour] != FillState::filled) return;
@@ -45,7 +45,8 @@ Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
                 ++count;
             });
             if (count == 0) continue;
-            add_scaled(probes[probe], sum, 1 / count);
+            add_scaled(mean, sum, 1 / count);
+            probes.set(probe, mean);
             layer.push_back(probe);
         }
         candidates.clear();
@@ -61,7 +62,7 @@ Stages fill_untraced(const ProbeLayout& layout, std::span<RadianceSh> probes) {
     }
 }
 
-void fill_brick(const std::bitset<Brick::probes>& buried, std::span<RadianceSh, Brick::probes> probes) {
+void fill_brick(const std::bitset<Brick::probes>& buried, VolumeLight& probes) {
     if (buried.none() || buried.all()) return;
     ProbeLayout layout{{BrickRegion::grid_for(1)}};
     layout.sites.resize(Brick::probes);

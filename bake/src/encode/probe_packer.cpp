@@ -123,9 +123,10 @@ ProbePacker::Fitted ProbePacker::fitted() const {
     return fitted;
 }
 
-QuantizationError ProbePacker::pack(std::span<const RadianceSh> probes, const IsValid& is_valid, VolumeLight& packed,
+QuantizationError ProbePacker::pack(const VolumeLight& floats, const IsValid& is_valid, VolumeLight& packed,
                                     Scheduler& scheduler, std::span<const ProbesBefore> before,
                                     std::span<const std::optional<std::uint32_t>> known) const {
+    const std::span<const RadianceSh> probes = floats.floats;
     const BrightnessLevels& levels = codebooks_->brightness;
     const PatternSearch search(*books_);
     std::vector<std::vector<std::uint32_t>> parts;
@@ -157,7 +158,12 @@ QuantizationError ProbePacker::pack(std::span<const RadianceSh> probes, const Is
     packed.codebooks = codebooks_;
     for (const std::vector<std::uint32_t>& part : parts)
         packed.words.insert(packed.words.end(), part.begin(), part.end());
-    return error_of(probes, is_valid, packed, packed.words.size() - probes.size());
+    const std::size_t first = packed.words.size() - probes.size();
+    packed.has_band2 = floats.has_band2;
+    for (std::size_t i = 0; i < floats.band2_floats.size(); ++i)
+        packed.band2_words.push_back(
+            pack_band2(floats.band2_floats[i], codebooks_->brightness_of(packed.words[first + i])));
+    return error_of(probes, is_valid, packed, first);
 }
 
 QuantizationError ProbePacker::error_of(std::span<const RadianceSh> probes, const IsValid& is_counted,

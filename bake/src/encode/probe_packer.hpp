@@ -52,7 +52,7 @@ public:
     /// probe is then a little further off, and a blend of eight about half as far.
     ///
     /// `known` is empty, or has for each probe any word that these codebooks have given it before.
-    QuantizationError pack(std::span<const RadianceSh> probes, const IsValid& is_valid, VolumeLight& packed,
+    QuantizationError pack(const VolumeLight& floats, const IsValid& is_valid, VolumeLight& packed,
                            Scheduler& scheduler, std::span<const ProbesBefore> before = {},
                            std::span<const std::optional<std::uint32_t>> known = {}) const;
 

@@ -8,7 +8,8 @@ namespace libprobe::bake {
 
 QuantizationError repack_probes(Rebake& rebake, const std::string& name, VolumeLight& light,
                                 const RepackOptions& options, Scheduler& scheduler) {
-    const std::vector<RadianceSh> floats = std::exchange(light.floats, {});
+    const VolumeLight traced = std::exchange(light, {});
+    const std::vector<RadianceSh>& floats = traced.floats;
     std::vector<std::uint64_t> hashes(floats.size()), old_hashes;
     for (std::size_t i = 0; i < floats.size(); ++i)
         hashes[i] = checksum(std::as_bytes(std::span(&floats[i], 1)), options.levels.empty() ? 0 : options.levels[i]);
@@ -23,7 +24,7 @@ QuantizationError repack_probes(Rebake& rebake, const std::string& name, VolumeL
             if (const auto word = words.find(hashes[i]); word != words.end()) known[i] = word->second;
         }
         const ProbePacker packer(*fitted);
-        const QuantizationError error = packer.pack(floats, options.is_valid, light, scheduler, options.before, known);
+        const QuantizationError error = packer.pack(traced, options.is_valid, light, scheduler, options.before, known);
         // Light that they were not fitted to is always a little further off. What it adds must be within the drift that
         // kept light may have.
         const QuantizationError of_new = packer.error_of(
@@ -36,7 +37,7 @@ QuantizationError repack_probes(Rebake& rebake, const std::string& name, VolumeL
         light = {};
     }
     const ProbePacker packer(floats, options.is_valid, scheduler, {options.darkest_lux});
-    when_fitted = packer.pack(floats, options.is_valid, light, scheduler, options.before);
+    when_fitted = packer.pack(traced, options.is_valid, light, scheduler, options.before);
     rebake.next.write(name, packer.fitted(), when_fitted, hashes, light.words);
     return when_fitted;
 }

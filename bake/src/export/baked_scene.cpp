@@ -4,6 +4,7 @@
 #include "core/light_groups.hpp"
 #include "io/fail.hpp"
 #include "libprobe/bake/inspect.hpp"
+#include "lights/lamp_image.hpp"
 #include "plan/plan.hpp"
 #include "record/record.hpp"
 
@@ -46,11 +47,18 @@ DrawnLight drawn_light(const Scene& scene, const Settings& settings, const Group
                        std::vector<std::string>& warnings) {
     const Lighting lighting = chosen_lighting(scene, settings, mix);
     DrawnLight drawn{.sky = lighting.sky, .bounds = plan(scene, settings).bounds};
+    bool has_stand_ins = false;
     for (std::size_t i = 0; i < lighting.lights.size(); ++i) {
         const Light& light = lighting.lights[i];
         if (light.mode != LightMode::indirect || light.color * light.intensity == Rgb{}) continue;
-        const bool is_own = i < scene.lamp_options.size() && !lighting.is_default_daylight;
-        drawn.lamps.push_back({light, is_own ? scene.lamp_options[i].node : std::nullopt});
+        const bool is_own = i < scene.lamp_options.size() && !lighting.is_default_daylight && !light.ies;
+        has_stand_ins |= light.type == LightType::area || light.ies || light.cookie;
+        drawn.lamps.push_back({plain_stand_in(light), is_own ? scene.lamp_options[i].node : std::nullopt});
+    }
+    if (has_stand_ins) {
+        warnings.emplace_back(
+            "area lamps, IES profiles and cookies are drawn as plain lamps of the same flux, so their direct light is "
+            "only roughly right. Bake them with \"mode\": \"baked\".");
     }
     if (std::ranges::any_of(drawn.lamps, [](const DrawnLamp& lamp) { return lamp.light.falloff == Falloff::linear; })) {
         warnings.emplace_back(

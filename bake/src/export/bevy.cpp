@@ -83,7 +83,7 @@ Manifest export_bevy_volume(const Volume& volume, const std::string& stem, Expor
     const float scale = coefficient_scale(volume);  // E / pi is always less than the largest coefficient.
     std::vector<std::uint32_t> texels(6 * volume.layout.grid.size());
     for (std::size_t i = 0; i < volume.layout.grid.size(); ++i) {
-        const RadianceSh sh = volume.light[i];
+        const RadianceSh9 sh = volume.light.sh9(i);
         for (int side = 0; side < 6; ++side) {
             const int axis = side / 2, is_negative = side % 2;
             Vec3 normal;

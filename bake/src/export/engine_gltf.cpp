@@ -183,7 +183,8 @@ void set_lamps(std::span<const DrawnLamp> lamps, float unit, LitGltf& level) {
     Json &root = level.root, list = Json::array();
     const Json old_list = root.value(Json::json_pointer("/extensions/KHR_lights_punctual/lights"), list);
     const auto remove_extension = [](Json& owner) {
-        if (owner.contains("extensions") && owner["extensions"].erase(lamps_extension) > 0 &&
+        if (owner.contains("extensions") &&
+            owner["extensions"].erase(lamps_extension) + owner["extensions"].erase("EXT_lights_ies") > 0 &&
             owner["extensions"].empty())
             owner.erase("extensions");
     };
@@ -201,6 +202,7 @@ void set_lamps(std::span<const DrawnLamp> lamps, float unit, LitGltf& level) {
     }
     for (Json& node : root["nodes"]) remove_extension(node);
     remove_extension(root);
+    undeclare_extension("EXT_lights_ies", root);
 
     for (std::size_t i = 0; i < lamps.size(); ++i) {
         const auto& [light, own_node] = lamps[i];

@@ -30,7 +30,9 @@ std::string probes_text(const BakedLevel& level, const Manifest& manifest) {
         text += R"(,"probes":[)";
         for (std::size_t i = 0; i < volume->layout.grid.size(); ++i) {
             Manifest sh = Manifest::array();
-            for (const Rgb& c : volume->light[i].c) sh.push_back({c.r, c.g, c.b});
+            const RadianceSh9 light = volume->light.sh9(i);
+            for (const Rgb& c : light.linear.c) sh.push_back({c.r, c.g, c.b});
+            for (const Rgb& c : std::span(light.band2).first(light.has_band2 ? 5 : 0)) sh.push_back({c.r, c.g, c.b});
             text += i == 0 ? "\n" : ",\n";
             text += manifest_text({{"position", json_of(volume->layout.grid.position(i))},
                                    {"sh", sh},

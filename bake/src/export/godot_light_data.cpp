@@ -99,16 +99,17 @@ private:
     int count_ = 0;
 };
 
-/// A probe is nine colours: our coefficients over pi, and then band 2.
+/// A probe is nine colours: our coefficients over pi. Those of band 2 are 0 in a bake without it.
 std::string probe_data(const ProbeCells& probes, float light_scale) {
     List points, colors;
     for (std::size_t i = 0; i < probes.points.size(); ++i) {
         points.add("{}, {}, {}", probes.points[i].x, probes.points[i].y, probes.points[i].z);
-        for (const Rgb& coefficient : probes.light[i].c) {
-            const Rgb c = coefficient * (light_scale / pi);
+        const RadianceSh9 light = to_sh9(probes.light[i]);
+        for (std::size_t k = 0; k < 9; ++k) {
+            // Adding 0 turns -0 into 0.
+            const Rgb c = (k < 4 ? light.linear.c[k] : light.band2[k - 4]) * (light_scale / pi) + Rgb{};
             colors.add("{:.4g}, {:.4g}, {:.4g}, 1", c.r, c.g, c.b);
         }
-        for (int k = 0; k < 5; ++k) colors.add("0, 0, 0, 1");
     }
     const PlaneTree tree(probes);
     const Vec3 low = probes.cells[0].box.min, size = probes.cells[0].box.max - low;

@@ -38,7 +38,7 @@ void for_each_material(Json& primitive, const std::function<void(Json&)>& visit)
 class LitLevelWriter {
 public:
     LitLevelWriter(const BakedScene& baked, LightmapSet set, ExportReport& report)
-        : document_(baked.source),
+        : document_(baked.source, baked.settings),
           root_(document_.whole_json()),
           scene_(baked.scene),
           lightmaps_(baked.lightmaps),
@@ -252,6 +252,11 @@ private:
                 report_.warnings.push_back(
                     fmt::format("the image {} was not found, so lit.glb only names it.", image["uri"].dump()));
         });
+        if (const Json::json_pointer profiles("/extensions/EXT_lights_ies/lights"); root_.contains(profiles)) {
+            for (Json& profile : root_[profiles]) {
+                if (copier_.embed_image(profile)) profile["mimeType"] = "application/x-ies-lm-63";
+            }
+        }
         for (const char* name : {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression",
                                  "KHR_mesh_quantization"})
             undeclare_extension(name, root_);

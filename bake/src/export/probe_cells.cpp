@@ -22,9 +22,9 @@ constexpr float cells_margin = 2;
 /// Four along each edge of a baked cell find a wall in it. The total keeps the fit to a few seconds.
 constexpr double samples_per_cell = 64, most_samples = 500'000;
 
-RadianceSh level_light(const BakedLevel& level, const Vec3& position) {
+ProbeLight level_light(const BakedLevel& level, const Vec3& position) {
     const VolumeShares shares = volume_shares(level, position);
-    RadianceSh sum;
+    ProbeLight sum;
     for (const auto& [volume, share] : shares.all()) {
         if (share > 0) add_scaled(sum, sample_volume(*level.volumes[volume], shares.position), share);
     }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/baked_level.hpp"
-#include "libprobe/sh.hpp"
+#include "core/band2.hpp"
 
 namespace libprobe::bake {
 
@@ -25,7 +25,7 @@ struct ProbeCells {
 
     std::vector<ProbeCell> cells;  ///< The first holds all, and halves come after their whole.
     std::vector<Vec3> points;
-    std::vector<RadianceSh> light;  ///< At each point.
+    std::vector<ProbeLight> light;  ///< At each point.
     /// Where the light is over 25% off, as a share of points that lie as densely as the probes, and not at a wall.
     float share_far_off = 0;
 };

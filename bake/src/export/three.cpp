@@ -15,7 +15,7 @@ Manifest export_three_volume(const Volume& volume, const std::string& stem, Expo
         for (std::uint32_t padded_z = 0; padded_z < nz + 2; ++padded_z) {
             const std::size_t first = (std::clamp(padded_z, 1u, nz) - 1) * slice;
             for (std::size_t i = first; i < first + slice; ++i) {
-                const auto values = std::bit_cast<std::array<float, 12>>(volume.light[i]);
+                const auto values = std::bit_cast<std::array<float, 12>>(volume.light[i].c);
                 for (int k = 0; k < 4; ++k) halves.push_back(to_half(values[4 * block + k] / scale));
             }
         }

@@ -53,6 +53,7 @@ void Gather::start(const GatherSite& site, const Round& round) {
     last_directions_.fill(Vector3::Zero());
     for (std::uint32_t source = 0; source < scale_.sources; ++source) {
         results_[source].mean.setZero();
+        if (site.basis->extra_at != nullptr) results_[source].extra.setZero();
         if (context.level.cache.errors != nullptr) results_[source].cache_errors.fill(Moments::Zero());
         if (round.part == from_lights) sequences_[source].fill(Moments::Zero());
         if (round.part == from_rays) traces_[source] = {{Eigen::Array3d::Zero(), Eigen::Array3d::Zero()}, 0, 0, {}};
@@ -130,12 +131,16 @@ void Gather::add_ray(const Launch& launch, const Arrival* arrival) {
 
     const Eigen::Vector4d basis = site_.basis->at(launch.direction, launch.from.normal, false).cast<double>();
     const double direction_weight = site_.basis->direction_weight;
+    const bool has_extra = site_.basis->extra_at != nullptr;
+    Eigen::Vector<double, 6> extra = Eigen::Vector<double, 6>::Zero();
+    if (has_extra) extra = site_.basis->extra_at(launch.direction).cast<double>();
     float rise = 0, fall = 0;  // The squares of the relative steps in radiance, of the sources that grew and shrank.
     for (std::uint32_t source = 0; source < scale_.sources; ++source) {
         const bool has_light = arrival != nullptr && std::isfinite(path_.radiance[source].sum());
         const Color radiance = has_light ? path_.radiance[source] : Color::Zero();
         const Eigen::Array3d lux = radiance.cast<double>() * share;
         results_[source].mean.noalias() += basis * lux.matrix().transpose();
+        if (has_extra) results_[source].extra.noalias() += extra * lux.matrix().transpose();
         if (has_light && context.level.cache.errors != nullptr)
             results_[source].cache_errors[next_ % 2].noalias() +=
                 basis * (path_.cache_error[source].cast<double>() * share).transpose();
@@ -195,6 +200,9 @@ void Gather::add_light_sample() {
                     site_.basis->at(light.direction, origin.normal, light.density == infinity);
                 sequences_[source][sequence].noalias() +=
                     basis.cast<double>() * lux.matrix().cast<double>().transpose();
+                if (site_.basis->extra_at == nullptr) return;
+                results_[source].extra.noalias() += site_.basis->extra_at(light.direction).cast<double>() *
+                                                    (lux.matrix().cast<double>() / round_.count).transpose();
             });
     }
 }

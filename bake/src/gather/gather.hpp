@@ -11,12 +11,17 @@ namespace libprobe::bake {
 /// A row for each function of a Basis, and a column for each channel. The first row is the irradiance, in lux.
 using Moments = Eigen::Matrix<double, 4, 3>;
 
+/// The same for functions of the direction that take no part in the estimate of error.
+using ExtraMoments = Eigen::Matrix<double, 6, 3>;
+
 /// What a receiver keeps of the light.
 struct Basis {
     /// What one lux from `direction` adds to each coefficient. The first is 1. `is_point` marks a lamp with no area.
     Eigen::Vector4f (*at)(const Vector3& direction, const Vector3& normal, bool is_point);
     /// What the other three count for in the squared error. Unless it is 0, they are the direction's coordinates.
     float direction_weight = 0;
+    /// Null, or what one lux from `direction` adds to each of the ExtraMoments.
+    Eigen::Vector<float, 6> (*extra_at)(const Vector3& direction) = nullptr;
 };
 /// The irradiance alone.
 extern const Basis irradiance_basis;
@@ -61,6 +66,7 @@ struct Gathered {
     double variance;  ///< In lux squared, summed over the channels.
     /// The cache's errors as the even and the odd rays saw them, in place of the three channels.
     std::array<Moments, 2> cache_errors;
+    ExtraMoments extra;  ///< Only if the basis has any.
 
     [[nodiscard]] Color lux() const { return mean.row(0).cast<float>().transpose(); }
 };

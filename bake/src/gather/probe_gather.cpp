@@ -17,13 +17,17 @@ RadianceSh to_sh(const Moments& moments) {
 
 }  // namespace
 
-/// Bands 0 and 1 are the moments times 4 Y0 and 4 Y1, and probe_error() weighs band 1 by 4 / 9, which leaves the
-/// moments a weight of 4 / 9 (Y1 / Y0)^2 = 4 / 3.
 const Basis probe_basis{[](const Vector3& w, const Vector3&, bool) { return Eigen::Vector4f(1, w.y(), w.z(), w.x()); },
-                        4.0f / 3};
+                        probe_direction_weight};
 
-ProbeGather::ProbeGather(const LitLevel& level, const ErrorScale& scale)
-    : gather_(level, scale, least_cell_distance), scale_(scale) {}
+/// A lux of the mean irradiance is four of radiance times solid angle.
+const Basis band2_probe_basis{probe_basis.at, probe_basis.direction_weight, [](const Vector3& w) {
+                                  const auto [a, b, c, d, e] = band2_basis(to_vec3(w));
+                                  return Eigen::Vector<float, 6>(4 * a, 4 * b, 4 * c, 4 * d, 4 * e, 0);
+                              }};
+
+ProbeGather::ProbeGather(const LitLevel& level, const ErrorScale& scale, const Basis& basis)
+    : gather_(level, scale, least_cell_distance), scale_(scale), basis_(basis) {}
 
 void ProbeGather::start(const Vector3& position, const Quality& quality, std::uint64_t seed) {
     origin_ = {position};
@@ -207,7 +211,7 @@ bool ProbeGather::start_round() {
     if (count == 0) return false;
     seed_ = mix_seed(seed_, 0);
     round_ = Round{part, count, seed_, part == from_rays ? &guide(count) : nullptr};
-    gather_.start({{&origin_, 1}, &probe_basis}, *round_);
+    gather_.start({{&origin_, 1}, &basis_}, *round_);
     return true;
 }
 
@@ -235,6 +239,7 @@ void ProbeGather::finish_round() {
         const Gathered& found = gather_.result(source);
         Estimate& estimate = estimates_[source][part];
         estimate.mean += (found.mean - estimate.mean) * share;
+        if (basis_.extra_at != nullptr) estimate.extra += (found.extra - estimate.extra) * share;
         estimate.variance = estimate.variance * (1 - share) * (1 - share) + found.variance * share * share;
         if (part == from_lights) continue;
         peaks_[source] = std::max(peaks_[source], gather_.peak(source));
@@ -278,9 +283,12 @@ double ProbeGather::rays_needed(const Quality& quality) const {
 
 TracedProbe ProbeGather::result(std::uint32_t source) const {
     const auto& [of_rays, of_lights] = estimates_[source];
-    TracedProbe probe{.sh = to_sh(of_rays.mean + of_lights.mean),
+    TracedProbe probe{.sh{to_sh(of_rays.mean + of_lights.mean)},
                       .paths = rounds_[from_rays].samples,
                       .rays = gather_.context.rays - first_ray_};
+    if (&basis_ == &band2_probe_basis)
+        Eigen::Vector<float, 5>::Map(probe.sh.band2.data()) =
+            extra_moments(source).topRows<5>().rowwise().mean().cast<float>();
     const double scale = probe.paths > 0 ? scale_.squared(lux_, source) : 0;
     if (!(scale > 0)) return probe;
     probe.error = static_cast<float>(std::sqrt((of_rays.variance + of_lights.variance) / scale));

@@ -2,17 +2,28 @@
 
 #include <deque>
 
+#include "core/band2.hpp"
 #include "gather/gather.hpp"
 #include "gather/quality.hpp"
 
 namespace libprobe::bake {
 
+/// Bands 0 and 1 are the moments times 4 Y0 and 4 Y1, and probe_error() weighs band 1 by 4 / 9, which leaves the
+/// moments a weight of 4 / 9 (Y1 / Y0)^2.
+inline constexpr float probe_direction_weight = 4.0f / 3;
+
 /// The mean irradiance, and its moments along y, z and x.
 extern const Basis probe_basis;
+/// The same, with band 2 as its extra moments.
+extern const Basis band2_probe_basis;
+
+[[nodiscard]] inline const Basis& probe_basis_for(const Settings& settings) {
+    return settings.band2 ? band2_probe_basis : probe_basis;
+}
 
 /// The light of one source at one point.
 struct TracedProbe {
-    RadianceSh sh;
+    ProbeLight sh;    ///< Band 2 is 0 unless it was gathered.
     float error = 0;  ///< Estimated, of its own rays alone.
     /// The squares of the probe_error() that the cache brings, if it has its `errors`. Each is unbiased, and so may
     /// come out negative.
@@ -40,7 +51,8 @@ public:
     /// So many probes that lie together are worth one ProbeGather.
     static constexpr std::size_t group_size = 64;
 
-    ProbeGather(const LitLevel& level, const ErrorScale& scale);
+    /// `basis` is `probe_basis`, or that with extra moments.
+    ProbeGather(const LitLevel& level, const ErrorScale& scale, const Basis& basis = probe_basis);
     ProbeGather(const ProbeGather&) = delete;
     ProbeGather& operator=(const ProbeGather&) = delete;
 
@@ -53,6 +65,9 @@ public:
     // These are for a probe that is finished.
 
     [[nodiscard]] TracedProbe result(std::uint32_t source = 0) const;
+    [[nodiscard]] ExtraMoments extra_moments(std::uint32_t source = 0) const {
+        return estimates_[source][from_rays].extra + estimates_[source][from_lights].extra;
+    }
     /// The rays of all kinds that it would have taken to reach `quality`.
     [[nodiscard]] double rays_needed(const Quality& quality) const;
     /// Where its light comes from, for so many rays.
@@ -86,6 +101,7 @@ private:
     struct Estimate {
         Moments mean = Moments::Zero();
         double variance = 0;
+        ExtraMoments extra = ExtraMoments::Zero();
     };
 
     void choose_neighbours();
@@ -101,6 +117,7 @@ private:
 
     Gather gather_;
     ErrorScale scale_;
+    const Basis& basis_;
     std::deque<Neighbour> earlier_;
     DirectionGuide guide_;
     std::optional<PatchGuide> patches_;  ///< Only for whole paths. Neighbours hand it on.

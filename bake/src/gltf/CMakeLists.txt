@@ -23,6 +23,7 @@ target_sources(libprobe_bake PRIVATE
   materials.cpp
   meshes.cpp
   meshopt.cpp
+  overrides.cpp
   pose.cpp
   primitive.cpp
   read_level.cpp

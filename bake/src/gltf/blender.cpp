@@ -18,6 +18,7 @@ bool is_round_number(double value) {
 /// default mode's does not, the author chose Unitless.
 bool looks_unitless(const Light& light) {
     const double typed = light.intensity * (light.type == LightType::directional ? 1 : 4 * std::numbers::pi);
+    if (light.ies) return true;  // Its candela are its file's.
     return is_round_number(typed) && !is_round_number(typed / blender_lumens_per_watt);
 }
 

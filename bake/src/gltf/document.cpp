@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "gltf/compression.hpp"
+#include "gltf/overrides.hpp"
 #include "gltf/structure.hpp"
 #include "io/fail.hpp"
 
@@ -64,7 +65,7 @@ FileBytes decode_data_uri(std::string_view uri) {
 
 }  // namespace
 
-Document::Document(const GltfSource& source)
+Document::Document(const GltfSource& source, const Settings& settings)
     : source_(source), read_(source.content ? FileBytes() : read_bytes(source.file)) {
     const ByteView file = source.content ? ByteView(reinterpret_cast<const unsigned char*>(source.content->data()),
                                                     source.content->size())
@@ -75,6 +76,7 @@ Document::Document(const GltfSource& source)
     const Chunks chunks = as_text(file).starts_with("glTF") ? split_glb(file) : Chunks{file};
     binary_chunk_ = chunks.binary;
     json_ = parse_json(chunks.json, RepeatedKeys::last_wins);
+    apply_overrides(settings, *json_);
     model_ = parse_structure(*json_);
 }
 
@@ -107,8 +109,8 @@ FileBytes Document::fetch(const std::string& uri) const {
 
 std::vector<std::filesystem::path> Document::named_files() const {
     std::vector<std::filesystem::path> files;
-    for (const char* key : {"buffers", "images"}) {
-        const auto list = json().find(key);
+    const auto ies = find_extension(json(), "EXT_lights_ies");
+    for (const auto& list : {json().find("buffers"), json().find("images"), ies ? ies->find("lights") : std::nullopt}) {
         for (const JsonField& item : list ? list->items() : std::vector<JsonField>()) {
             const auto uri = item.is_object() ? item.find("uri") : std::nullopt;
             if (uri && uri->is_text() && !uri->text().starts_with("data:")) files.push_back(file_named(uri->text()));

@@ -15,7 +15,8 @@ namespace libprobe::bake::gltf {
 /// Everything throws Error, with a message that names the part but not the file.
 class Document {
 public:
-    explicit Document(const GltfSource& source);
+    /// It is the file as the overrides of `settings` make it.
+    Document(const GltfSource& source, const Settings& settings);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 
@@ -35,7 +36,7 @@ public:
     [[nodiscard]] ByteView view(std::size_t index);
     /// The content of a data URI, or of a file named relative to the scene.
     [[nodiscard]] FileBytes fetch(const std::string& uri) const;
-    /// Those of its buffers and images.
+    /// Those of its buffers, images and IES profiles.
     [[nodiscard]] std::vector<std::filesystem::path> named_files() const;
 
 private:

@@ -1,8 +1,8 @@
 #pragma once
 
-// Which light group the lights and the emissive meshes of a node are in, and how its lights are baked.
+// The lights of a node, which light group they and its emissive meshes are in, and how they are baked.
 
-#include "io/json.hpp"
+#include "gltf/pose.hpp"
 #include "libprobe/bake/settings.hpp"
 
 namespace libprobe::bake::gltf {
@@ -21,5 +21,22 @@ struct LightWishes {
 /// Adds what is said of `node` to the wishes of its parent.
 [[nodiscard]] LightWishes read_light_wishes(const JsonField& node, std::string_view name, const Settings& settings,
                                             LightWishes wishes);
+
+/// The light of a node's KHR_lights_punctual.
+[[nodiscard]] std::optional<Light> read_punctual_light(const Document& document, const JsonField& node,
+                                                       const NodeTransform& transform, float unit_scale);
+
+/// Reads those of EXT_lights_ies, and each profile once.
+class IesLights {
+public:
+    /// Keeps a reference to `document`.
+    explicit IesLights(Document& document) : document_(document) {}
+
+    [[nodiscard]] std::optional<Light> read(const JsonField& node, const NodeTransform& transform);
+
+private:
+    Document& document_;
+    std::map<std::size_t, std::shared_ptr<const SkyImage>> profiles_;
+};
 
 }  // namespace libprobe::bake::gltf

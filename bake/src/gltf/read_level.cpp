@@ -7,6 +7,7 @@
 #include "gltf/light_nodes.hpp"
 #include "gltf/meshes.hpp"
 #include "gltf/names.hpp"
+#include "gltf/overrides.hpp"
 #include "gltf/stand_ins.hpp"
 #include "gltf/unread_extensions.hpp"
 #include "io/fail.hpp"
@@ -15,21 +16,6 @@
 
 namespace libprobe::bake::gltf {
 namespace {
-
-Light read_light(const JsonField& json, const NodeTransform& transform, float unit_scale) {
-    const auto color = json.numbers_or<3>("color", {1, 1, 1});
-    Light light{.type = static_cast<LightType>(json.at("type").choice({"directional", "point", "spot"})),
-                .color{color[0], color[1], color[2]},
-                .intensity = json.number_or("intensity", 1),
-                .position = to_transform(transform).translation,
-                .direction = to_vec3(-transform.linear().col(2).normalized().cast<float>()),
-                .range = std::min(json.number_or("range", 0) * unit_scale, limits::coordinate)};
-    if (const auto spot = json.find("spot")) {
-        light.outer_cone = std::min(spot->number_or("outerConeAngle", light.outer_cone), pi / 2);
-        light.inner_cone = std::min(spot->number_or("innerConeAngle", 0), light.outer_cone);
-    }
-    return light;
-}
 
 /// What a node and its ancestors say of its shadow.
 struct ShadowWishes {
@@ -40,7 +26,7 @@ struct ShadowWishes {
 class SceneReader {
 public:
     SceneReader(const GltfSource& source, const Settings& settings)
-        : document_(source),
+        : document_(source, settings),
           settings_(settings),
           hierarchy_(build_hierarchy(model_)),
           visited_(model_.nodes.size()),
@@ -62,6 +48,7 @@ public:
 
         group_emitters();
         decide_shadows();
+        follow_material_wishes();
         mark_levels_of_detail(document_, hierarchy_, is_kept_, listed_levels_, scene_);
         scene_.has_blender_lamps = may_have_blender_units(model_.asset.generator, scene_.lights);
 
@@ -71,6 +58,8 @@ public:
         for (const LightGroup& group : settings_.light_groups)
             warn_of_idle(fmt::format("the nodes of the light group \"{}\"", group.name), group.nodes);
         for (const LampRule& rule : settings_.scene_lights.lamps) warn_of_idle("scene_lights.lamps", rule.nodes);
+        for (const NodeOverride& rule : settings_.node_overrides) warn_of_idle("node_overrides", rule.names);
+        warn_of_idle_materials();
         name_unread_extensions(document_, loaded_);
         publish_warnings(loaded_, settings_.silence);
         std::vector<InstanceHints> hints = instance_hints();
@@ -119,16 +108,43 @@ private:
             instance.casts_shadow = shadow_wishes_[instance.origin.value().node].casts_shadow.value_or(true);
     }
 
+    void follow_material_wishes() {
+        for (Material& material : scene_.materials) {
+            const MaterialWishes wishes = material_wishes(settings_, material.name);
+            material.measured = wishes.measured;
+            material_shadows_.push_back(wishes.casts_shadow);
+        }
+        for (Instance& instance : scene_.instances)
+            instance.casts_shadow = material_shadow(instance).value_or(instance.casts_shadow);
+    }
+
+    [[nodiscard]] std::optional<bool> material_shadow(const Instance& instance) const {
+        return material_shadows_[scene_.meshes[instance.mesh].material];
+    }
+
+    void warn_of_idle_materials() {
+        for (const MaterialOverride& rule : settings_.material_overrides) {
+            for (const std::string& pattern : rule.names) {
+                const auto fits = [&](const Material& material) { return matches_pattern(material.name, pattern); };
+                if (std::ranges::any_of(scene_.materials, fits)) continue;
+                warn(
+                    loaded_, "unmatched-pattern", pattern,
+                    "material_overrides: no mesh has a material named \"{}\". Case matters, and * stands for any text.",
+                    pattern);
+            }
+        }
+    }
+
     [[nodiscard]] std::vector<InstanceHints> instance_hints() const {
         std::vector<InstanceHints> hints;
         hints.reserve(scene_.instances.size());
         for (const Instance& instance : scene_.instances) {
             const std::uint32_t node = instance.origin.value().node;
             const int parent = hierarchy_.parents[node];
-            hints.push_back(
-                {is_kept_[node], names_sky(instance.name) || (parent >= 0 && names_sky(model_.nodes[parent].name)) ||
-                                     names_sky(model_.meshes[model_.nodes[node].mesh].name) ||
-                                     names_sky(scene_.materials[scene_.meshes[instance.mesh].material].name)});
+            hints.push_back({is_kept_[node] || material_shadow(instance) == true,
+                             names_sky(instance.name) || (parent >= 0 && names_sky(model_.nodes[parent].name)) ||
+                                 names_sky(model_.meshes[model_.nodes[node].mesh].name) ||
+                                 names_sky(scene_.materials[scene_.meshes[instance.mesh].material].name)});
         }
         return hints;
     }
@@ -195,16 +211,14 @@ private:
         const tinygltf::Node& source = model_.nodes[node];
         const NodeTransform& transform = hierarchy_.world[node];
         if (source.mesh >= 0) mesh_nodes_.push_back({node, lightmap});
-        if (const auto reference = find_extension(json, "KHR_lights_punctual")) {
-            const JsonField list = document_.json().at("extensions").at("KHR_lights_punctual");
-            Light light = read_light(list.at("lights").item(reference->at("light").index_into(list, "lights")),
-                                     transform, settings_.unit_scale.value_or(1));
+        for (std::optional<Light> light :
+             {read_punctual_light(document_, json, transform, settings_.unit_scale.value_or(1)),
+              ies_lights_.read(json, transform)}) {
             // A node that is scaled to nothing gives its light no direction.
-            if (light.type == LightType::point || light.direction != Vec3{}) {
-                light.occlusion_channel = wishes.occlusion_channel;
-                scene_.lights.push_back(light);
-                scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode, is_kept_[node], node});
-            }
+            if (!light || (is_aimed(*light) && light->direction == Vec3{})) continue;
+            light->occlusion_channel = wishes.occlusion_channel;
+            scene_.lights.push_back(*light);
+            scene_.lamp_options.push_back({source.name, wishes.only_group(), wishes.mode, is_kept_[node], node});
         }
         if (source.camera >= 0 && model_.cameras[source.camera].type == "perspective") {
             scene_.cameras.push_back(
@@ -237,6 +251,7 @@ private:
     Document document_;
     const tinygltf::Model& model_ = document_.model();
     const Settings& settings_;
+    IesLights ies_lights_{document_};
     Hierarchy hierarchy_;
     LoadedScene loaded_;
     Scene& scene_ = loaded_.scene;
@@ -246,6 +261,7 @@ private:
     std::vector<LightmapWishes> lightmap_wishes_{model_.nodes.size()};
     std::vector<std::vector<int>> listed_levels_;
     std::vector<MeshNode> mesh_nodes_;
+    std::vector<std::optional<bool>> material_shadows_;
     std::vector<LightWishes> light_wishes_{model_.nodes.size()};
 };
 

@@ -12,7 +12,8 @@ namespace {
 using namespace std::string_view_literals;
 
 /// Those that are read, and then those that change only how a surface looks from close by, or nothing in a still scene.
-constexpr std::array known_extensions{"EXT_mesh_gpu_instancing"sv,
+constexpr std::array known_extensions{"EXT_lights_ies"sv,
+                                      "EXT_mesh_gpu_instancing"sv,
                                       "EXT_meshopt_compression"sv,
                                       "EXT_texture_webp"sv,
                                       "KHR_draco_mesh_compression"sv,

@@ -28,9 +28,10 @@ void name_unread_extensions(const Document& document, LoadedScene& loaded) {
     const auto used = document.json().find("extensionsUsed");
     for (const JsonField& item : used ? used->items() : std::vector<JsonField>()) {
         const std::string name = item.is_text() ? item.text() : "";
-        const bool is_read = is_any_of(
-            name, {"KHR_lights_punctual", "KHR_materials_diffuse_transmission", "KHR_materials_emissive_strength",
-                   "KHR_materials_pbrSpecularGlossiness", "KHR_materials_transmission", "KHR_materials_unlit"});
+        const bool is_read =
+            is_any_of(name, {"EXT_lights_ies", "KHR_lights_punctual", "KHR_materials_diffuse_transmission",
+                             "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
+                             "KHR_materials_transmission", "KHR_materials_unlit"});
         if (is_read || !is_about_light(name)) continue;
         const bool is_slight =
             is_any_of(name, {"KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_dispersion",

@@ -13,6 +13,7 @@ target_sources(libprobe_bake PRIVATE
   basis/uastc_modes.cpp
   files.cpp
   hdr_images.cpp
+  ies.cpp
   images.cpp
   json.cpp
   ktx2_image.cpp

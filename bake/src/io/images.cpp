@@ -9,6 +9,9 @@
 #include <cstring>
 #include <memory>
 
+#include <algorithm>
+#include <cmath>
+
 #include "io/fail.hpp"
 #include "io/ktx2_image.hpp"
 
@@ -78,6 +81,30 @@ std::vector<std::byte> encode_png(const Image& image) {
         fail("cannot encode a PNG of {} x {} texels", width, height);
     }
     return file;
+}
+
+const std::array<float, 256> srgb_to_linear = [] {
+    std::array<float, 256> table{};
+    for (int code = 0; code < 256; ++code) {
+        const double x = code / 255.0;
+        table[code] = static_cast<float>(x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4));
+    }
+    return table;
+}();
+
+std::shared_ptr<const SkyImage> load_cookie(const std::filesystem::path& file) {
+    return within(path_text(file), [&] {
+        const FileBytes bytes = read_bytes(file);
+        if (const auto [width, height] = image_size(bytes); std::max(width, height) > limits::cookie_side)
+            fail("it is {} x {}, over the limit of {} a side for a cookie. Scale it down.", width, height,
+                 limits::cookie_side);
+        const Image image = decode_image(bytes);
+        SkyImage cookie{image.width, image.height};
+        cookie.texels.reserve(image.texels.size());
+        for (const auto& [r, g, b, a] : image.texels)
+            cookie.texels.push_back({srgb_to_linear[r], srgb_to_linear[g], srgb_to_linear[b]});
+        return std::make_shared<const SkyImage>(std::move(cookie));
+    });
 }
 
 }  // namespace libprobe::bake

@@ -12,6 +12,9 @@
 
 namespace libprobe::bake {
 
+/// The linear value of each sRGB code.
+extern const std::array<float, 256> srgb_to_linear;
+
 struct ImageSize {
     std::uint64_t width = 0, height = 0;
 };

@@ -37,7 +37,9 @@ inline constexpr int node_depth = 1024;
 inline constexpr int json_depth = 64;
 /// In an accessor without a buffer view, which takes no room in the file however long it claims to be.
 inline constexpr std::uint64_t unstored_elements = 1 << 22;
-inline constexpr std::uint64_t file_bytes = std::uint64_t{1} << 32;  ///< A scene, buffer or image.
+inline constexpr std::uint64_t file_bytes = std::uint64_t{1} << 32;     ///< A scene, buffer or image.
+inline constexpr std::uint64_t ies_bytes = 1 << 26, ies_angles = 3601;  ///< The second is of each kind.
+inline constexpr std::uint64_t cookie_side = 4096;
 inline constexpr std::uint64_t settings_bytes = 1 << 22;
 
 }  // namespace libprobe::bake::limits

@@ -28,7 +28,7 @@ void FileWatch::add_level(const std::filesystem::path& level) {
     add({&level, 1});
     try {
         const GltfSource source(level);
-        add(gltf::Document(source).named_files());
+        add(gltf::Document(source, {}).named_files());
     } catch (const Error&) {
         return;  // Whoever loads it will say why, and it is added again once it has been saved.
     }

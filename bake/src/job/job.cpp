@@ -11,6 +11,7 @@
 #include "job/verification.hpp"
 #include "job/warning_log.hpp"
 #include "pipeline/pipeline.hpp"
+#include "pipeline/size_budget.hpp"
 #include "record/record.hpp"
 #include "schedule/input_hasher.hpp"
 #include "schedule/thread_scheduler.hpp"
@@ -18,6 +19,8 @@
 
 namespace libprobe::bake {
 namespace {
+
+constexpr const char* budget_stage = "fitting the budget";
 
 struct JobInput {
     GltfSource level;
@@ -178,7 +181,7 @@ private:
         supervisor_.finish_step("prepare");
         supervisor_.announce(compare_stage);
         const RebakeCache last = options_.cache ? options_.cache : read_cache(options_.output, settings_.preview);
-        rebake_.emplace(*last, *world_, settings_, plan_, options_.rough);
+        rebake_.emplace(*last, *world_, baked_settings(), baked_plan(), options_.rough);
         if (!last->empty() && rebake_->edit() == nullptr)
             log_.log(fmt::format("baking afresh, since {}.", rebake_->report.fresh_because));
         supervisor_.finish_step("compare");
@@ -200,18 +203,58 @@ private:
         log_.add(warnings);
     }
 
+    /// Those that the job was given, or what a budget has made of them.
+    [[nodiscard]] const Settings& baked_settings() const {
+        return within_budget_ ? within_budget_->settings : settings_;
+    }
+    [[nodiscard]] Plan& baked_plan() { return within_budget_ ? within_budget_->plan : plan_; }
+
+    /// Each machine of a crew does this by itself, since it comes before they have agreed on their inputs.
+    void fit_budget() {
+        if (!settings_.max_bytes) return;
+        supervisor_.announce(budget_stage);
+        constexpr std::uint64_t room_for_warnings = 2048;
+        const std::size_t others = with_record(write_probe_file({}), record_of(0, {})).size() + room_for_warnings;
+        within_budget_ = within(settings_.files.empty() ? "the settings" : path_text(settings_.files[0]),
+                                [&] { return budget_.emplace(*world_, settings_, plan_, others, alone_).choose(0); });
+        supervisor_.finish_step("budget");
+    }
+
+    [[nodiscard]] std::span<const Warning> found_in(const Baked& made) const {
+        return std::span(made.report.diagnostics).subspan(plan_.report.diagnostics.size());
+    }
+
+    /// A budget is planned from estimates where light groups or a rebake's layout are concerned. If the file still
+    /// comes out too large, it is baked again with less.
+    Baked bake_with_record(Fingerprint inputs) {
+        for (std::uint64_t spare = 0;;) {
+            Baked made =
+                run_pipeline(*world_, baked_settings(), baked_plan(), supervisor_, rebake_ ? &*rebake_ : nullptr);
+            // Rough light must not pass for that of its inputs.
+            made.file = with_record(std::move(made.file),
+                                    record_of(rebake_ && rebake_->is_rough() ? ~inputs : inputs, found_in(made)));
+            if (!within_budget_ || made.file.size() <= settings_.max_bytes) return made;
+            if (within_budget_->is_least)
+                fail("max_bytes = {}, but this bake needs at least {}. Raise it.", *settings_.max_bytes,
+                     made.file.size());
+            log_.log(fmt::format("the file would have {} bytes, over max_bytes, and is baked again with less.",
+                                 made.file.size()));
+            spare = 2 * (spare + made.file.size() - *settings_.max_bytes);
+            within_budget_ = budget_->choose(spare);
+            if (rebake_) rebake_.emplace(Bytes(), *world_, baked_settings(), baked_plan(), options_.rough);
+        }
+    }
+
     BakedFile bake_and_save(JobReport& report, RebakeCache& cache) {
         const Fingerprint inputs = fingerprint(*scene_, settings_);
+        fit_budget();
         resume(options_.incremental ? hash_of(inputs, start_rebake()) : inputs);
         if (options_.verify_points > 0)
             supervisor_.forecast().expect_afterwards(
                 rays_to_verify(options_.verify_points, settings_.lightmaps.has_value()));
-        Baked made = run_pipeline(*world_, settings_, plan_, supervisor_, rebake_ ? &*rebake_ : nullptr);
-        const auto found = std::span(made.report.diagnostics).subspan(plan_.report.diagnostics.size());
-        log_.add(found);
-        // Rough light must not pass for that of its inputs.
-        const BakedFile baked(with_record(std::exchange(made.file, {}),
-                                          record_of(rebake_ && rebake_->is_rough() ? ~inputs : inputs, found)));
+        Baked made = bake_with_record(inputs);
+        log_.add(found_in(made));
+        const BakedFile baked(std::exchange(made.file, {}));
         static_cast<Report&>(report) = std::move(made.report);
         report.is_baked = true;
         report.serial_seconds = supervisor_.serial_seconds();
@@ -226,7 +269,7 @@ private:
         if (rebake_ && !objects()) cache = save_cache(report);
         if (options_.verify_points > 0) {
             supervisor_.forecast().end_passes(verify_stage);
-            report.verified = verify_bake(*world_, settings_, plan_, baked, options_.verify_points, supervisor_);
+            report.verified = verify_bake(*world_, settings_, baked_plan(), baked, options_.verify_points, supervisor_);
         }
         log_checkpoint();
         if (!report.output.empty()) checkpoint_->remove();
@@ -251,10 +294,11 @@ private:
         const Fingerprint inputs = fingerprint(*scene_, settings_);
         std::optional<Bytes> saved = options_.crew->start(inputs, std::nullopt);
         if (!saved) return std::nullopt;
+        fit_budget();
         supervisor_.resume(std::move(*saved), nullptr);
-        BakedFile baked(run_pipeline(*world_, settings_, plan_, supervisor_).file);
+        BakedFile baked(bake_with_record(inputs).file);
         if (options_.verify_points > 0)
-            (void)verify_bake(*world_, settings_, plan_, baked, options_.verify_points, supervisor_);
+            (void)verify_bake(*world_, settings_, baked_plan(), baked, options_.verify_points, supervisor_);
         return baked;
     }
 
@@ -293,6 +337,9 @@ private:
     Supervisor supervisor_{options_.crew != nullptr ? options_.crew->scheduler() : threads_,
                            [this](const Progress& progress) { return tell_progress(progress); },
                            {threads_.threads(), options_.crew != nullptr ? 1.0 / options_.crew->machines() : 1}};
+    Supervisor alone_{threads_, [this](const Progress&) { return tell_progress({budget_stage}); }};
+    std::optional<SizeBudget> budget_;
+    std::optional<SizeBudget::Choice> within_budget_;
 };
 
 }  // namespace

@@ -68,6 +68,8 @@ OrderedJson report_json(const LightmapVerification& result) {
 OrderedJson report_json(const Verified& verified) {
     OrderedJson json{{"standing", report_json(verified.standing)}};
     json.update(report_json(verified.as_baked));
+    json["irradiance"]["without_band2"] = report_json(verified.irradiance.without_band2);
+    if (verified.irradiance.with_band2) json["irradiance"]["with_band2"] = report_json(*verified.irradiance.with_band2);
     if (verified.unguarded) json["without_leak_guard"] = report_json(*verified.unguarded);
     if (verified.lightmaps) json["lightmaps"] = report_json(*verified.lightmaps);
     return json;
@@ -183,6 +185,8 @@ std::string to_json(const JobReport& report) {
         {"volumes", volumes},
         {"adaptive", adaptive},
         {"reflection_probes", reflections},
+        {"reflection_error",
+         {{"rms", shortest(report.reflection_error)}, {"encoding", shortest(report.reflection_encoding_error)}}},
         {"probes", report.probes},
         {"moved_probes", report.moved_probes},
         {"invalid_probes", report.invalid_probes},
@@ -213,6 +217,22 @@ std::string to_json(const JobReport& report) {
         {"up_to_date", report.is_up_to_date}};
     if (report.lightmaps) json["lightmaps"] = report_json(*report.lightmaps);
     for (const LightGroupReport& group : report.light_groups) json["light_groups"].push_back(report_json(group));
+    if (const auto& budget = report.budget) {
+        json["budget"] = {{"max_bytes", budget->max_bytes},
+                          {"probe_bytes", budget->probe_bytes},
+                          {"reflection_bytes", budget->reflection_bytes},
+                          {"lightmap_bytes", budget->lightmap_bytes},
+                          {"grid_spacing", shortest(budget->grid_spacing)},
+                          {"reflection_resolution", budget->reflection_resolution},
+                          {"texel_size", shortest(budget->texel_size)}};
+    }
+    for (const auto& [material, color, metallic, roughness, error] : report.measured_materials) {
+        json["measured_materials"].push_back({{"material", material},
+                                              {"base_color", report_json(Vec3{color.r, color.g, color.b})},
+                                              {"metallic", shortest(metallic)},
+                                              {"roughness", shortest(roughness)},
+                                              {"error", shortest(error)}});
+    }
     if (report.rebake) json["rebake"] = report_json(*report.rebake);
     if (report.verified) json["verify"] = report_json(*report.verified);
     return printed(json, 2) + "\n";

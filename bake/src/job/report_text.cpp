@@ -84,6 +84,9 @@ std::string verification_rows(const Verified& verified) {
     std::string text = rows("verified", "where characters stand", verified.standing) +
                        rows("and", "anywhere in the volumes", verified.as_baked) +
                        (verified.unguarded ? row("  guard off", figures(*verified.unguarded)) : "");
+    text += row("irradiance", "on a character, with no band cut off") +
+            row("  with ZH3", figures(verified.irradiance.without_band2));
+    if (verified.irradiance.with_band2) text += row("  with band 2", figures(*verified.irradiance.with_band2));
     if (!verified.lightmaps) return text;
     const auto blemishes = [](std::string_view label, const Blemishes& found) {
         return row(label, found.count == 0 ? "none" : fmt::format("at {} of those points", found.count)) +
@@ -92,6 +95,41 @@ std::string verification_rows(const Verified& verified) {
     return text + rows("lightmaps", "as a player sees them", verified.lightmaps->open) +
            rows("and", "beside creases", verified.lightmaps->creases) + blemishes("leaks", verified.lightmaps->leaks) +
            blemishes("black lines", verified.lightmaps->black_lines);
+}
+
+std::string reflection_row(const Report& report) {
+    std::string text = fmt::format("{} probes", report.reflection_probes.size());
+    if (report.reflection_encoding_error > 0)
+        text += fmt::format(", to {:.1f}% RMS with {:.1f}% from BC6H", 100 * report.reflection_error,
+                            100 * report.reflection_encoding_error);
+    return row("reflections", text);
+}
+
+std::string measured_rows(const Report& report) {
+    std::string text;
+    for (const auto& [material, color, metallic, roughness, error] : report.measured_materials) {
+        text += row(
+            "measured",
+            fmt::format(
+                "\"{}\" is shown as [{:.3f}, {:.3f}, {:.3f}], metallic {:.2g}, roughness {:.2g}, which is {:.0f}% off",
+                material, color.r, color.g, color.b, metallic, roughness, 100 * error));
+    }
+    return text;
+}
+
+std::string budget_rows(const BudgetReport& budget) {
+    std::string text =
+        row("budget", fmt::format("{} bytes", budget.max_bytes)) +
+        row("  probes",
+            fmt::format("up to {}{}", budget.probe_bytes,
+                        budget.grid_spacing > 0 ? fmt::format(", with a grid of {:.3g} m", budget.grid_spacing) : ""));
+    if (budget.reflection_bytes > 0)
+        text += row("  cubemaps", fmt::format("up to {}, at {} texels a side", budget.reflection_bytes,
+                                              budget.reflection_resolution));
+    if (budget.lightmap_bytes > 0)
+        text += row("  lightmaps",
+                    fmt::format("up to {}, with texels of {:.3g} m", budget.lightmap_bytes, budget.texel_size));
+    return text;
 }
 
 std::string solve_rows(const Report& report) {
@@ -222,8 +260,8 @@ std::string result_rows(const JobReport& report) {
         row("probes", probes) + brick_rows(report) + row("error", noise) + solve_rows(report) +
         row("quantization", fmt::format("{:.2f}% mean, {:.2f}% at the 95th percentile",
                                         100 * report.mean_quantization_error, 100 * report.p95_quantization_error)) +
-        row("reflections", fmt::format("{} probes", report.reflection_probes.size())) +
-        (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + group_rows(report) +
+        reflection_row(report) + (report.lightmaps ? lightmap_rows(*report.lightmaps) : "") + group_rows(report) +
+        measured_rows(report) + (report.budget ? budget_rows(*report.budget) : "") +
         (report.rebake ? rebake_rows(*report.rebake) : "") + row("time", time) +
         (!report.output.empty() ? row("wrote", fmt::format("{}, {} bytes", path_text(report.output), report.file_bytes))
                                 : "");

@@ -36,15 +36,21 @@ Verified verify_bake(const World& world, const Settings& settings, const Plan& p
     grids.reserve(level.volumes.size());
     for (const auto& volume : level.volumes) grids.push_back(volume->layout.grid);
 
-    const ReferenceOptions options{.count = points, .seed = settings.seed};
+    const ReferenceOptions options{
+        .count = points, .seed = settings.seed, .ambient_occlusion = settings.ambient_occlusion};
     const auto standing = trace_standing_references(
         world, served_boxes(plan), world.space().at_scale_of(plan.volumes[0].grid).unit, options, supervisor);
     const auto anywhere = trace_references(world, grids, options, supervisor);
     const auto compare = [](std::span<const ReferenceProbe> references, const Snapshot& light) {
-        const runtime::ProbeSet probes(light);
-        return verify(references, [&](const Vec3& position) { return probes.sample(position); });
+        return verify(references,
+                      [set = runtime::ProbeSet(light)](const Vec3& position) { return set.sample(position); });
     };
     Verified verified{compare(standing, baked.light()), compare(anywhere, baked.light())};
+    const runtime::ProbeSet probes(baked.light());
+    const auto& judged = standing.empty() ? anywhere : standing;
+    verified.irradiance = {verify_irradiance(judged, [&](const Vec3& at) { return RadianceSh9{probes.sample(at)}; })};
+    if (probes.has_band2())
+        verified.irradiance.with_band2 = verify_irradiance(judged, [&](const Vec3& at) { return probes.sample9(at); });
     if (settings.leak_guard) {
         verified.unguarded =
             compare(anywhere, without_guard(world.tracer(), level, anywhere, plan.quality, settings.seed, supervisor));

@@ -1,5 +1,5 @@
 target_sources(libprobe_bake PRIVATE
-  bc6h.cpp
+  ambient_occlusion.cpp
   canvas.cpp
   filter.cpp
   kept_atlas.cpp

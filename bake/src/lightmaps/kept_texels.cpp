@@ -147,7 +147,7 @@ Texels KeptTexels::start_pass(const LightPass& pass) {
     const bool has_masks = std::ranges::any_of(bake_.plan.grouped.lights,
                                                [](const Light& light) { return light.occlusion_channel.has_value(); });
     const SurveyRule rule{&irradiance_basis,
-                          has_masks ? &Lights::for_surfaces : &Lights::for_probes,
+                          has_masks ? &Lights::as_given : &Lights::for_probes,
                           rebake_.tolerance(),
                           rebake_.most_drift(),
                           [&](std::size_t i) { return pass_.rays[i] / static_cast<float>(pass.sources.size()); },
@@ -168,6 +168,11 @@ Texels KeptTexels::start_pass(const LightPass& pass) {
                                         return pass.reaches(site.position);
                                     });
         if (is_stale_[i]) was_painted_[i] = true, carried_[i] = fates[i].carried_share;
+        // The survey sees only light, and ambient occlusion may change where that does not.
+        if (const auto& occlusion = bake_.settings.ambient_occlusion;
+            is_lit && occlusion &&
+            rebake_.edit()->reshaped.intersects(grown(to_eigen(clusters_[i].bounds), occlusion->distance)))
+            is_stale_[i] = was_painted_[i] = true, carried_[i] = 0;
         if (is_lit && !is_stale_[i]) kept_in_pass_ += areas_[i].texels;
     }
     return find_in({is_stale_.begin(), is_stale_.begin() + static_cast<std::ptrdiff_t>(old_clusters_)});

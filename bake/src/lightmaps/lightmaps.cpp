@@ -4,11 +4,13 @@
 #include "atlas/vertex_data.hpp"
 #include "core/lightmap_chunks.hpp"
 #include "io/warnings.hpp"
+#include "lightmaps/ambient_occlusion.hpp"
 #include "lightmaps/kept_atlas.hpp"
 #include "lightmaps/kept_texels.hpp"
 #include "lightmaps/page_encoding.hpp"
 #include "lightmaps/seams.hpp"
 #include "lightmaps/texel_gather.hpp"
+#include "lightmaps/texel_site.hpp"
 #include "receiver/occlusion.hpp"
 #include "schedule/input_hasher.hpp"
 
@@ -70,8 +72,9 @@ public:
             })
             .run(bake_.supervisor);
         if (kept_) kept_->note_light(pass, texels_of(pass), gather);
+        const std::vector<float> ambient = ambient_factors(texels_of(pass));
         for (std::uint32_t source = 0; source < pass.sources.size(); ++source) {
-            std::vector<Canvas> canvases = paint(gather, pass, source);
+            std::vector<Canvas> canvases = paint(gather, pass, source, ambient);
             if (pass.groups == nullptr) {
                 canvases_ = std::move(canvases);
                 darkest_lux_ = pass.scale.darkest_lux[source];
@@ -171,8 +174,21 @@ private:
         return canvas.values.col(canvas.index(texel.x, texel.y));
     }
 
+    /// What ambient occlusion leaves of each.
+    [[nodiscard]] std::vector<float> ambient_factors(const Texels& texels) const {
+        const std::optional<AmbientOcclusion>& occlusion = bake_.settings.ambient_occlusion;
+        if (!occlusion) return std::vector(texels.all.size(), 1.0f);
+        constexpr std::size_t texels_per_task = 1024;
+        return map_items(bake_.supervisor, "tracing occlusion", texels.all.size(), texels_per_task, [&](std::size_t i) {
+            const TexelOrigins origins(space_.geometry, atlas_, texels.all[i]);
+            return ambient_factor(space_.geometry, *occlusion, origins.site(irradiance_basis).origins,
+                                  mix_seed(lightmap_seed(bake_.settings), i));
+        });
+    }
+
     /// It tells `gather` what the seams have made of each texel.
-    [[nodiscard]] std::vector<Canvas> paint(TexelGather& gather, const LightPass& pass, std::uint32_t source) {
+    [[nodiscard]] std::vector<Canvas> paint(TexelGather& gather, const LightPass& pass, std::uint32_t source,
+                                            std::span<const float> ambient) {
         const std::string name = fmt::format("lightmap {} of {}", source, pass.name);
         std::vector<Canvas> canvases = start_canvases(name, painted(), settings_.directional ? 12 : 3);
         const auto carried = [&](const Texel& texel) { return kept_ ? kept_->carried_share(texel) : 0; };
@@ -183,13 +199,15 @@ private:
             const float share = 1 - carried(texels.all[i]);
             // Charts that bring their own coordinates may overlap.
             if (share == 1) values.setZero();
-            values.head<3>() += share * gather.lux(i, source);
+            values.head<3>() += share * ambient[i] * gather.lux(i, source);
             for (int axis = 0; axis < 3 && settings_.directional; ++axis)
-                values.segment<3>(3 + Eigen::Index{3} * axis) += share * gather.slope(i, source, axis);
+                values.segment<3>(3 + Eigen::Index{3} * axis) += share * ambient[i] * gather.slope(i, source, axis);
         }
         if (!painted().all.empty()) join_charts(canvases);
-        for (std::size_t i = 0; i < texels.all.size(); ++i)
-            gather.set_stored(i, source, values_of(canvases, texels.all[i]).head<3>());
+        for (std::size_t i = 0; i < texels.all.size(); ++i) {
+            const Color stored = values_of(canvases, texels.all[i]).head<3>();
+            gather.set_stored(i, source, ambient[i] > 0 ? Color(stored / ambient[i]) : gather.lux(i, source));
+        }
         if (kept_) kept_->store(name, canvases, !painted().all.empty());
         return canvases;
     }

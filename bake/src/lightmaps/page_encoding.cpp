@@ -1,7 +1,7 @@
 #include "lightmaps/page_encoding.hpp"
 
 #include "core/rgb9e5.hpp"
-#include "lightmaps/bc6h.hpp"
+#include "encode/bc6h_fit.hpp"
 #include "receiver/occlusion.hpp"
 
 namespace libprobe::bake {

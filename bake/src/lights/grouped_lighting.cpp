@@ -129,10 +129,10 @@ Lighting GroupedLighting::mix(std::span<const Rgb> weights) const {
     for (std::size_t i = 0; i < groups.size(); ++i) {
         if (weights[i] != Rgb{} && !is_black(groups[i].sky)) skies.push_back({&groups[i].sky, weights[i]});
     }
-    Lighting lighting{summed(skies)};
+    Lighting lighting{.sky = summed(skies), .bounce = bounce};
     lighting.set_lights(lights);
     for (std::size_t i = 0; i < lights.size(); ++i)
-        lighting.lights[i].color = lights[i].color * weight_of(light_sources[i]);
+        lighting.lights[i].color = lighting.lights[i].color * weight_of(light_sources[i]);
     std::ranges::transform(emitter_sources, std::back_inserter(lighting.emitter_tints), weight_of);
     return lighting;
 }
@@ -154,7 +154,7 @@ Lighting GroupedLighting::chosen(const GroupChoice& choice, float default_hour) 
 }
 
 Lighting GroupedLighting::alone(std::uint32_t source) const {
-    Lighting lighting{source < groups.size() ? groups[source].sky : sky};
+    Lighting lighting{.sky = source < groups.size() ? groups[source].sky : sky, .bounce = bounce};
     for (std::size_t i = 0; i < lights.size(); ++i) {
         if (light_sources[i] == source) lighting.lights.push_back(lights[i]);
     }
@@ -172,7 +172,7 @@ bool GroupedLighting::shines(std::uint32_t source) const {
 }
 
 GroupedLighting group_lighting(const Scene& scene, const Settings& settings) {
-    GroupedLighting all{.groups = settings.light_groups, .sky = settings.sky};
+    GroupedLighting all{.groups = settings.light_groups, .sky = settings.sky, .bounce = settings.bounce};
     if (settings.time_of_day) add_time_of_day(*settings.time_of_day, all);
     const std::map<std::string, std::uint32_t> numbers = number_groups(scene, all);
 

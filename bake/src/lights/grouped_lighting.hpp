@@ -17,6 +17,7 @@ struct GroupedLighting {
     std::vector<std::uint32_t> light_sources;
     /// For each instance, or `no_source` if it does not emit. Empty without groups.
     std::vector<std::uint32_t> emitter_sources;
+    float bounce = 1;
 
     static constexpr std::uint32_t no_source = UINT32_MAX;
     [[nodiscard]] std::uint32_t always_on() const { return static_cast<std::uint32_t>(groups.size()); }

@@ -1,5 +1,6 @@
 #include "lights/lamp_seat.hpp"
 
+#include "lights/area_lamp.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
 
@@ -96,7 +97,12 @@ LampSeat find_seat(const Geometry& geometry, const Light& lamp) {
 std::vector<Vec3> lamp_outlets(const Geometry& geometry, std::span<const Light> lights) {
     std::vector<Vec3> outlets;
     for (const Light& light : lights) {
-        if (light.type == LightType::directional) continue;
+        // The middle of each ninth, since it may reach into several rooms.
+        for (int row = 0; row < 3 && light.type == LightType::area; ++row) {
+            for (int column = 0; column < 3; ++column)
+                outlets.push_back(to_vec3(AreaLamp(light).point(Vector2(2 * column + 1, 2 * row + 1) / 6)));
+        }
+        if (light.type == LightType::directional || light.type == LightType::area) continue;
         const LampSeat seat = find_seat(geometry, light);
         if (seat.bulb == 0) outlets.push_back(to_vec3(seat.heart));
         for (int side = 0; side < 6 && seat.bulb > 0; ++side)

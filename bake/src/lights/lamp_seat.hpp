@@ -21,7 +21,7 @@ struct LampSeat {
 
 [[nodiscard]] LampSeat find_seat(const Geometry& geometry, const Light& lamp);
 
-/// For the point and spot lights of `lights`: points in the open, from which their light gets wherever it gets.
+/// For all of `lights` but the directional: points in the open, from which their light gets wherever it gets.
 [[nodiscard]] std::vector<Vec3> lamp_outlets(const Geometry& geometry, std::span<const Light> lights);
 
 }  // namespace libprobe::bake

@@ -1,6 +1,9 @@
 #include "lights/lamps.hpp"
 
+#include <map>
+
 #include "core/inlining.hpp"
+#include "lights/area_lamp.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
 #include "scene/texture.hpp"
@@ -15,12 +18,12 @@ float falloff(const Light& light, float distance) {
     return std::max(0.0f, 1 - reach * reach * reach * reach) / (distance * distance);
 }
 
-/// The curve of KHR_lights_punctual. `outward` leaves the light.
-float spot_profile(const Light& light, const Vector3& outward) {
-    const float cos_outer = std::cos(light.outer_cone),
-                ramp_width = std::max(0.001f, std::cos(light.inner_cone) - cos_outer);
-    const float ramp = std::clamp((outward.dot(to_eigen(light.direction)) - cos_outer) / ramp_width, 0.0f, 1.0f);
-    return ramp * ramp;
+/// Inverse squares are in the solid angle already.
+LightSample sample_area_lamp(const Light& light, const Vector3& position, const Vector2& u) {
+    LightSample sample = AreaLamp(light).sample(position, u);
+    const float reach = light.range > 0 ? sample.distance / light.range : 0;
+    sample.light *= to_eigen(light.color) * (light.intensity * std::max(0.0f, 1 - reach * reach * reach * reach));
+    return sample;
 }
 
 /// Spreads `sample` over a cone of even radiance that gives the same irradiance to a surface facing it. That is
@@ -31,7 +34,13 @@ void spread_over_cone(LightSample& sample, float sin_half_angle, const Vector2& 
     sample.light *= 2 / (1 + cosine);
 }
 
-LightBounds punctual_bounds(const Light& light) {
+/// Roughly: what turns the intensity of a light into its flux.
+float lit_solid_angle(const LightBounds& lamp) {
+    return lamp.spread > 0 ? 3 * pi : pi * (1 - std::cos(lamp.beam));
+}
+
+/// `beam` is null unless the light has an image.
+LightBounds punctual_bounds(const Light& light, const Beam* beam) {
     const Vector3 position = to_eigen(light.position), radius = Vector3::Constant(light.radius);
     LightBounds bounds{{position - radius, position + radius}, mean(to_eigen(light.color)) * light.intensity};
     if (light.range > 0) bounds.range = light.range;
@@ -43,7 +52,16 @@ LightBounds punctual_bounds(const Light& light) {
         bounds.axis = to_eigen(light.direction);
         bounds.spread = 0;
         bounds.beam = light.outer_cone;
+    } else if (light.type == LightType::area) {
+        bounds.box = AreaLamp(light).bounds();
+        bounds.intensity *= AreaLamp(light).area();
+        bounds.axis = to_eigen(light.direction), bounds.spread = 0;
     }
+    if (beam == nullptr) return bounds;
+    // The tree takes light to fall off with the cosine from an axis, which suits no beam that is wider than that.
+    if (const float angle = beam->angle_holding(1); angle < 0.51f * pi)
+        bounds.axis = to_eigen(light.direction), bounds.spread = 0, bounds.beam = angle;
+    bounds.intensity *= mean(beam->flux()) / lit_solid_angle(bounds);
     return bounds;
 }
 
@@ -56,6 +74,7 @@ float radiance_to_choose_by(const EmissiveParts::Part& part) {
 }  // namespace
 
 LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u) {
+    if (light.type == LightType::area) return sample_area_lamp(light, position, u);
     LightSample sample{.light = to_eigen(light.color) * light.intensity};
     if (light.type == LightType::directional) {
         sample.direction = -to_eigen(light.direction);
@@ -68,7 +87,8 @@ LightSample sample_punctual(const Light& light, const Vector3& position, const V
     if (distance < 1e-6f) return {};
     sample.direction = to_light / distance;
     sample.light *= falloff(light, std::max(distance, light.radius));
-    if (light.type == LightType::spot) sample.light *= spot_profile(light, -sample.direction);
+    if (light.type == LightType::spot) sample.light *= cone_fade(light, -sample.direction);
+    if (light.ies || light.cookie) sample.light *= image_tint(light, -sample.direction);
     sample.distance = distance;
     if (light.radius > 0) {
         spread_over_cone(sample, std::min(1.0f, light.radius / distance), u);
@@ -101,22 +121,24 @@ Lamps::Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<
       tints_(emitter_tints.begin(), emitter_tints.end()),
       first_emitter_(geometry.scene().instances.size()) {
     std::vector<LightBounds> bounds;
+    std::map<std::tuple<const SkyImage*, const SkyImage*, LightType, float, float>, std::shared_ptr<const Beam>> beams;
     for (const Light& light : lights) {
         if (light.type == LightType::directional) continue;
         punctual_.push_back(light);
         seats_.push_back(light.radius > 0 ? find_seat(geometry, light) : LampSeat{to_eigen(light.position)});
         if (light.radius > 0 && geometry.has_movable()) seats_.back().is_clear = false;
-        bounds.push_back(punctual_bounds(light));
+        auto& beam = beams[{light.ies.get(), light.cookie.get(), light.type, light.inner_cone, light.outer_cone}];
+        if (!beam && (light.ies || light.cookie)) beam = std::make_shared<Beam>(light);
+        beams_.push_back(beam);
+        bounds.push_back(punctual_bounds(light, beam.get()));
     }
     for (std::uint32_t instance = 0; instance < first_emitter_.size(); ++instance) add_emitters(instance, bounds);
     // These only steer the choice of a lamp, and their sum must stay finite.
     constexpr float most_intensity = 1e27f;
     for (LightBounds& lamp : bounds) lamp.intensity = std::min(most_intensity, lamp.intensity);
     tree_ = LightTree(bounds);
-    for (const LightBounds& lamp : bounds) {
-        const float solid_angle = lamp.spread > 0 ? 3 * pi : pi * (1 - std::cos(lamp.beam));
-        flux_below_.push_back(flux_below_.back() + lamp.intensity * solid_angle);
-    }
+    for (const LightBounds& lamp : bounds)
+        flux_below_.push_back(flux_below_.back() + lamp.intensity * lit_solid_angle(lamp));
 }
 
 void Lamps::add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds) {
@@ -177,18 +199,34 @@ LIBPROBE_FLATTEN LightSample Lamps::sample(const Vector3& position, const Vector
     return sample;
 }
 
+Photon Lamps::emit_from_lamp(std::size_t lamp, const Vector2& u, const Vector2& w) const {
+    const Light& light = punctual_[lamp];
+    if (light.type == LightType::area) {
+        return {AreaLamp(light).point(u), Frame(to_eigen(light.direction)).to_world(sample_cosine(w)),
+                to_eigen(light.color) * (light.intensity * pi * AreaLamp(light).area())};
+    }
+    const bool is_spot = light.type == LightType::spot;
+    const float height = is_spot ? 1 - std::cos(light.outer_cone) : 2;
+    Vector3 direction = Frame(is_spot ? to_eigen(light.direction) : Vector3::UnitY()).to_world(sample_cone(w, height));
+    float solid_angle = 2 * pi * height;
+    if (beams_[lamp]) {
+        const auto [way, density] = beams_[lamp]->sample(w);
+        const auto [right, up, forward] = lamp_frame(light);
+        direction = to_eigen(right * way.x() + up * way.y() + forward * way.z());
+        solid_angle = 1 / density;
+    }
+    return {seats_[lamp].heart + direction * seats_[lamp].bulb, direction,
+            image_tint(light, direction) *
+                (punctual_bounds(light, nullptr).intensity * cone_fade(light, direction) * solid_angle)};
+}
+
 Photon Lamps::emit(double choice, const Vector2& u, const Vector2& w) const {
     const std::size_t lamp = std::ranges::upper_bound(flux_below_, choice * flux()) - flux_below_.begin() - 1;
     const auto scale = static_cast<float>(flux() / (flux_below_[lamp + 1] - flux_below_[lamp]));
     if (lamp < punctual_.size()) {
-        const Light& light = punctual_[lamp];
-        const bool is_spot = light.type == LightType::spot;
-        const float height = is_spot ? 1 - std::cos(light.outer_cone) : 2;
-        const Vector3 direction =
-            Frame(is_spot ? to_eigen(light.direction) : Vector3::UnitY()).to_world(sample_cone(w, height));
-        const float candela = punctual_bounds(light).intensity * (is_spot ? spot_profile(light, direction) : 1);
-        return {seats_[lamp].heart + direction * seats_[lamp].bulb, direction,
-                Color::Constant(candela * 2 * pi * height * scale)};
+        Photon photon = emit_from_lamp(lamp, u, w);
+        photon.flux *= scale;
+        return photon;
     }
 
     const Emitter& emitter = emitters_[lamp - punctual_.size()];

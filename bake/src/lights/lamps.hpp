@@ -4,23 +4,24 @@
 #include <vector>
 
 #include "geometry/geometry.hpp"
+#include "lights/lamp_image.hpp"
 #include "lights/lamp_seat.hpp"
 #include "lights/light_sample.hpp"
 #include "lights/light_tree.hpp"
 
 namespace libprobe::bake {
 
-/// The light of one punctual light at `position`. `u` picks a point of a light that has a size.
+/// The light of one Light, of any type, at `position`. `u` picks a point of a light that has a size.
 [[nodiscard]] LightSample sample_punctual(const Light& light, const Vector3& position, const Vector2& u);
 
 /// Lumens, of one emissive instance and of all.
 [[nodiscard]] double emitted_flux(const Geometry& geometry, std::uint32_t instance);
 [[nodiscard]] double emitted_flux(const Geometry& geometry);
 
-/// The lights that have a place in the scene: point lights, spot lights and the emissive parts of triangles.
+/// The lights that have a place in the scene: point, spot and area lights, and the emissive parts of triangles.
 class Lamps {
 public:
-    /// Takes the point and spot lights of `lights`. Keeps a reference to `geometry`. `emitter_tints` is as in Lighting.
+    /// Takes all of `lights` but the directional. Keeps a reference to `geometry`. `emitter_tints` is as in Lighting.
     Lamps(const Geometry& geometry, std::span<const Light> lights, std::span<const Rgb> emitter_tints = {});
 
     /// What multiplies the emission of an instance.
@@ -53,12 +54,14 @@ private:
 
     void add_emitters(std::uint32_t instance, std::vector<LightBounds>& bounds);
     [[nodiscard]] LightSample sample_lamp(std::size_t lamp, const Vector3& position, const Vector2& u) const;
+    [[nodiscard]] Photon emit_from_lamp(std::size_t lamp, const Vector2& u, const Vector2& w) const;
     [[nodiscard]] LightSample sample_emitter(const Emitter& emitter, const Vector3& position, const Vector2& u) const;
 
     const Geometry& geometry_;
     std::vector<Rgb> tints_;
-    std::vector<Light> punctual_;  ///< In the tree, these come first.
-    std::vector<LampSeat> seats_;  ///< For each of those.
+    std::vector<Light> punctual_;                     ///< In the tree, these come first.
+    std::vector<LampSeat> seats_;                     ///< For each of those.
+    std::vector<std::shared_ptr<const Beam>> beams_;  ///< Likewise. Null for one with no image.
     std::vector<Emitter> emitters_;
     std::vector<std::uint32_t> first_emitter_;  ///< For each instance that emits, an index into `emitters_`.
     LightTree tree_;

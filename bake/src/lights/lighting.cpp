@@ -1,6 +1,7 @@
 #include "lights/lighting.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "lights/grouped_lighting.hpp"
 #include "math/linear_algebra.hpp"
@@ -26,14 +27,17 @@ bool turns_light_off(const Settings& settings) {
 void Lighting::set_lights(std::vector<Light> with_any_directions) {
     lights = std::move(with_any_directions);
     for (Light& light : lights) {
-        if (light.type != LightType::point) light.direction = to_vec3(to_eigen(light.direction).stableNormalized());
+        if (is_aimed(light)) light.direction = to_vec3(to_eigen(light.direction).stableNormalized());
+        if (const auto kelvin = std::exchange(light.temperature, std::nullopt))
+            light.color = light.color * temperature_color(*kelvin);
     }
 }
 
 std::vector<Vec3> Lighting::baked_lamp_positions() const {
     std::vector<Vec3> positions;
     for (const Light& light : lights) {
-        if (light.type != LightType::directional && light.mode == LightMode::baked) positions.push_back(light.position);
+        if ((light.type == LightType::point || light.type == LightType::spot) && light.mode == LightMode::baked)
+            positions.push_back(light.position);
     }
     std::ranges::sort(positions, {}, [](const Vec3& p) { return std::array{p.x, p.y, p.z}; });
     return positions;
@@ -51,7 +55,7 @@ Lighting gather_lighting(const Scene& scene, const Settings& settings) {
     if (grouped.groups.empty() && !anything_emits(scene, lighting) && !turns_light_off(settings)) {
         const Light sun{
             .type = LightType::directional, .color{1, 0.95f, 0.85f}, .intensity = 10, .direction{-0.4f, -0.85f, -0.3f}};
-        lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true};
+        lighting = {{.color{0.6f, 0.8f, 1.2f}}, {sun}, true, {}, settings.bounce};
         lighting.set_lights(lighting.lights);
     }
     return lighting;

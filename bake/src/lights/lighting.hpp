@@ -15,7 +15,9 @@ struct Lighting {
     std::vector<Light> lights;
     bool is_default_daylight = false;  ///< Nothing emitted light, so a plain daylight stands in.
     std::vector<Rgb> emitter_tints;    ///< Empty, or what multiplies the emission of each instance.
+    float bounce = 1;                  ///< As Settings::bounce.
 
+    /// It also takes each temperature into its colour.
     void set_lights(std::vector<Light> with_any_directions);
 
     /// Of the point and spot lights that are `baked`, sorted by x, then y and z.

@@ -45,13 +45,15 @@ public:
     /// After an emissive instance has moved.
     void rebuild_lamps();
 
-    LightSet for_surfaces;
-    LightSet for_probes;  ///< Without the punctual lights whose direct light the engine draws.
+    LightSet as_given;      ///< For a surface that is seen.
+    LightSet for_surfaces;  ///< For one that only passes light on, and so times each `bounce`.
+    LightSet for_probes;    ///< Without the lights whose direct light the engine draws.
 
 private:
     const Geometry& geometry_;
     std::vector<Light> lamps_;
     std::vector<Rgb> emitter_tints_;
+    float bounce_;
 };
 
 }  // namespace libprobe::bake

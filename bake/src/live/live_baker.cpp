@@ -20,7 +20,7 @@ LiveReceivers live_receivers(const LiveScene& level, const Plan& plan, const Sna
     for (std::size_t i = 0; i < (start ? start->volumes.size() : plan.volumes.size()); ++i) {
         LiveVolume volume = start ? LiveVolume(*start->volumes[i], settings.leak_guard)
                                   : LiveVolume(plan.volumes[i].name, plan.volumes[i].grid, settings.leak_guard,
-                                               plan.volumes.size() > 1);
+                                               plan.volumes.size() > 1, settings.band2);
         receivers.push_back(std::make_unique<LiveProbes>(settings, plan.quality, i, std::move(volume),
                                                          start ? start->volumes[i] : nullptr));
     }

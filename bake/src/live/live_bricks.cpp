@@ -109,23 +109,24 @@ Stages LiveBricks::lay_out(const LiveSites& sites, BrickRegion& region) const {
 }
 
 Stages LiveBricks::light_up(LiveSites& sites, BrickRegion& region) const {
-    region.light = {};
-    std::vector<RadianceSh>& light = region.light.floats;
+    VolumeLight& light = region.light = {.has_band2 = sites.has_band2};
     light.reserve(region.layout.probe_count());
-    std::vector<RadianceSh> extra_light;
+    VolumeLight own = VolumeLight::black(Brick::probes, sites.has_band2);
+    std::vector<ProbeLight> extra_light;
     for (std::size_t b = 0; b < region.bricks.size(); ++b) {
         if (b % bricks_per_pause == 0) co_yield Stages::pause();
         std::bitset<Brick::probes> buried;
-        for (const std::uint32_t id : numbers_.bricks().at(region.bricks[b].key)) {
+        for (std::size_t i = 0; const std::uint32_t id : numbers_.bricks().at(region.bricks[b].key)) {
             const std::uint32_t probe = first_ + id;
-            buried[light.size() % Brick::probes] = sites.guards[probe].kind == SiteKind::buried;
-            light.push_back(sites.light[probe]);
+            buried[i] = sites.guards[probe].kind == SiteKind::buried;
+            own.set(i++, sites.light[probe]);
             for (std::uint32_t site = 1; site <= sites.extras[probe].count; ++site)
                 extra_light.push_back(sites.light_at(probe, site));
         }
-        fill_brick(buried, std::span(light).last<Brick::probes>());
+        fill_brick(buried, own);
+        for (std::size_t i = 0; i < Brick::probes; ++i) light.append(own, i);
     }
-    light.insert(light.end(), extra_light.begin(), extra_light.end());
+    for (const ProbeLight& extra : extra_light) light.append(extra);
 }
 
 Stages LiveBricks::publish(LiveSites& sites) {

@@ -99,11 +99,12 @@ void LiveProbes::step_light(const LiveScene& level, const CacheSolve* solve, std
 void LiveProbes::start_gather(const World& world, const CacheSolve* solve, const Vector3& position, Quality quality,
                               std::uint64_t seed) {
     reads_cache_ = solve != nullptr;
-    if (solve == nullptr) return gather_.emplace(world.tracer(), ErrorScale{}).start(position, quality, seed);
+    const Basis& basis = volume_.has_band2() ? band2_probe_basis : probe_basis;
+    if (solve == nullptr) return gather_.emplace(world.tracer(), ErrorScale{}, basis).start(position, quality, seed);
     quality = solve->gather_quality();
     quality.max_samples =
         static_cast<std::uint32_t>(std::min<double>(quality.max_samples, most_cached_rays / quality.error));
-    gather_.emplace(solve->level(), solve->scale()).start(position, quality, seed);
+    gather_.emplace(solve->level(), solve->scale(), basis).start(position, quality, seed);
 }
 
 void LiveProbes::interrupt() {

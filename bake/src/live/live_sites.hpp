@@ -11,8 +11,9 @@ namespace libprobe::bake {
 struct LiveSites {
     std::vector<GuardedProbe> guards;
     std::vector<GuardedExtras> extras;
-    std::vector<RadianceSh> light;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, RadianceSh> extra_light;  ///< By probe and site.
+    std::vector<ProbeLight> light;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, ProbeLight> extra_light;  ///< By probe and site.
+    bool has_band2 = false;
 
     void resize(std::size_t probes) {
         guards.resize(probes);
@@ -21,7 +22,7 @@ struct LiveSites {
     }
 
     /// Site 0 of a probe is the probe itself, and the others are its extra probes.
-    [[nodiscard]] RadianceSh& light_at(std::uint32_t probe, std::uint32_t site) {
+    [[nodiscard]] ProbeLight& light_at(std::uint32_t probe, std::uint32_t site) {
         return site == 0 ? light[probe] : extra_light[{probe, site}];
     }
 

@@ -45,12 +45,13 @@ bool same_guard(const GuardedProbe& a, const GuardedProbe& b) {
 
 }  // namespace
 
-LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border)
+LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border, bool has_band2)
     : name_(std::move(name)),
       grid_(grid),
       leak_guard_(leak_guard),
       is_border_stale_(leak_guard && has_border),
       has_news_(true) {
+    sites_.has_band2 = has_band2;
     sites_.resize(grid.size());
     make_room_for_chores();
     mark_geometry(to_eigen(grid.bounds), 0);
@@ -58,6 +59,7 @@ LiveVolume::LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool
 
 LiveVolume::LiveVolume(const Volume& baked, bool leak_guard)
     : name_(baked.name), grid_(baked.layout.grid), leak_guard_(leak_guard), border_(baked.border) {
+    sites_.has_band2 = baked.light.has_band2;
     sites_.resize(grid_.size());
     for (std::uint32_t i = 0; i < grid_.size(); ++i) sites_.take(i, baked.layout, baked.light, i, 1);
     if (baked.bricks) bricks_.emplace(baked.bricks, sites_);
@@ -188,11 +190,11 @@ std::optional<Vector3> LiveVolume::site_position(std::uint32_t probe, std::uint3
                                       : bricks_->position(probe, place.steps));
 }
 
-const RadianceSh& LiveVolume::light(std::uint32_t probe, std::uint32_t site) {
+const ProbeLight& LiveVolume::light(std::uint32_t probe, std::uint32_t site) {
     return sites_.light_at(probe, site);
 }
 
-void LiveVolume::set_light(std::uint32_t probe, std::uint32_t site, const RadianceSh& light) {
+void LiveVolume::set_light(std::uint32_t probe, std::uint32_t site, const ProbeLight& light) {
     sites_.light_at(probe, site) = light;
     if (!is_of_grid(probe)) bricks_->note(probe, LiveBricks::Change::light);
     has_news_ = true;
@@ -214,18 +216,16 @@ Stages LiveVolume::publish(Space space, std::shared_ptr<const Volume>& published
     volume->layout = *layout_;
     volume->border = border_;
     if (bricks_) volume->bricks = bricks_->published();
-    std::vector<RadianceSh>& light = volume->light.floats;
+    VolumeLight& light = volume->light = {.has_band2 = sites_.has_band2};
     light.reserve(layout_->sites.size());
-    while (light.size() < grid_.size()) {
-        const auto next =
-            std::span(sites_.light).subspan(light.size(), std::min(probes_per_pause, grid_.size() - light.size()));
-        light.insert(light.end(), next.begin(), next.end());
-        co_yield Stages::pause();
+    for (std::size_t i = 0; i < grid_.size(); ++i) {
+        light.append(sites_.light[i]);
+        if (i % probes_per_pause == 0) co_yield Stages::pause();
     }
     for (std::uint32_t i = grid_.size(), site = 0; i < layout_->sites.size(); ++i) {
         const std::uint32_t probe = layout_->sites[i].probe;
         site = i > grid_.size() && layout_->sites[i - 1].probe == probe ? site + 1 : 1;
-        light.push_back(sites_.light_at(probe, site));
+        light.append(sites_.light_at(probe, site));
         if (i % probes_per_pause == 0) co_yield Stages::pause();
     }
     co_yield fill_untraced(*layout_, light);

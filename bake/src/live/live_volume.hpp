@@ -12,11 +12,12 @@ enum class Chore : std::uint8_t { guard, extras, rough_light, full_light };
 class LiveVolume {
 public:
     /// Black, with everything to do. `has_border` if it is one of several.
-    LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border);
+    LiveVolume(std::string name, const Grid& grid, bool leak_guard, bool has_border, bool has_band2);
     /// With nothing to do.
     LiveVolume(const Volume& baked, bool leak_guard);
 
     [[nodiscard]] std::size_t size() const { return chores_.size(); }
+    [[nodiscard]] bool has_band2() const { return sites_.has_band2; }
     [[nodiscard]] Vector3 lattice_point(std::uint32_t probe) const;
 
     // `stamp` counts changes to the level. A probe keeps the stamp from which it has been waiting for rough light.
@@ -42,8 +43,8 @@ public:
     [[nodiscard]] std::uint32_t site_count(std::uint32_t probe) const { return 1 + sites_.extras[probe].count; }
     /// Nothing if the site is not to be traced.
     [[nodiscard]] std::optional<Vector3> site_position(std::uint32_t probe, std::uint32_t site) const;
-    [[nodiscard]] const RadianceSh& light(std::uint32_t probe, std::uint32_t site);
-    void set_light(std::uint32_t probe, std::uint32_t site, const RadianceSh& light);
+    [[nodiscard]] const ProbeLight& light(std::uint32_t probe, std::uint32_t site);
+    void set_light(std::uint32_t probe, std::uint32_t site, const ProbeLight& light);
 
     [[nodiscard]] bool has_news() const { return has_news_; }
     /// It only pauses. Until its end, probes may be marked but no chore done.

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE bsdf.cpp surface.cpp)
+target_sources(libprobe_bake PRIVATE surface.cpp)

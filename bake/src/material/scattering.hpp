@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "material/bsdf.hpp"
+#include "brdf/measured.hpp"
 #include "material/surface.hpp"
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
@@ -51,20 +51,30 @@ public:
 
     /// No light passes the triangle's own plane, however the shading normal leans.
     [[nodiscard]] BsdfValue evaluate(const Vector3& wi) const {
-        return face_normal_.dot(wi) > 0 ? bsdf_.evaluate(wo_, frame_.to_local(wi)) : BsdfValue{};
+        if (!(face_normal_.dot(wi) > 0)) return {};
+        if (measured_ == nullptr) return bsdf_.evaluate(wo_, frame_.to_local(wi));
+        const auto [value, pdf] = measured_->evaluate(wo_, frame_.to_local(wi), lobes_);
+        return {value * tint_, pdf};
     }
 
     [[nodiscard]] std::optional<BsdfSample> sample(Sampler& sampler) const {
         const Vector2 u = sampler.next_2d();
-        auto sample = bsdf_.sample(wo_, sampler.next_1d(), u);
-        if (sample) sample->wi = frame_.to_world(sample->wi);
+        const float lobe = sampler.next_1d();
+        auto sample = measured_ != nullptr ? measured_->sample(wo_, lobe, u, lobes_) : bsdf_.sample(wo_, lobe, u);
+        if (sample) sample->wi = frame_.to_world(sample->wi), sample->weight *= tint_;
         return sample && face_normal_.dot(sample->wi) > 0 ? sample : std::nullopt;
     }
 
     /// The base, whose albedo under even light is estimated from one direction.
     Color take_matte(Sampler& sampler) {
         const Vector3 local = sample_cosine(sampler.next_2d());
-        const Color base = bsdf_.evaluate_base(wo_, frame_.to_local(Frame(face_normal_).to_world(local)));
+        const Vector3 wi = frame_.to_local(Frame(face_normal_).to_world(local));
+        if (measured_ != nullptr) {
+            lobes_ = MeasuredBrdf::Lobes::gloss;
+            albedo_ = tint_ * measured_->gloss_albedo(wo_);
+            return tint_ * measured_->evaluate_base(wo_, wi) * (pi / local.z());
+        }
+        const Color base = bsdf_.evaluate_base(wo_, wi);
         bsdf_ = bsdf_.without_base();
         albedo_ = Color::Constant(bsdf_.specular_albedo(wo_));
         return base * (pi / local.z());
@@ -76,12 +86,18 @@ private:
           frame_(finish.normal),
           wo_(frame_.to_local(wo)),
           face_normal_(surface.normal),
-          albedo_(0.04f + 0.96f * surface.base_color) {}
+          albedo_(0.04f + 0.96f * surface.base_color),
+          measured_(finish.measured) {
+        if (measured_ != nullptr) tint_ = surface.base_color / measured_->albedo().max(1e-9f);
+    }
 
     PbrBsdf bsdf_;
     Frame frame_;
     Vector3 wo_, face_normal_;
     Color albedo_;
+    const MeasuredBrdf* measured_;  ///< If set, it takes the place of `bsdf_`.
+    MeasuredBrdf::Lobes lobes_ = MeasuredBrdf::Lobes::all;
+    Color tint_ = Color::Ones();  ///< What vertex colours and the limit on the albedo make of a measured material.
 };
 
 }  // namespace libprobe::bake

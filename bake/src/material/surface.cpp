@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "brdf/measured.hpp"
 #include "core/inlining.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
@@ -104,7 +105,7 @@ LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, 
 
     Surface surface{.normal = front ? hit.normal : Vector3(-hit.normal),
                     .tolerance = triangle.tolerance,
-                    .base_color = to_eigen(material.base_color),
+                    .base_color = material.measured ? material.measured->albedo() : to_eigen(material.base_color),
                     .emission = Color::Zero(),
                     .transmission = material.transmission > 0 ? transmission(scene, point) : 0};
 
@@ -139,7 +140,7 @@ Finish read_finish(const Geometry& geometry, const Ray& ray, const Hit& hit) {
     const Scene& scene = geometry.scene();
     const MeshPoint point = mesh_point(scene, hit);
     const Material& material = scene.materials[point.mesh.material];
-    Finish finish{shading_normal(scene, hit, point), material.metallic, material.roughness};
+    Finish finish{shading_normal(scene, hit, point), material.metallic, material.roughness, material.measured.get()};
     if (const auto& texture = material.metallic_roughness_texture) {
         const Eigen::Array4f texel = filter_texture(scene, *texture, point.uv(*texture), false);
         finish.roughness *= texel[1];

@@ -25,6 +25,7 @@ struct Surface {
 struct Finish {
     Vector3 normal;  ///< From the vertex normals and the normal map, on the side of Surface::normal.
     float metallic, roughness;
+    const MeasuredBrdf* measured = nullptr;  ///< In place of those two.
 };
 
 /// The base colour is one texel of the filter's four, picked by a hash of the hit: unbiased, as a path is linear in it.

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE passes.cpp pipeline.cpp)
+target_sources(libprobe_bake PRIVATE passes.cpp pipeline.cpp size_budget.cpp)

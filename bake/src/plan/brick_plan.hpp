@@ -28,6 +28,7 @@ struct BrickPlan {
     /// The qualities of the bricks' probes and of validation probes, by ProbeTier.
     std::vector<Quality> brick_tiers, validation_tiers;
     std::uint64_t max_rays = 0;
+    std::uint64_t most_brick_bytes = UINT64_MAX;  ///< Their share of Settings::max_bytes, without the grid.
 
     /// The level is right once more bricks could take no more than this off its RMS error at standing height. As errors
     /// add by their squares, that is about a tenth of `limits.error`.

@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include "brdf/measured.hpp"
 #include "core/turned_box.hpp"
 #include "io/fail.hpp"
 #include "io/limits.hpp"
@@ -205,6 +206,11 @@ Plan make_plan(const Scene& scene, const Settings& settings) {
     plan.grouped = group_lighting(scene, settings);
     plan_light_groups(plan);
     list_defaults(scene, settings, plan.report);
+    for (const Material& material : scene.materials) {
+        if (!material.measured) continue;
+        const auto& [color, metallic, roughness, error] = material.measured->fit();
+        plan.report.measured_materials.push_back({material.name, color, metallic, roughness, error});
+    }
     warn_of_emptiness(scene, plan);
     publish_warnings(plan.report, settings.silence);
     return plan;

@@ -36,6 +36,10 @@ struct Plan {
 /// Throws Error.
 [[nodiscard]] Plan make_plan(const Scene& scene, const Settings& settings);
 
+[[nodiscard]] inline float widest_spacing(const Grid& grid) {
+    return std::max({grid.spacing(0), grid.spacing(1), grid.spacing(2)});
+}
+
 /// What a preview makes of the quality of a bake.
 [[nodiscard]] Quality preview_quality(const Quality& quality);
 

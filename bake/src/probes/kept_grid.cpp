@@ -35,10 +35,6 @@ struct GridPlace {
     }
 };
 
-float widest_spacing(const Grid& grid) {
-    return std::max({grid.spacing(0), grid.spacing(1), grid.spacing(2)});
-}
-
 void add_growth(const Box& old, const Box& now, Region& region) {
     for (int axis = 0; axis < 3; ++axis) {
         Box below = now, above = now;

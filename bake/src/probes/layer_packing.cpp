@@ -18,20 +18,24 @@ void SourceProbes::normalize() {
     constexpr float weakest_channel = 0.4f;
     const Color tint = (hues / hues.maxCoeff()).cast<float>().max(weakest_channel) *
                        percentile(std::move(brightness), CacheSolve::bright_places);
-    for (RadianceSh& probe : light.floats) {
-        for (Rgb& coefficient : probe.c) coefficient = to_rgb(to_eigen(coefficient) / tint);
+    for (std::size_t i = 0; i < light.size(); ++i) {
+        ProbeLight divided;
+        add_scaled(divided, light[i], to_rgb(tint.inverse()));
+        light.set(i, divided);
     }
     scale = to_rgb((hues > 0).select(tint, 0));  // So that a pure red lamp leaves no trace of green.
     darkest_lux /= mean(tint);
 }
 
 Layer SourceProbes::blank_layer() const {
-    return {source, light.codebooks ? 1 : Layer::float_probe_words, codebooks, scale};
+    return {source, Layer::probe_stride(light.codebooks != nullptr, light.has_band2), codebooks, scale};
 }
 
 void SourceProbes::append(std::size_t i, std::uint32_t item, Layer& layer) const {
-    if (light.codebooks) return layer.append(item, std::span(light.words).subspan(i, 1));
-    layer.append(item, std::bit_cast<std::array<std::uint32_t, Layer::float_probe_words>>(light.floats[i]));
+    using Words = std::array<std::uint32_t, Layer::most_item_words>;
+    const Words words = light.codebooks ? Words{light.words[i], light.has_band2 ? light.band2_words[i] : 0}
+                                        : std::bit_cast<Words>(light[i]);
+    layer.append(item, std::span(words).first(layer.stride));
 }
 
 void pack_together(std::span<SourceProbes> sources, BakedGroups& groups, Scheduler& scheduler) {
@@ -46,7 +50,7 @@ void pack_together(std::span<SourceProbes> sources, BakedGroups& groups, Schedul
     const ProbePacker packer(valid, [](std::size_t) { return true; }, scheduler, {darkest_lux});
     for (SourceProbes& source : sources) {
         const auto is_valid = [&](std::size_t i) { return source.addresses[i].is_valid; };
-        const std::vector<RadianceSh> floats = std::exchange(source.light.floats, {});
+        const VolumeLight floats = std::exchange(source.light, {});
         groups.reports[source.source].quantization_error = packer.pack(floats, is_valid, source.light, scheduler).mean;
         source.codebooks = static_cast<std::uint32_t>(groups.stored.codebooks.size());
     }

@@ -143,12 +143,13 @@ public:
     }
 
     void refine(const LightPass& pass) override {
-        std::vector<std::vector<std::vector<RadianceSh>>> light(pass.level.sources);  // By source, volume and site.
+        std::vector<std::vector<VolumeLight>> light(pass.level.sources);  // By source and volume.
         for (auto& volumes : light) {
-            for (const ProbeLayout& layout : layouts_) volumes.emplace_back(layout.sites.size());
+            for (const ProbeLayout& layout : layouts_)
+                volumes.push_back(VolumeLight::black(layout.sites.size(), bake_.settings.band2));
         }
         batch_->finish(probe_stage, [&](std::size_t i, std::uint32_t source, const TracedProbe& probe) {
-            light[source][reached_[i].volume][reached_[i].site] = probe.sh;
+            light[source][reached_[i].volume].set(reached_[i].site, probe.sh);
         });
         note_work(pass, *std::exchange(batch_, nullptr));
         bake_.supervisor.finish_step("trace");
@@ -159,8 +160,7 @@ public:
             if (!bake_.plan.volumes[i].bricks) continue;
             std::vector<Volume> grids;
             grids.reserve(light.size());
-            for (const auto& volumes : light)
-                grids.push_back({bake_.plan.volumes[i].name, layouts_[i], {.floats = volumes[i]}});
+            for (const auto& volumes : light) grids.push_back({bake_.plan.volumes[i].name, layouts_[i], volumes[i]});
             const auto kept = kept_ ? std::make_unique<KeptBricks>(pass, i, *kept_, grids_[i].unsettled) : nullptr;
             for (std::size_t source = 0;
                  Refined & own : refine_volume(pass, i, grids, most_float_brick_probes, kept.get()))
@@ -253,7 +253,7 @@ private:
         std::vector<GridTier> tiers(layout.sites.size(), exact_grid);
         if (!bricks || bricks->top_level < 0) return tiers;
         const Space space = bake_.world.space().at_scale_of(layout.grid);
-        const float cell = std::max({layout.grid.spacing(0), layout.grid.spacing(1), layout.grid.spacing(2)});
+        const float cell = widest_spacing(layout.grid);
         constexpr std::size_t sites_per_task = 512;
         const auto found =
             map_items(bake_.supervisor, guard_stage, layout.sites.size(), sites_per_task, [&](std::size_t i) {
@@ -294,8 +294,8 @@ private:
     std::vector<ErrorTally> tallies_;  ///< Of each source.
     float air_error_ = 0;
     ProbeBatch::Work work_;
-    std::unique_ptr<ProbeLayers> layers_;         ///< Only with light groups.
-    std::vector<std::vector<RadianceSh>> light_;  ///< At each site of each volume.
+    std::unique_ptr<ProbeLayers> layers_;  ///< Only with light groups.
+    std::vector<VolumeLight> light_;       ///< Floats, for each volume.
     float darkest_lux_ = 0;
     std::vector<Refined> refined_;
     std::vector<EncodedVolume> volumes_;

@@ -8,10 +8,10 @@
 namespace libprobe::bake {
 namespace {
 
-void add_if_lit(SourceProbes& probes, const SourceProbes::Address& address, const RadianceSh& light) {
+void add_if_lit(SourceProbes& probes, const SourceProbes::Address& address, const ProbeLight& light) {
     if (!(to_eigen(light.c[0]).sum() > 0)) return;
     probes.addresses.push_back(address);
-    probes.light.floats.push_back(light);
+    probes.light.append(light);
 }
 
 void add_shortfall(Shortfall& all, const Shortfall& more) {
@@ -30,10 +30,11 @@ ProbeLayers::ProbeLayers(const BakeContext& bake, std::span<const ProbeLayout> l
     }
 }
 
-void ProbeLayers::add(const LightPass& pass, std::uint32_t source, std::span<const std::vector<RadianceSh>> grids,
+void ProbeLayers::add(const LightPass& pass, std::uint32_t source, std::span<const VolumeLight> grids,
                       std::vector<Refined> refined) {
     Traced& traced =
         traced_.emplace_back(Traced{{pass.sources[source], pass.scale.darkest_lux[source]}, std::move(refined)});
+    traced.grids.light.has_band2 = bake_.settings.band2;
     if (pass.zone != nullptr) traced.zone = pass.zone->bounds();
     for (std::uint32_t volume = 0; volume < grids.size(); ++volume) {
         for (std::uint32_t i = 0; i < grids[volume].size(); ++i)
@@ -54,15 +55,15 @@ void ProbeLayers::add(const LightPass& pass, std::uint32_t source, std::span<con
 
 SourceProbes ProbeLayers::with_bricks(Traced traced) const {
     const SourceProbes& grids = traced.grids;
-    SourceProbes all{grids.source, grids.darkest_lux};
+    SourceProbes all{.source = grids.source, .darkest_lux = grids.darkest_lux, .light = grids.light.blank()};
     auto refined = traced.refined.begin();
     for (std::uint32_t volume = 0, next = 0; volume < layouts_.size(); ++volume) {
         const std::optional<BrickUnion>& bricks = unions_[volume];
         Volume own{.layout = layouts_[volume],
-                   .light{.floats = std::vector<RadianceSh>(layouts_[volume].sites.size())}};
+                   .light = VolumeLight::black(layouts_[volume].sites.size(), bake_.settings.band2)};
         for (; next < grids.addresses.size() && grids.addresses[next].part == 2 * volume; ++next) {
-            own.light.floats[grids.addresses[next].index] = grids.light.floats[next];
-            add_if_lit(all, grids.addresses[next], grids.light.floats[next]);
+            own.light.set(grids.addresses[next].index, grids.light[next]);
+            add_if_lit(all, grids.addresses[next], grids.light[next]);
         }
         if (!bricks) continue;
         own.bricks = refined->bricks;
@@ -79,10 +80,13 @@ SourceProbes ProbeLayers::with_bricks(Traced traced) const {
 }
 
 void ProbeLayers::add_to_sums(SourceProbes& probes) {
-    const auto add = [&](std::vector<RadianceSh> Sums::*sum, const Rgb& weight) {
-        for (std::size_t i = 0; i < probes.addresses.size(); ++i)
-            add_scaled((sums_[probes.addresses[i].part].*sum)[probes.addresses[i].index], probes.light.floats[i],
-                       weight);
+    const auto add = [&](VolumeLight Sums::*which, const Rgb& weight) {
+        for (std::size_t i = 0; i < probes.addresses.size(); ++i) {
+            VolumeLight& sums = sums_[probes.addresses[i].part].*which;
+            ProbeLight sum = sums[probes.addresses[i].index];
+            add_scaled(sum, probes.light[i], weight);
+            sums.set(probes.addresses[i].index, sum);
+        }
     };
     add(&Sums::by_default, groups_.stored.weights[probes.source]);
     probes.normalize();
@@ -119,16 +123,16 @@ Refined ProbeLayers::encode_bricks(std::size_t volume, float darkest_lux) {
     const BrickPlan& plan = bake_.plan.volumes[volume].bricks.value();
 
     // Where bricks fade and where they end must suit every source.
-    store.light = {.floats = sums_[part].alike};
-    const Volume grid{.layout = layouts_[volume], .light{.floats = sums_[part - 1].alike}};
+    store.light = sums_[part].alike;
+    const Volume grid{.layout = layouts_[volume], .light = sums_[part - 1].alike};
     const auto joined =
         join_bricks(store, plan, grid, bake_.world.space().at_scale_of(grid.layout.grid), bake_.supervisor);
 
-    store.light = {.floats = std::move(sums_[part].by_default)};
+    store.light = std::move(sums_[part].by_default);
     if (bake_.settings.encoding == Encoding::packed32) {
-        const std::vector<RadianceSh> floats = std::exchange(store.light.floats, {});
+        const VolumeLight floats = std::exchange(store.light, {});
         const IsValid is_valid = [&](std::size_t id) { return store.probes[id].reach != Reach::nowhere(); };
-        refined.quantization = ProbePacker(floats, is_valid, bake_.supervisor, {darkest_lux})
+        refined.quantization = ProbePacker(floats.floats, is_valid, bake_.supervisor, {darkest_lux})
                                    .pack(floats, is_valid, store.light, bake_.supervisor, store.probes_before(0));
     }
     std::vector<std::shared_ptr<const BrickRegion>> regions;
@@ -146,7 +150,7 @@ void ProbeLayers::encode(std::vector<EncodedVolume>& volumes, std::vector<Refine
     for (std::size_t i = 0; i < layouts_.size(); ++i) {
         const std::optional<BrickUnion>& bricks = unions_[i];
         for (const std::size_t size : {layouts_[i].sites.size(), bricks ? bricks->store.probes.size() : 0})
-            sums_.push_back({std::vector<RadianceSh>(size), std::vector<RadianceSh>(size)});
+            sums_.push_back({VolumeLight::black(size, bake_.settings.band2), VolumeLight::black(size, false)});
     }
     float darkest_lux = 0;  // Of the default mix: the least of those that are on.
     std::size_t packed = 0, waiting = 0;

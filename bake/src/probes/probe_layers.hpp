@@ -15,7 +15,7 @@ public:
 
     /// For one source of the pass. `grids` has the light at each site of each volume, and `refined` that of each
     /// adaptive one.
-    void add(const LightPass& pass, std::uint32_t source, std::span<const std::vector<RadianceSh>> grids,
+    void add(const LightPass& pass, std::uint32_t source, std::span<const VolumeLight> grids,
              std::vector<Refined> refined);
 
     /// Sets the volumes, and the bricks of each adaptive one.
@@ -30,8 +30,8 @@ private:
 
     /// Of the probes of a grid, or of the entries of a volume's bricks.
     struct Sums {
-        std::vector<RadianceSh> by_default;
-        std::vector<RadianceSh> alike;  ///< With each source as bright as any other.
+        VolumeLight by_default;
+        VolumeLight alike;  ///< With each source as bright as any other.
     };
 
     [[nodiscard]] SourceProbes with_bricks(Traced traced) const;

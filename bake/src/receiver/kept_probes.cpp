@@ -108,7 +108,7 @@ void KeptProbes::replace(const ProbeName& name, const Vec3& position, std::span<
     for (std::uint32_t source = 0; TracedProbe & probe : light) {
         if (share > 0) {
             const TracedProbe old = old_light(by_hash_.at(name.hash), source++);
-            RadianceSh joined;
+            ProbeLight joined;
             add_scaled(joined, old.sh, share), add_scaled(joined, probe.sh, 1 - share);
             probe = {joined, std::hypot(share * old.error, (1 - share) * probe.error),
                      share * share * old.cache_noise + (1 - share) * (1 - share) * probe.cache_noise,

@@ -47,7 +47,7 @@ public:
 
 private:
     struct Light {
-        RadianceSh sh;
+        ProbeLight sh;
         float error, cache_noise, cache_bias;
     };
 

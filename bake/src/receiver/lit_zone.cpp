@@ -70,7 +70,7 @@ private:
             const Surface surface = read_surface(geometry_, ray, *hit);
             const float albedo = std::min(0.9f, surface.base_color.maxCoeff());
             if (sampler.next_1d() >= albedo) return;
-            if (is_punctual) flux *= carried(length);
+            if (is_punctual) flux *= carried(length) * std::max(1.0f, light_->bounce);
             ray = {surface.above(), Frame(surface.normal).to_world(sample_cosine(sampler.next_2d()))};
         }
     }

@@ -35,7 +35,10 @@ std::optional<SunMasks> Shadowmasks::join(std::vector<std::vector<std::uint32_t>
 }
 
 Eigen::Array4f Occlusion::at(const Vector3& point, std::uint32_t samples) const {
-    const auto lux_of = [&](const Light& light) { return mean(sample_punctual(light, point, {0.5f, 0.5f}).light); };
+    const auto lux_of = [&](Light light) {
+        light.shape = AreaShape::rectangle;  // One sample may miss a disc.
+        return mean(sample_punctual(light, point, {0.5f, 0.5f}).light);
+    };
     Eigen::Array4f all = Eigen::Array4f::Zero(), counted = all, seen = all;
     for (const Light& light : lights_) all[light.occlusion_channel.value_or(0)] += lux_of(light);
     const std::uint64_t seed =
@@ -46,11 +49,17 @@ Eigen::Array4f Occlusion::at(const Vector3& point, std::uint32_t samples) const 
         // Less could not change a byte.
         if (!(lux > all[channel] / (255 * static_cast<float>(lights_.size())))) continue;
         counted[channel] += lux;
-        const std::uint32_t rays = light.radius > 0 || light.angular_diameter > 0 ? samples : 1;
+        const std::uint32_t rays =
+            light.radius > 0 || light.angular_diameter > 0 || light.type == LightType::area ? samples : 1;
+        float sent = 0, arrived = 0;
         for (std::uint32_t i = 0; i < rays; ++i) {
             const LightSample sample = sample_punctual(light, point, Sampler(seed, i).next_2d());
-            seen[channel] += lux / rays * mean(transmittance(geometry_, {point, sample.direction, sample.distance}));
+            const float weight = mean(sample.light);
+            if (!(weight > 0)) continue;
+            sent += weight;
+            arrived += weight * mean(transmittance(geometry_, {point, sample.direction, sample.distance}));
         }
+        seen[channel] += sent > 0 ? lux * (arrived / sent) : lux;
     }
     return (counted > 0).select(seen / counted, 1);
 }

@@ -44,7 +44,7 @@ std::vector<TracedProbe> ProbeTracer::trace(std::span<const ProbeSite> sites) co
     std::vector<TracedProbe> results;
     std::optional<ProbeGather> gather;
     for (const ProbeSite& site : sites) {
-        if (!gather || is_independent()) gather.emplace(level_, pass_.scale);
+        if (!gather || is_independent()) gather.emplace(level_, pass_.scale, probe_basis_for(pass_.bake.settings));
         gather->run(to_eigen(site.position), quality(site), site.seed);
         for (std::uint32_t source = 0; source < level_.sources; ++source) results.push_back(gather->result(source));
     }
@@ -163,13 +163,13 @@ std::vector<TracedProbe> ProbeBatch::filtered(std::span<const std::uint32_t> sit
     }
     for (std::uint32_t source = 0; source < sources_; ++source) {
         std::vector<Residual> residuals;
-        std::vector<std::pair<TracedProbe*, RadianceSh>> steps;  // From each probe to its prediction.
+        std::vector<std::pair<TracedProbe*, ProbeLight>> steps;  // From each probe to its prediction.
         for (std::size_t i = 0; i < sites.size(); ++i) {
             TracedProbe& own = results[i * sources_ + source];
             const double scale = squared_scale(sites[i], source);
             if (neighbours[i].empty() || !(scale > 0)) continue;
             const float weight = 1 / static_cast<float>(neighbours[i].size());
-            RadianceSh step;
+            ProbeLight step;
             add_scaled(step, own.sh, -1);
             double variance = 0;
             for (const std::uint32_t other : neighbours[i]) {

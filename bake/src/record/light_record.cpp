@@ -4,6 +4,7 @@
 
 #include "core/checksum.hpp"
 #include "core/rgb9e5.hpp"
+#include "gltf/overrides.hpp"
 #include "io/fail.hpp"
 #include "libprobe/vector_math.hpp"
 
@@ -14,6 +15,8 @@ using Json = nlohmann::json;
 
 /// Only Godot's export draws a sky, and only with lightmaps. This keeps its copy to 128 KB.
 constexpr std::uint32_t drawn_sky_width = 256, undrawn_sky_width = 2;
+/// An export needs only the flux and the width of a beam.
+constexpr std::uint32_t lamp_image_width = 128;
 
 Json triple(const auto& value) {
     return std::bit_cast<std::array<float, 3>>(value);
@@ -27,32 +30,62 @@ const char* mode_name(LightMode mode) {
     return mode == LightMode::baked ? "baked" : "indirect";
 }
 
-Json light_json(const Light& light) {
+/// The images that some settings name, each by a hash of its content.
+class ImageNames {
+public:
+    /// `widest` is for the copy that a file holds.
+    std::string add(const std::shared_ptr<const SkyImage>& image, std::uint32_t widest) {
+        const auto [known, is_new] = found.try_emplace(image);
+        if (is_new)
+            known->second = {fmt::format("{:016x}", checksum(std::as_bytes(std::span(image->texels)), image->width)),
+                             widest};
+        return known->second.name;
+    }
+
+    struct Entry {
+        std::string name;
+        std::uint32_t widest = 0;
+    };
+    std::map<std::shared_ptr<const SkyImage>, Entry> found;
+    std::uint32_t sky_width = undrawn_sky_width;
+};
+
+/// A key that version 1 of the format lacks is left out while it has its default, so that those files still match.
+Json light_json(const Light& light, ImageNames& images) {
     const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer,
-                 channel] = light;
+                 channel, shape, size, rotation, ies, cookie, temperature, bounce] = light;
     Json json;
-    json["type"] = std::array{"directional", "point", "spot"}.at(static_cast<std::size_t>(type));
+    json["type"] = std::array{"directional", "point", "spot", "area"}.at(static_cast<std::size_t>(type));
     json["mode"] = mode_name(mode), json["color"] = triple(color), json["intensity"] = intensity;
     if (type == LightType::directional) {
         json["angular_diameter"] = degrees(diameter);
+    } else if (type == LightType::area) {
+        json["position"] = triple(position), json["range"] = range, json["size"] = size;
+        json["shape"] = shape == AreaShape::disc ? "disc" : "rectangle";
     } else {
         json["position"] = triple(position), json["range"] = range, json["radius"] = radius;
         json["falloff"] = falloff == Falloff::linear ? "linear" : "inverse_square";
     }
-    if (type != LightType::point) json["direction"] = triple(direction);
+    if (is_aimed(light)) json["direction"] = triple(direction);
     if (type == LightType::spot) json["inner_cone"] = degrees(inner), json["outer_cone"] = degrees(outer);
     if (channel) json["occlusion_channel"] = *channel;
+    if (rotation != 0 && (ies || cookie || type == LightType::area)) json["rotation"] = degrees(rotation);
+    if (ies) json["ies"] = images.add(ies, lamp_image_width);
+    if (cookie) json["cookie"] = images.add(cookie, lamp_image_width);
+    if (temperature) json["temperature"] = *temperature;
+    if (bounce != 1) json["bounce"] = bounce;
     return json;
 }
 
-Json lights_json(std::span<const Light> lights) {
+Json lights_json(std::span<const Light> lights, ImageNames& images) {
     Json list = Json::array();
-    for (const Light& light : lights) list.push_back(light_json(light));
+    for (const Light& light : lights) list.push_back(light_json(light, images));
     return list;
 }
 
 Json scene_lamps_json(const Scene& scene) {
-    Json list = lights_json(scene.lights);
+    ImageNames in_the_level;
+    Json list = lights_json(scene.lights, in_the_level);
     for (std::size_t i = 0; i < std::min(list.size(), scene.lamp_options.size()); ++i) {
         if (scene.lamp_options[i].mode) list[i]["mode"] = mode_name(*scene.lamp_options[i].mode);
         list[i]["light_group"] = scene.lamp_options[i].light_group;
@@ -60,15 +93,38 @@ Json scene_lamps_json(const Scene& scene) {
     return list;
 }
 
-/// Notes the image in `images`.
-Json sky_json(const Sky& sky, SettingsReader::Images& images) {
+Json sky_json(const Sky& sky, ImageNames& images) {
     Json json;
     json["intensity"] = sky.intensity, json["rotation"] = degrees(sky.rotation);
     if (!sky.image) return json["color"] = triple(sky.color), json;
-    const std::string name =
-        fmt::format("{:016x}", checksum(std::as_bytes(std::span(sky.image->texels)), sky.image->width));
-    images[name] = sky.image;
-    json["image"] = name;
+    json["image"] = images.add(sky.image, images.sky_width);
+    return json;
+}
+
+/// A measured material is kept as its fit, which is all that an export has of it.
+Json material_override_json(const MaterialOverride& given) {
+    const auto [names, color, emission, transmission, metallic, roughness, casts_shadow, measured] =
+        gltf::as_gltf(given);
+    Json json;
+    json["names"] = names;
+    if (color) json["color"] = triple(*color);
+    if (emission) json["emission"] = triple(*emission);
+    if (transmission) json["transmission"] = *transmission;
+    if (metallic) json["metallic"] = *metallic;
+    if (roughness) json["roughness"] = *roughness;
+    if (casts_shadow) json["shadow"] = *casts_shadow;
+    return json;
+}
+
+Json node_override_json(const NodeOverride& rule) {
+    constexpr std::string_view prefix = "libprobe_";
+    Json json;
+    json["names"] = rule.names;
+    const Json extras = Json::parse(rule.extras, nullptr, false, true);
+    for (const auto& [key, value] : extras.items()) {
+        if (key == "libprobe") json["role"] = value;
+        if (key.starts_with(prefix)) json[key.substr(prefix.size())] = value;
+    }
     return json;
 }
 
@@ -85,10 +141,10 @@ Json scene_lights_json(const SceneLights& lights) {
 }
 
 /// The settings that decide the lamps and the sky.
-Json lighting_json(const Settings& settings, SettingsReader::Images& images) {
+Json lighting_json(const Settings& settings, ImageNames& images) {
     Json json;
     json["unit_scale"] = settings.unit_scale.value_or(1);
-    json["lights"] = lights_json(settings.lights);
+    json["lights"] = lights_json(settings.lights, images);
     json["scene_lights"] = scene_lights_json(settings.scene_lights);
     // In a file, any "sky" turns the default daylight off.
     if (const Sky& sky = settings.sky;
@@ -97,7 +153,7 @@ Json lighting_json(const Settings& settings, SettingsReader::Images& images) {
     for (const auto& [name, sky, lights, nodes, weight, darkest_lux] : settings.light_groups) {
         Json& group = json["light_groups"].emplace_back();
         group["name"] = name, group["nodes"] = nodes, group["weight"] = triple(weight);
-        group["sky"] = sky_json(sky, images), group["lights"] = lights_json(lights);
+        group["sky"] = sky_json(sky, images), group["lights"] = lights_json(lights, images);
     }
     if (settings.time_of_day) {
         const auto& [steps, hour, latitude, day, north, intensity, mode, sky, occlusion_channel] =
@@ -144,12 +200,15 @@ std::shared_ptr<const SkyImage> shrunk_sky(const SkyImage& image, std::uint32_t 
 }  // namespace
 
 LightRecord::LightRecord(const Scene& scene, const Settings& settings) : lamps_(record_text(scene_lamps_json(scene))) {
-    Json json = lighting_json(settings, skies_);
+    ImageNames images{.sky_width = settings.lightmaps ? drawn_sky_width : undrawn_sky_width};
+    Json json = lighting_json(settings, images);
     json["exclude_nodes"] = settings.exclude_nodes, json["keep_nodes"] = settings.keep_nodes;
     json["no_shadow_nodes"] = settings.no_shadow_nodes;
+    for (const MaterialOverride& rule : settings.material_overrides)
+        json["material_overrides"].push_back(material_override_json(rule));
+    for (const NodeOverride& rule : settings.node_overrides) json["node_overrides"].push_back(node_override_json(rule));
     settings_ = record_text(json);
-    for (auto& [name, image] : skies_)
-        image = shrunk_sky(*image, settings.lightmaps ? drawn_sky_width : undrawn_sky_width);
+    for (const auto& [image, entry] : images.found) images_[entry.name] = shrunk_sky(*image, entry.widest);
 }
 
 LightRecord::LightRecord(ByteReader& in) {
@@ -161,15 +220,15 @@ LightRecord::LightRecord(ByteReader& in) {
         const auto scale = in.read<float>();
         for (const std::uint32_t word : in.read_array<std::uint32_t>(std::size_t{image.width} * image.height))
             image.texels.push_back(decode_rgb9e5(word) * scale);
-        skies_[text_path(name)] = std::make_shared<SkyImage>(std::move(image));
+        images_[text_path(name)] = std::make_shared<SkyImage>(std::move(image));
     }
 }
 
 void LightRecord::write(ByteWriter& out) const {
     out.write_text(settings_);
     out.write_text(lamps_);
-    out.write(static_cast<std::uint32_t>(skies_.size()));
-    for (const auto& [name, image] : skies_) {
+    out.write(static_cast<std::uint32_t>(images_.size()));
+    for (const auto& [name, image] : images_) {
         float largest = 0;
         for (const Rgb& texel : image->texels) largest = std::max({largest, texel.r, texel.g, texel.b});
         const float scale = storage_scale(largest);
@@ -182,13 +241,13 @@ void LightRecord::write(ByteWriter& out) const {
 
 Settings LightRecord::settings() const {
     Settings settings =
-        within("the settings that the bake holds", [&] { return SettingsReader(skies_).parse(settings_, {}); });
+        within("the settings that the bake holds", [&] { return SettingsReader(images_).parse(settings_, {}); });
     settings.files.clear();
     return settings;
 }
 
 std::optional<std::string> LightRecord::changed_setting(const Settings& settings) const {
-    SettingsReader::Images unused;
+    ImageNames unused;
     Json now = Json::parse(record_text(lighting_json(settings, unused))), then = Json::parse(settings_, nullptr, false);
     if (!then.is_object()) fail("the settings that the bake holds are malformed. Bake again.");
     for (const char* key : {"unit_scale", "lights", "sky", "scene_lights", "light_groups", "time_of_day"}) {

@@ -30,8 +30,8 @@ public:
     [[nodiscard]] bool has_lamps_of(const Scene& scene) const;
 
 private:
-    std::string settings_, lamps_;  ///< JSON.
-    SettingsReader::Images skies_;  ///< By a hash of the whole image.
+    std::string settings_, lamps_;   ///< JSON.
+    SettingsReader::Images images_;  ///< By a hash of the whole image.
 };
 
 }  // namespace libprobe::bake

@@ -1,6 +1,7 @@
 target_sources(libprobe_bake PRIVATE
   capture.cpp
   coarse_lighting.cpp
+  cubemap_blocks.cpp
   denoise.cpp
   kept_reflections.cpp
   placement.cpp

@@ -1,7 +1,7 @@
 #include "reflections/reflection_probes.hpp"
 
 #include "core/bytes.hpp"
-#include "core/mixing.hpp"
+#include "core/cubemap_mix.hpp"
 #include "core/rgb9e5.hpp"
 #include "io/warnings.hpp"
 #include "reflections/kept_reflections.hpp"
@@ -16,6 +16,8 @@ constexpr float faint_share = 1.0f / 16, faint_error = 2;
 Bytes reflection_to_bytes(const BakedReflection& baked) {
     ByteWriter writer;
     write_warnings(baked.warnings, writer);
+    writer.write(baked.blocks.error), writer.write(static_cast<std::uint32_t>(baked.blocks.words.size()));
+    writer.write_array(baked.blocks.words);
     write_reflection_probe(*baked.probe, writer);
     return writer.take();
 }
@@ -24,6 +26,8 @@ BakedReflection reflection_from_bytes(std::span<const std::byte> bytes) {
     ByteReader reader(bytes);
     BakedReflection baked;
     baked.warnings = read_warnings(reader);
+    baked.blocks.error = reader.read<float>();
+    baked.blocks.words = reader.read_array<std::uint32_t>(reader.read<std::uint32_t>());
     baked.probe = read_reflection_probe(reader);
     return baked;
 }
@@ -80,10 +84,11 @@ public:
             ReflectionPlacement placement = placements_[capture.probe];
             if (capture.strength != Strength::full) placement.resolution = faint_resolution(placement.resolution);
             const LitLevel level = pass.level.only(capture.source);
-            const BakedReflection baked = bake_reflection_probe(
+            BakedReflection baked = bake_reflection_probe(
                 *level.tracers[0], placement, reflection_probe_seed(pass.bake.settings, capture.probe),
                 bake_.plan.reflection_error * (capture.strength == Strength::full ? 1 : faint_error), machine,
                 level.cache, capture.kept);
+            baked.blocks = blocks_of(*baked.probe, machine);
             bake_.supervisor.finish_step("reflections");
             return reflection_to_bytes(baked);
         };
@@ -116,6 +121,7 @@ public:
             probe.resolution = std::max(placements_[i].resolution, min_reflection_resolution);
             const CubemapMix mix(groups_->stored.cubemaps[i], groups_->stored.weights, probe);
             for (const Run& run : all_runs(probe.texels.size())) mix.mix(run);
+            baked_[i].blocks = blocks_of(probe, bake_.supervisor);
             baked_[i].probe = std::make_shared<ReflectionProbe>(std::move(probe));
         }
     }
@@ -124,7 +130,11 @@ public:
         report.reflection_probes = placements_;
         if (kept_) kept_->save();
         for (BakedReflection& baked : baked_) {
-            level.reflection_probes.push_back(std::move(baked.probe));
+            const auto probe = std::make_shared<ReflectionProbe>(*std::exchange(baked.probe, nullptr));
+            probe->blocks = std::move(baked.blocks.words);
+            level.reflection_probes.push_back(probe);
+            report.reflection_encoding_error = std::max(report.reflection_encoding_error, baked.blocks.error);
+            report.reflection_error = std::hypot(bake_.plan.reflection_error, report.reflection_encoding_error);
             report.diagnostics.insert(report.diagnostics.end(), baked.warnings.begin(), baked.warnings.end());
         }
     }
@@ -140,6 +150,11 @@ private:
         BakedReflection baked;
         KeptView kept;
     };
+
+    [[nodiscard]] CubemapBlocks blocks_of(const ReflectionProbe& probe, Scheduler& scheduler) const {
+        return bake_.settings.reflection_format == LightmapFormat::bc6h ? encode_cubemap(probe, scheduler)
+                                                                        : CubemapBlocks{};
+    }
 
     void expect(std::span<const ReflectionPlacement> to_come, std::size_t sources = 1) const {
         // For each texel of a face: six faces, two or three rays each, and about as long again to filter them.
@@ -190,12 +205,15 @@ private:
         for (const std::uint32_t word : probe.texels) peak = std::max(peak, to_eigen(decode_rgb9e5(word)).maxCoeff());
         if (peak == 0) return;
         std::vector<CubemapLayer>& layers = groups_->stored.cubemaps[capture.probe];
-        layers.insert(std::ranges::lower_bound(layers, source, {}, &CubemapLayer::source),
-                      {source,
-                       peak * probe.scale,
-                       {.resolution = probe.resolution, .scale = probe.scale, .texels = probe.texels}});
+        const auto layer = layers.insert(std::ranges::lower_bound(layers, source, {}, &CubemapLayer::source),
+                                         {source,
+                                          peak * probe.scale,
+                                          {.resolution = probe.resolution,
+                                           .scale = probe.scale,
+                                           .texels = probe.texels,
+                                           .blocks = capture.baked.blocks.words}});
         ++groups_->reports[source].reflection_probes;
-        groups_->reports[source].bytes += std::span(probe.texels).size_bytes();
+        groups_->reports[source].bytes += stored_texels(layer->cubemap).size_bytes();
     }
 
     BakeContext bake_;

@@ -7,6 +7,7 @@
 
 #include "core/reflection_probe.hpp"
 #include "libprobe/bake/warning.hpp"
+#include "reflections/cubemap_blocks.hpp"
 #include "reflections/kept_view.hpp"
 #include "schedule/stages.hpp"
 #include "solve/cache_solve.hpp"
@@ -26,6 +27,8 @@ namespace libprobe::bake {
 struct BakedReflection {
     std::shared_ptr<const ReflectionProbe> probe;
     std::vector<Warning> warnings;
+    CubemapBlocks
+        blocks;  ///< For whoever writes a file to set. Until then `probe` stays exact, for a rebake and a mix.
 };
 
 /// The bake of one reflection probe as a row of stages: trace, denoise, prefilter, encode. Each task takes a fraction

@@ -1,1 +1,1 @@
-target_sources(libprobe_bake PRIVATE emissive_parts.cpp instances.cpp texture.cpp validate.cpp)
+target_sources(libprobe_bake PRIVATE emissive_parts.cpp instances.cpp light.cpp texture.cpp validate.cpp)

@@ -35,15 +35,6 @@ float dielectric_share(const Scene& scene, const MeshPoint& point) {
 
 }  // namespace
 
-const std::array<float, 256> srgb_to_linear = [] {
-    std::array<float, 256> table{};
-    for (int code = 0; code < 256; ++code) {
-        const double x = code / 255.0;
-        table[code] = static_cast<float>(x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4));
-    }
-    return table;
-}();
-
 Eigen::Array4f MeshPoint::interpolate(const std::vector<std::array<float, 4>>& attribute) const {
     const auto at = [&](int corner) { return Eigen::Array4f(attribute[mesh.triangles[triangle][corner]].data()); };
     return (1 - u - v) * at(0) + u * at(1) + v * at(2);

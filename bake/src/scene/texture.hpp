@@ -5,14 +5,12 @@
 #include <array>
 #include <cstdint>
 
+#include "io/images.hpp"
 #include "math/linear_algebra.hpp"
 
 namespace libprobe::bake {
 
 using Texel = std::array<std::uint8_t, 4>;
-
-/// The linear value of each sRGB code.
-extern const std::array<float, 256> srgb_to_linear;
 
 inline Color srgb_color(const Texel& t) {
     return {srgb_to_linear[t[0]], srgb_to_linear[t[1]], srgb_to_linear[t[2]]};

@@ -14,7 +14,8 @@ float reached_albedo(const Scene& scene, float max_albedo) {
     for (const Material& material : scene.materials) {
         const Rgb &front = material.base_color,
                   through = material.diffuse_transmission > 0 ? material.diffuse_transmission_color : Rgb{};
-        palest = std::max({palest, front.r, front.g, front.b, through.r, through.g, through.b});
+        palest = std::max({palest, front.r, front.g, front.b, through.r, through.g, through.b,
+                           material.measured ? material.measured->albedo().maxCoeff() : 0});
     }
     return std::min(palest, max_albedo);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <type_traits>
 
+#include "brdf/measured.hpp"
 #include "core/checksum.hpp"
 #include "schedule/fingerprint.hpp"
 
@@ -63,10 +65,10 @@ private:
     void add(const Material& material) {
         const auto& [name, color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
                      transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency,
-                     translucency_map, translucent_color, translucent_color_map, is_unlit] = material;
+                     translucency_map, translucent_color, translucent_color_map, is_unlit, measured] = material;
         (*this)(color, alpha, color_map, mode, cutoff, emission, emission_map, double_sided, transmission,
                 transmission_map, metallic, roughness, finish_map, normal_map, normal_scale, translucency,
-                translucency_map, translucent_color, translucent_color_map, is_unlit);
+                translucency_map, translucent_color, translucent_color_map, is_unlit, measured ? measured->hash() : 0);
     }
     void add(const Mesh& mesh) {
         const auto& [positions, triangles, normals, tangents, uvs, colors, material, lightmap_uvs, numbers] = mesh;
@@ -86,11 +88,21 @@ private:
         const auto& [texel_size, max_size, directional, format, mips] = lightmaps;
         (*this)(texel_size, max_size, directional, format, mips);
     }
+    /// Many lamps may share one.
+    void add(const std::shared_ptr<const SkyImage>& image) {
+        const auto [known, is_new] = images_.try_emplace(image.get(), 0);
+        if (is_new && image) known->second = checksum(std::as_bytes(std::span(image->texels)), image->width);
+        add(known->second);
+    }
     void add(const Light& light) {
         const auto& [type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer,
-                     channel] = light;
+                     channel, shape, size, rotation, ies, cookie, temperature, bounce] = light;
         (*this)(type, mode, color, intensity, position, direction, range, falloff, radius, diameter, inner, outer,
-                channel);
+                channel, shape, size, rotation, ies, cookie, temperature, bounce);
+    }
+    void add(const AmbientOcclusion& occlusion) {
+        const auto& [distance, strength] = occlusion;
+        (*this)(distance, strength);
     }
     void add(const LampOptions& lamp) {
         const auto& [name, light_group, mode, is_kept, node] = lamp;
@@ -106,8 +118,7 @@ private:
     }
     void add(const Sky& sky) {
         const auto& [color, image, intensity, rotation] = sky;
-        (*this)(color, intensity, rotation, image != nullptr);
-        if (image) (*this)(image->width, image->texels);
+        (*this)(color, intensity, rotation, image);
     }
     void add(const Adaptive& adaptive) {
         const auto& [enabled, error, min_spacing, max_bytes, max_rays] = adaptive;
@@ -131,14 +142,16 @@ private:
         const auto& [volumes, spacing, reflections, automatic, sky, lights, scene_lights, materials, exclude_nodes,
                      error, max_samples, samples, seed, encoding, leak_guard, transport, darkest_lux, preview, adaptive,
                      lightmaps, light_groups, time_of_day, unit_scale, no_shadow_nodes, silence, default_daylight,
-                     files, max_albedo, keep_nodes] = settings;
+                     files, max_albedo, keep_nodes, band2, bounce, ambient_occlusion, material_overrides,
+                     node_overrides, reflection_format, max_bytes] = settings;
         (*this)(volumes, spacing, reflections, automatic.max_count, automatic.resolution, sky, lights,
                 scene_lights.mode, scene_lights.scale, materials, error, max_samples, samples, seed, encoding,
                 leak_guard, transport, darkest_lux, preview, adaptive, lightmaps, light_groups, time_of_day,
-                default_daylight);
+                default_daylight, band2, bounce, ambient_occlusion, reflection_format, max_bytes);
     }
 
     Fingerprint hash_ = 0;
+    std::map<const SkyImage*, Fingerprint> images_;
 };
 
 template <class... Values>

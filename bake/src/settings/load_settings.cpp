@@ -1,99 +1,14 @@
 // The syntax of a settings file: keys and types. validate() checks the ranges.
 
 #include <algorithm>
-#include <numbers>
 
 #include "core/turned_box.hpp"
-#include "io/fail.hpp"
 #include "io/images.hpp"
-#include "io/json.hpp"
-#include "libprobe/bake/settings.hpp"
+#include "settings/read_fields.hpp"
 #include "settings/validate.hpp"
 
 namespace libprobe::bake {
 namespace {
-
-void read_value(const JsonField& field, bool& value) {
-    value = field.boolean();
-}
-void read_value(const JsonField& field, float& value) {
-    value = field.number();
-}
-void read_value(const JsonField& field, std::uint32_t& value) {
-    value = static_cast<std::uint32_t>(field.whole());
-}
-void read_value(const JsonField& field, std::uint64_t& value) {
-    value = field.whole(UINT64_MAX);
-}
-void read_value(const JsonField& field, std::string& value) {
-    value = field.text();
-}
-void read_value(const JsonField& field, Vec3& value) {
-    const auto items = field.items(3);
-    value = {items[0].number(), items[1].number(), items[2].number()};
-}
-void read_value(const JsonField& field, Rgb& value) {
-    const auto items = field.items(3);
-    value = {items[0].number(), items[1].number(), items[2].number()};
-}
-void read_value(const JsonField& field, std::array<std::uint32_t, 3>& value) {
-    const auto items = field.items(3);
-    for (int axis = 0; axis < 3; ++axis) read_value(items[axis], value[axis]);
-}
-
-// The names are in the order of the enumerators.
-void read_value(const JsonField& field, LightType& value) {
-    value = static_cast<LightType>(field.choice({"directional", "point", "spot"}));
-}
-void read_value(const JsonField& field, LightMode& value) {
-    value = static_cast<LightMode>(field.choice({"indirect", "baked"}));
-}
-void read_value(const JsonField& field, Falloff& value) {
-    value = static_cast<Falloff>(field.choice({"inverse_square", "linear"}));
-}
-void read_value(const JsonField& field, Encoding& value) {
-    value = static_cast<Encoding>(field.choice({"packed32", "float"}));
-}
-void read_value(const JsonField& field, MaterialModel& value) {
-    value = static_cast<MaterialModel>(field.choice({"diffuse", "pbr"}));
-}
-void read_value(const JsonField& field, Transport& value) {
-    value = static_cast<Transport>(field.choice({"shared", "paths"}));
-}
-void read_value(const JsonField& field, LightmapFormat& value) {
-    value = static_cast<LightmapFormat>(field.choice({"rgb9e5", "bc6h"}));
-}
-
-void read_value(const JsonField& field, ReflectionPlacement& probe);
-void read_value(const JsonField& field, Light& light);
-void read_value(const JsonField& field, LampRule& rule);
-void read_value(const JsonField& field, SceneLights& lights);
-void read_value(const JsonField& field, AutoReflections& reflections);
-
-template <class T>
-void read_value(const JsonField& field, std::vector<T>& values) {
-    for (const JsonField& item : field.items()) read_value(item, values.emplace_back());
-}
-template <class T>
-void read_value(const JsonField& field, std::optional<T>& value) {
-    read_value(field, value.emplace());
-}
-
-/// Leaves `value` at its default if `object` lacks the key.
-template <class T>
-void read_key(const JsonField& object, std::string_view key, T& value) {
-    if (const auto field = object.find(key)) read_value(*field, value);
-}
-
-void read_degrees(const JsonField& object, std::string_view key, float& radians) {
-    if (const auto field = object.find(key)) radians = static_cast<float>(field->number() * (std::numbers::pi / 180));
-}
-
-void refuse_both(const JsonField& object, std::string_view one, std::string_view other) {
-    if (object.find(one) && object.find(other)) {
-        fail("{} and {} exclude each other. Remove one.", object.at(one).path(), object.at(other).path());
-    }
-}
 
 Box read_corners(const JsonField& object) {
     Box box;
@@ -153,7 +68,8 @@ TurnedBox read_turned_box(const JsonField& field) {
     return box;
 }
 
-void read_value(const JsonField& field, ReflectionPlacement& probe) {
+ReflectionPlacement read_reflection_placement(const JsonField& field) {
+    ReflectionPlacement probe;
     field.allow_keys({"position", "resolution", "box", "turned_box"});
     read_value(field.at("position"), probe.position);
     read_key(field, "resolution", probe.resolution);
@@ -162,53 +78,30 @@ void read_value(const JsonField& field, ReflectionPlacement& probe) {
         probe.box = read_corners(*box);
     }
     if (const auto box = field.find("turned_box")) probe.turned_box = read_turned_box(*box);
+    return probe;
 }
 
-void read_value(const JsonField& field, Light& light) {
-    field.allow_keys({"type", "mode", "color", "intensity", "position", "direction", "range", "falloff", "radius",
-                      "angular_diameter", "inner_cone", "outer_cone", "occlusion_channel"});
-    read_key(field, "type", light.type);
-    const auto only_for = [&](bool fits, std::string_view types, std::initializer_list<std::string_view> keys) {
-        for (const std::string_view key : keys) {
-            if (fits || !field.find(key)) continue;
-            fail("{} is only for {} lights. Remove it, or change \"type\".", field.at(key).path(), types);
-        }
-    };
-    only_for(light.type != LightType::directional, "point and spot", {"position", "range", "falloff", "radius"});
-    only_for(light.type != LightType::point, "directional and spot", {"direction"});
-    only_for(light.type == LightType::directional, "directional", {"angular_diameter"});
-    only_for(light.type == LightType::spot, "spot", {"inner_cone", "outer_cone"});
-
-    read_key(field, "mode", light.mode);
-    read_key(field, "color", light.color);
-    read_key(field, "intensity", light.intensity);
-    read_key(field, "position", light.position);
-    read_key(field, "direction", light.direction);
-    read_key(field, "range", light.range);
-    read_key(field, "falloff", light.falloff);
-    read_key(field, "radius", light.radius);
-    read_degrees(field, "angular_diameter", light.angular_diameter);
-    read_degrees(field, "inner_cone", light.inner_cone);
-    read_degrees(field, "outer_cone", light.outer_cone);
-    read_key(field, "occlusion_channel", light.occlusion_channel);
-}
-
-void read_value(const JsonField& field, LampRule& rule) {
+LampRule read_lamp_rule(const JsonField& field) {
+    LampRule rule;
     field.allow_keys({"nodes", "mode", "occlusion_channel"});
     read_value(field.at("nodes"), rule.nodes);
     read_key(field, "mode", rule.mode);
     read_key(field, "occlusion_channel", rule.occlusion_channel);
+    return rule;
 }
 
-void read_value(const JsonField& field, SceneLights& lights) {
+SceneLights read_scene_lights(const JsonField& field) {
+    SceneLights lights;
     field.allow_keys({"mode", "scale", "lamps"});
-    read_key(field, "lamps", lights.lamps);
+    for (const JsonField& rule : items_of(field, "lamps")) lights.lamps.push_back(read_lamp_rule(rule));
     read_key(field, "mode", lights.mode);
     read_key(field, "scale", lights.scale);
     lights.is_scale_given = field.find("scale").has_value();
+    return lights;
 }
 
-void read_value(const JsonField& field, AutoReflections& reflections) {
+AutoReflections read_auto_reflections(const JsonField& field) {
+    AutoReflections reflections;
     field.allow_keys({"max_count", "resolution"});
     if (const auto count = field.find("max_count"); count && count->is_text()) {
         (void)count->choice({"auto"});
@@ -216,23 +109,27 @@ void read_value(const JsonField& field, AutoReflections& reflections) {
         read_key(field, "max_count", reflections.max_count);
     }
     read_key(field, "resolution", reflections.resolution);
+    return reflections;
 }
 
-struct FilesRead {
-    std::vector<std::filesystem::path> paths;  ///< The settings file, and then the files that it names.
-    SettingsReader::Images& images;
-    bool may_read;
-};
+std::optional<AmbientOcclusion> read_ambient_occlusion(const JsonField& field) {
+    if (field.is_boolean()) return field.boolean() ? std::optional(AmbientOcclusion{}) : std::nullopt;
+    if (!field.is_object()) field.refuse("true, false, or an object such as {\"distance\": 0.5}");
+    field.allow_keys({"distance", "strength"});
+    AmbientOcclusion occlusion;
+    read_key(field, "distance", occlusion.distance);
+    read_key(field, "strength", occlusion.strength);
+    return occlusion;
+}
 
 std::shared_ptr<const SkyImage> load_sky_image(const JsonField& field, FilesRead& files) {
-    const std::filesystem::path file = resolve_path(files.paths[0].parent_path(), field.text());
-    files.paths.push_back(file);
-    if (const auto known = files.images.find(file); known != files.images.end()) return known->second;
-    if (!files.may_read) field.refuse("one of the images that came with these settings");
-    SkyImage image = within(field.path() + " " + path_text(file), [&] { return decode_hdr_image(read_bytes(file)); });
-    // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
-    for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
-    return files.images[file] = std::make_shared<const SkyImage>(std::move(image));
+    return files.named_by(field, files.images, [&](const std::filesystem::path& file) {
+        SkyImage image =
+            within(field.path() + " " + path_text(file), [&] { return decode_hdr_image(read_bytes(file)); });
+        // Lossy compression and conversions from wider gamuts leave small negative values in many published skies.
+        for (Rgb& c : image.texels) c = {std::max(c.r, 0.0f), std::max(c.g, 0.0f), std::max(c.b, 0.0f)};
+        return std::make_shared<const SkyImage>(std::move(image));
+    });
 }
 
 Sky read_sky(const JsonField& field, FilesRead& files) {
@@ -253,7 +150,7 @@ LightGroup read_light_group(const JsonField& field, FilesRead& files) {
     field.allow_keys({"name", "sky", "lights", "nodes", "weight", "darkest_lux"});
     LightGroup group{field.at("name").text()};
     if (const auto sky = field.find("sky")) group.sky = read_sky(*sky, files);
-    read_key(field, "lights", group.lights);
+    group.lights = read_lights(field, files);
     read_key(field, "nodes", group.nodes);
     read_key(field, "darkest_lux", group.darkest_lux);
     if (const auto weight = field.find("weight"); weight && weight->is_number()) {
@@ -308,6 +205,13 @@ Settings read_settings(const JsonField& root, FilesRead files) {
                      "silence",
                      "max_albedo",
                      "keep_nodes",
+                     "band2",
+                     "bounce",
+                     "ambient_occlusion",
+                     "material_overrides",
+                     "node_overrides",
+                     "reflection_format",
+                     "max_bytes",
                      "$schema"});
     refuse_both(root, "samples", "error");
     refuse_both(root, "samples", "max_samples");
@@ -321,14 +225,16 @@ Settings read_settings(const JsonField& root, FilesRead files) {
     read_key(root, "spacing", settings.spacing);
     if (const auto probes = root.find("reflection_probes")) {
         if (!probes->is_text()) {
-            read_value(*probes, settings.reflection_probes);
+            std::ranges::transform(probes->items(), std::back_inserter(settings.reflection_probes.emplace()),
+                                   read_reflection_placement);
         } else if (probes->text() != "auto") {
             probes->refuse("\"auto\", a list of probes, or [] for none");
         }
     }
-    read_key(root, "auto_reflections", settings.auto_reflections);
-    read_key(root, "lights", settings.lights);
-    read_key(root, "scene_lights", settings.scene_lights);
+    if (const auto automatic = root.find("auto_reflections"))
+        settings.auto_reflections = read_auto_reflections(*automatic);
+    settings.lights = read_lights(root, files);
+    if (const auto lights = root.find("scene_lights")) settings.scene_lights = read_scene_lights(*lights);
     read_key(root, "materials", settings.materials);
     read_key(root, "exclude_nodes", settings.exclude_nodes);
     read_key(root, "no_shadow_nodes", settings.no_shadow_nodes);
@@ -344,6 +250,14 @@ Settings read_settings(const JsonField& root, FilesRead files) {
     read_key(root, "leak_guard", settings.leak_guard);
     read_key(root, "transport", settings.transport);
     read_key(root, "darkest_lux", settings.darkest_lux);
+    read_key(root, "band2", settings.band2);
+    read_key(root, "bounce", settings.bounce);
+    read_key(root, "reflection_format", settings.reflection_format);
+    read_key(root, "max_bytes", settings.max_bytes);
+    if (const auto occlusion = root.find("ambient_occlusion"))
+        settings.ambient_occlusion = read_ambient_occlusion(*occlusion);
+    settings.material_overrides = read_material_overrides(root, files);
+    settings.node_overrides = read_node_overrides(root);
     if (settings.samples && root.find("transport") && settings.transport == Transport::shared)
         fail(
             "samples means independent paths, but transport is \"shared\". Remove one, or give an error in place of "
@@ -363,7 +277,7 @@ Settings read_settings(const JsonField& root, FilesRead files) {
 
 Settings SettingsReader::parse(std::string_view text, const std::filesystem::path& file) {
     const auto json = parse_json(text_bytes(text), RepeatedKeys::refused);
-    Settings settings = read_settings(JsonField(*json), {{file}, images_, may_read_});
+    Settings settings = read_settings(JsonField(*json), {{file}, images_, tables_, may_read_});
     validate(settings);
     return settings;
 }

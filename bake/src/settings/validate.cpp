@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "core/lightmap_chunks.hpp"
@@ -134,11 +135,56 @@ void check_occlusion_channel(std::string_view group, std::optional<std::uint32_t
     if (channel) check_count({group, "occlusion_channel"}, *channel, 0, limits::occlusion_channels - 1);
 }
 
+void check_image_shape(FieldName name, const SkyImage& image) {
+    check_count({name.text(), ".width"}, image.width, 1, limits::image_side);
+    check_count({name.text(), ".height"}, image.height, 1, limits::image_side);
+    if (image.texels.size() != std::size_t{image.width} * image.height)
+        fail("{} is {} x {}, but holds {} texels", name.text(), image.width, image.height, image.texels.size());
+}
+
+void check_bounce(std::string_view group, float bounce) {
+    check_between({group, "bounce"}, bounce, 0, 100);
+}
+
+/// Many lamps may share an image, which `checked` then saves reading again.
+void check_lamp_images(const std::string& group, const Light& light, std::set<const SkyImage*>& checked) {
+    for (const auto& [key, image] : {std::pair("ies", light.ies.get()), {"cookie", light.cookie.get()}}) {
+        if (image == nullptr || !checked.insert(image).second) continue;
+        check_image_shape({group, key}, *image);
+        for (const Rgb& texel : image->texels) check_color({group, key}, texel);
+    }
+    if (light.ies && light.type != LightType::point && light.type != LightType::spot)
+        fail("{}ies is only for point and spot lights. Remove it, or change the type.", group);
+    if (light.cookie && light.type != LightType::spot)
+        fail("{}cookie is only for spot lights. Remove it, or change the type.", group);
+    // A flat picture cannot fill a half space.
+    if (light.cookie && !(light.outer_cone > 0 && light.outer_cone <= 85.001f * pi / 180))
+        fail("{}outer_cone = {:.4g}, but with a cookie it must be over 0 and up to 85 degrees", group,
+             light.outer_cone * 180 / pi);
+}
+
+void check_material_overrides(std::span<const MaterialOverride> rules) {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        const MaterialOverride& rule = rules[i];
+        const std::string group = fmt::format("material_overrides[{}].", i);
+        if (const auto& color = rule.color) {
+            for (const float channel : {color->r, color->g, color->b}) check_between({group, "color"}, channel, 0, 1);
+        }
+        check_color({group, "emission"}, rule.emission.value_or(Rgb{}));
+        check_between({group, "transmission"}, rule.transmission.value_or(0), 0, 1);
+        check_between({group, "metallic"}, rule.metallic.value_or(0), 0, 1);
+        check_between({group, "roughness"}, rule.roughness.value_or(0), 0, 1);
+    }
+}
+
 void check_light(const std::string& group, const Light& light) {
     check_occlusion_channel(group, light.occlusion_channel);
     check_color({group, "color"}, light.color);
     check_between({group, "intensity"}, light.intensity, 0, limits::brightness);
-    if (light.type != LightType::point) {
+    check_bounce(group, light.bounce);
+    if (light.temperature) check_between({group, "temperature"}, *light.temperature, 1000, 15000, " kelvin");
+    if (!std::isfinite(light.rotation)) fail("{}rotation = {}, but it must be finite", group, light.rotation);
+    if (is_aimed(light)) {
         check_point({group, "direction"}, light.direction);
         if (!std::isnormal(dot(light.direction, light.direction))) {
             fail("{}direction = {} has no length. Give the way the light travels, such as [0, -1, 0] for down.", group,
@@ -155,6 +201,11 @@ void check_light(const std::string& group, const Light& light) {
     if (light.falloff == Falloff::linear && light.range == 0) {
         fail("{}falloff = \"linear\" needs a range, at which the light ends", group);
     }
+    if (light.type == LightType::area) {
+        for (const float side : light.size) check_between({group, "size"}, side, 1e-4f, 1e6f, " metres");
+        if (light.radius > 0 || light.falloff != Falloff::inverse_square)
+            fail("{}radius and falloff are not for an area lamp. Give it a size.", group);
+    }
     if (light.type == LightType::spot) {
         check_angle({group, "outer_cone"}, light.outer_cone, 90);
         check_angle({group, "inner_cone"}, light.inner_cone, light.outer_cone * 180 / pi);
@@ -168,11 +219,7 @@ void check_sky(const std::string& group, const Sky& sky) {
     if (!sky.image) return;
 
     const SkyImage& image = *sky.image;
-    check_count({group, "image.width"}, image.width, 1, limits::image_side);
-    check_count({group, "image.height"}, image.height, 1, limits::image_side);
-    if (image.texels.size() != std::size_t{image.width} * image.height) {
-        fail("{}image is {} x {}, but holds {} texels", group, image.width, image.height, image.texels.size());
-    }
+    check_image_shape({group, "image"}, image);
     if (const auto bad = std::ranges::find_if_not(image.texels, is_radiance); bad != image.texels.end()) {
         const std::size_t at = bad - image.texels.begin();
         fail(
@@ -275,7 +322,12 @@ void validate(std::span<const ReflectionPlacement> probes, std::string_view fiel
 
 void validate(std::span<const Light> lights, std::string_view field) {
     check_length(field, lights.size(), limits::lights);
-    for (std::size_t i = 0; i < lights.size(); ++i) check_light(fmt::format("{}[{}].", field, i), lights[i]);
+    std::set<const SkyImage*> checked;
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        const std::string group = fmt::format("{}[{}].", field, i);
+        check_light(group, lights[i]);
+        check_lamp_images(group, lights[i], checked);
+    }
 }
 
 void validate_texel_size(std::optional<float> size, std::string_view field) {
@@ -326,6 +378,13 @@ void validate(const Settings& settings) {
     }
     check_light_groups(settings.light_groups);
     if (settings.time_of_day) check_time_of_day(*settings.time_of_day);
+
+    check_bounce("", settings.bounce);
+    check_material_overrides(settings.material_overrides);
+    if (const auto& occlusion = settings.ambient_occlusion) {
+        check_positive({"ambient_occlusion.", "distance"}, occlusion->distance);
+        check_between({"ambient_occlusion.", "strength"}, occlusion->strength, 0, 1);
+    }
 
     check_error({"", "error"}, settings.error);
     if (settings.darkest_lux) check_between({"", "darkest_lux"}, *settings.darkest_lux, 0, limits::brightness);

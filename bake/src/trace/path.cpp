@@ -150,7 +150,7 @@ public:
             seen.surface = {scattering.albedo(), scattering.normal(), (surface.position - eye.position).norm()};
             if (bounces == Bounces::all || bounces == Bounces::none) {
                 seen.direct = path.throughput *
-                              sampled_light(context_, 0, {surface.above(), surface.normal, &Lights::for_surfaces}, 1,
+                              sampled_light(context_, 0, {surface.above(), surface.normal, &Lights::as_given}, 1,
                                             sampler, [&](const Vector3& wi) { return scattering.evaluate(wi); });
             }
             std::ranges::fill(samples, seen);
@@ -188,7 +188,7 @@ private:
             sampler.seek(dimensions_per_vertex * (path.depth + 1) + bounce_dimension);
             const auto bounce = scattering.sample(sampler);
             if (!bounce || !(bounce->weight.maxCoeff() > 0)) continue;
-            const Departure from{surface.above(), surface.normal, &Lights::for_surfaces, bounce->pdf};
+            const Departure from{surface.above(), surface.normal, &Lights::as_given, bounce->pdf};
             samples[i].indirect =
                 branch(cast({from.position, bounce->wi}), from,
                        {.throughput = path.throughput * bounce->weight, .depth = path.depth + 1}, sampler);

@@ -24,7 +24,7 @@ CameraSample Tracer::trace_camera_ray(const Ray& ray, const Sampler& sampler, Bo
 }
 
 float Tracer::bright_radiance() const {
-    return std::max(lit_radiance_, lights_->for_surfaces.sky->mean_radiance());
+    return std::max(lit_radiance_, lights_->as_given.sky->mean_radiance());
 }
 
 Stages Tracer::measure_brightness() {
@@ -40,11 +40,11 @@ Stages Tracer::measure_brightness() {
 }
 
 const Sky& Tracer::sky() const {
-    return lights_->for_surfaces.sky->sky();
+    return lights_->as_given.sky->sky();
 }
 
 Color Tracer::sky_radiance(const Vector3& direction) const {
-    return lights_->for_surfaces.sky->look(direction).radiance;
+    return lights_->as_given.sky->look(direction).radiance;
 }
 
 }  // namespace libprobe::bake

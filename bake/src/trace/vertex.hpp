@@ -31,7 +31,7 @@ struct PathContext {
     std::uint64_t rays = 0;
 };
 
-/// Lights::for_surfaces or Lights::for_probes, of whichever source.
+/// One of the sets of a Lights, of whichever source.
 using LightChoice = LightSet Lights::*;
 
 /// Where a ray left from: all that MIS needs to know of the other ways to reach what it hits.

@@ -44,6 +44,25 @@ VolumeLight unguarded_light(const VolumeLayout& layout, const VolumeLight& light
     return plain;
 }
 
+/// The mean of max(0, c) and max(0, -c) is |c| / 2, and a lux of the mean irradiance is four of radiance times solid
+/// angle.
+const Basis reference_basis{
+    [](const Vector3& w, const Vector3& normal, bool is_point) { return probe_basis.at(w, normal, is_point); },
+    probe_direction_weight,
+    [](const Vector3& w) {
+        Eigen::Vector<float, 6> even;
+        for (int i = 0; i < 6; ++i) even[i] = 2 * std::abs(w.dot(to_eigen(judged_axes[i])));
+        return even;
+    }};
+
+ReferenceProbe trace_reference(const Tracer& tracer, const Vector3& point, const Quality& quality, std::uint64_t seed) {
+    ProbeGather gather(tracer, {}, reference_basis);
+    gather.run(point, quality, seed);
+    ReferenceProbe reference{to_vec3(point), gather.result().sh, gather.result().error};
+    for (int i = 0; i < 6; ++i) reference.even_lux[i] = to_rgb(gather.extra_moments().row(i).cast<float>().transpose());
+    return reference;
+}
+
 /// `draw(seed)` gives a point of free space, or nothing.
 template <class Draw>
 std::vector<ReferenceProbe> trace_at_random(const World& world, const ReferenceOptions& options, std::uint64_t stream,
@@ -53,9 +72,7 @@ std::vector<ReferenceProbe> trace_at_random(const World& world, const ReferenceO
         const std::uint64_t seed = mix_seed(mix_seed(options.seed, stream), index);
         for (int attempt = 0; attempt < max_reference_tries; ++attempt) {
             const std::optional<Vector3> point = draw(mix_seed(seed, attempt));
-            if (!point) continue;
-            const TracedProbe traced = trace_probe(world.tracer(), *point, options.quality, seed);
-            return ReferenceProbe{to_vec3(*point), traced.sh, traced.error};
+            if (point) return trace_reference(world.tracer(), *point, options.quality, seed);
         }
         return ReferenceProbe{.error = not_found};
     });
@@ -105,7 +122,8 @@ Snapshot without_guard(const Tracer& tracer, const BakedLevel& level, std::span<
         return [&, position_of](std::span<const std::uint32_t> probes) {
             if (probes.empty()) return std::vector<RadianceSh>();
             return map_items(scheduler, verify_stage, probes.size(), 1, [&](std::size_t i) {
-                return trace_probe(tracer, to_eigen(position_of(probes[i])), quality, mix_seed(seed, probes[i])).sh;
+                return RadianceSh(
+                    trace_probe(tracer, to_eigen(position_of(probes[i])), quality, mix_seed(seed, probes[i])).sh);
             });
         };
     };
@@ -173,13 +191,31 @@ Verification VerificationTally::finish() && {
 
 Verification verify(std::span<const ReferenceProbe> references, const std::function<RadianceSh(const Vec3&)>& answer) {
     VerificationTally tally;
-    for (const auto& [position, sh, noise] : references) {
+    for (const auto& [position, sh, noise, even_lux] : references) {
         const RadianceSh given = answer(position);
         if (sh.c[0] == Rgb{}) {
             tally.add_black(mean_lux(given));
         } else {
             tally.add({position, probe_error(given, sh), mean_lux(sh), mean_lux(given)}, noise);
         }
+    }
+    return std::move(tally).finish();
+}
+
+Verification verify_irradiance(std::span<const ReferenceProbe> references,
+                               const std::function<RadianceSh9(const Vec3&)>& answer) {
+    VerificationTally tally;
+    for (const auto& [position, sh, noise, even_lux] : references) {
+        if (sh.c[0] == Rgb{}) continue;
+        const RadianceSh9 given = answer(position);
+        double squares = 0;
+        for (std::size_t i = 0; i < 2 * judged_axes.size(); ++i) {
+            const Vec3 normal = judged_axes[i / 2] * (i % 2 == 0 ? 1 : -1);
+            const Rgb odd = (sh.c[1] * normal.y + sh.c[2] * normal.z + sh.c[3] * normal.x) * (2 * pi / 3 * sh_y1);
+            squares += to_eigen(irradiance(given, normal) - even_lux[i / 2] - odd).cast<double>().square().sum() / 12;
+        }
+        const double error = std::sqrt(squares / mean_irradiance(sh).cast<double>().square().sum());
+        tally.add({position, static_cast<float>(error), mean_lux(sh), mean_lux(given.linear)}, noise);
     }
     return std::move(tally).finish();
 }

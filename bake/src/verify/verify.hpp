@@ -18,16 +18,27 @@ namespace libprobe::bake {
 
 inline constexpr const char* verify_stage = "verifying";
 
+/// Through the corners of an icosahedron, over which the square of any error up to band 2 has its exact mean.
+inline constexpr std::array<Vec3, 6> judged_axes{{{0, 0.52573111f, 0.85065081f},
+                                                  {0, -0.52573111f, 0.85065081f},
+                                                  {0.52573111f, 0.85065081f, 0},
+                                                  {-0.52573111f, 0.85065081f, 0},
+                                                  {0.85065081f, 0, 0.52573111f},
+                                                  {0.85065081f, 0, -0.52573111f}}};
+
 struct ReferenceProbe {
     Vec3 position;
     RadianceSh sh;
     float error = 0;  ///< Its own estimated noise.
+    /// The mean of the irradiance for each of the judged_axes and for its opposite. Their difference is band 1.
+    std::array<Rgb, 6> even_lux;
 };
 
 struct ReferenceOptions {
     std::size_t count = 1000;
     Quality quality{.error = 0.02f, .max_samples = 1 << 15};
     std::uint64_t seed = 0;
+    std::optional<AmbientOcclusion> ambient_occlusion;  ///< That the lightmaps were baked with.
 };
 
 /// Uniform over the free space of each grid, which gets a share in proportion to its probes. Free space is at least
@@ -65,5 +76,9 @@ private:
 
 [[nodiscard]] Verification verify(std::span<const ReferenceProbe> references,
                                   const std::function<RadianceSh(const Vec3&)>& answer);
+
+/// Against the irradiance itself, as in an IrradianceVerification.
+[[nodiscard]] Verification verify_irradiance(std::span<const ReferenceProbe> references,
+                                             const std::function<RadianceSh9(const Vec3&)>& answer);
 
 }  // namespace libprobe::bake

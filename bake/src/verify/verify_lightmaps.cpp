@@ -2,6 +2,7 @@
 
 #include "atlas/side.hpp"
 #include "gather/gather.hpp"
+#include "lightmaps/ambient_occlusion.hpp"
 #include "verify/lightmap_reader.hpp"
 #include "verify/seen_points.hpp"
 
@@ -64,8 +65,8 @@ public:
                 const auto seen =
                     (index < options_.count ? look_anywhere : look_beside_crease)(geometry_, *eye, sampler);
                 if (std::optional<SeenSample> found = seen ? read(*seen) : std::nullopt) {
-                    found->truth = trace_lux(world_.tracer(), to_eigen(found->position), to_eigen(found->normal),
-                                             options_.quality, seed);
+                    found->truth =
+                        truth_at({to_eigen(found->position), to_eigen(found->normal)}, options_.quality, seed);
                     return *found;
                 }
             }
@@ -87,9 +88,8 @@ public:
                 point += direction * (wall ? wall->distance / 2 : reach * at.texel_size);
                 if (!geometry_.occluded({point, -frame.z, at.texel_size / 8}, Surfaces::shown)) continue;
             }
-            const auto [lux, noise] =
-                trace_lux(world_.tracer(), point, to_eigen(at.normal), {0.1f, options_.quality.max_samples},
-                          mix_seed(~seed_of(index), way + 1));
+            const auto [lux, noise] = truth_at({point, to_eigen(at.normal)}, {0.1f, options_.quality.max_samples},
+                                               mix_seed(~seed_of(index), way + 1));
             range = {std::min(range[0], mean_of(lux) - deviations * noise),
                      std::max(range[1], mean_of(lux) + deviations * noise)};
         }
@@ -97,6 +97,13 @@ public:
     }
 
 private:
+    [[nodiscard]] TracedLux truth_at(const Origin& origin, const Quality& quality, std::uint64_t seed) const {
+        const auto [lux, noise] = trace_lux(world_.tracer(), origin.position, origin.normal, quality, seed);
+        const auto& occlusion = options_.ambient_occlusion;
+        const float factor = occlusion ? ambient_factor(geometry_, *occlusion, {&origin, 1}, seed) : 1;
+        return {lux * factor, noise * factor};
+    }
+
     [[nodiscard]] std::uint64_t seed_of(std::size_t index) const {
         return mix_seed(mix_seed(options_.seed, surface_stream), index);
     }

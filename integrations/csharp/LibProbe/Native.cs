@@ -164,6 +164,13 @@ namespace LibProbe
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status libprobe_irradiance(ref Sh light, ref Vec3 normal, out Rgb lux);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status libprobe_sample9(SetHandle set, ref Vec3 positions, UIntPtr count, out Sh9 light);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status libprobe_sample9(
+            SetHandle set, [In] Vec3[] positions, UIntPtr count, [Out] Sh9[] light);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status libprobe_irradiance9(ref Sh9 light, ref Vec3 normal, out Rgb lux);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status libprobe_linear_irradiance(ref Sh light, ref Vec3 normal, out Rgb lux);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status libprobe_ambient_cube(ref Sh light, [Out] Rgb[] faces);

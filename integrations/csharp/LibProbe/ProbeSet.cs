@@ -61,10 +61,28 @@ namespace LibProbe
         /// <summary>The same for the first so many, so that the arrays can serve in every frame.</summary>
         public void Sample(Vec3[] positions, Sh[] light, int count)
         {
+            CheckRoom(positions, light, count);
+            Native.Check(Native.libprobe_sample(Handle, positions, Native.Size(count), light));
+        }
+
+        /// <summary>As Sample(), with band 2 if the bake has it.</summary>
+        public Sh9 Sample9(Vec3 position)
+        {
+            Native.Check(Native.libprobe_sample9(Handle, ref position, Native.Size(1), out Sh9 light));
+            return light;
+        }
+
+        public void Sample9(Vec3[] positions, Sh9[] light, int count)
+        {
+            CheckRoom(positions, light, count);
+            Native.Check(Native.libprobe_sample9(Handle, positions, Native.Size(count), light));
+        }
+
+        static void CheckRoom<T>(Vec3[] positions, T[] light, int count)
+        {
             int room = Math.Min(Native.NotNull(positions, nameof(positions)).Length,
                                 Native.NotNull(light, nameof(light)).Length);
             if (count < 0 || count > room) throw new ArgumentException($"The arrays hold {room} samples, not {count}.");
-            Native.Check(Native.libprobe_sample(Handle, positions, Native.Size(count), light));
         }
 
         /// <summary>The radiance in cd/m² that is seen along a direction, blurred for glTF's roughness.</summary>

@@ -102,13 +102,23 @@ class Light:
         positions = vectors(points, "points")
         return self._level.sample(positions).reshape(*positions.shape[:-1], 4, 3)
 
+    @property
+    def has_band2(self) -> bool:
+        """Whether it was baked with "band2"."""
+        return self._level.has_band2()
+
+    def sample9(self, points: ArrayLike) -> Floats:
+        """(..., 9, 3): as sample(), and then band 2, which is 0 in a bake without it."""
+        positions = vectors(points, "points")
+        return self._level.sample9(positions).reshape(*positions.shape[:-1], 9, 3)
+
     def irradiance(self, points: ArrayLike, normals: ArrayLike = (0, 1, 0)) -> Floats:
-        """(..., 3) in lux. A diffuse surface reflects albedo / pi of it."""
+        """(..., 3) in lux, with band 2 or else with ZH3. A diffuse surface reflects albedo / pi of it."""
         directions = unit_vectors(normals, "normals")
-        samples = self.sample(points)
-        shape = common_shape(points=samples.shape[:-2], normals=directions.shape[:-1])
-        return _native.irradiance(np.ascontiguousarray(np.broadcast_to(samples, (*shape, 4, 3))),
-                                  np.ascontiguousarray(np.broadcast_to(directions, (*shape, 3)))).reshape(*shape, 3)
+        positions = vectors(points, "points")
+        shape = (*common_shape(points=positions.shape[:-1], normals=directions.shape[:-1]), 3)
+        return self._level.irradiance(np.ascontiguousarray(np.broadcast_to(positions, shape)),
+                                      np.ascontiguousarray(np.broadcast_to(directions, shape))).reshape(shape)
 
     def reflection(self, points: ArrayLike, directions: ArrayLike, roughness: ArrayLike = 0) -> Floats:
         """(..., 3): the radiance in cd/m² that is seen along `directions`, blurred by a `roughness` from 0 to 1.

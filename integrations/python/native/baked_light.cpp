@@ -58,11 +58,22 @@ Floats sample(const ProbeSet& probes, const Floats& points) {
     return light;
 }
 
-Floats irradiance_of(const Floats& light, const Floats& directions) {
-    const auto samples = rows_of<RadianceSh>(light);
-    const auto normals = rows_of<Vec3>(directions);
-    return tabulate(std::min(samples.size(), normals.size()),
-                    [&](std::size_t i) { return irradiance(samples[i], normals[i]); });
+Floats sample9(const ProbeSet& probes, const Floats& points) {
+    const auto positions = rows_of<Vec3>(points);
+    struct Coefficients9 {
+        RadianceSh linear;
+        std::array<Rgb, 5> band2;
+    };
+    return tabulate(positions.size(), [&](std::size_t i) {
+        const RadianceSh9 light = probes.sample9(positions[i]);
+        return Coefficients9{light.linear, light.band2};
+    });
+}
+
+Floats irradiance_of(const ProbeSet& probes, const Floats& points, const Floats& directions) {
+    const auto positions = rows_of<Vec3>(points), normals = rows_of<Vec3>(directions);
+    return tabulate(std::min(positions.size(), normals.size()),
+                    [&](std::size_t i) { return probes.irradiance(positions[i], normals[i]); });
 }
 
 Floats occlusion(const ProbeSet& probes, const Floats& points) {
@@ -167,6 +178,9 @@ py::tuple mixed(const ProbeSet& baked, const std::map<std::size_t, std::array<fl
 void bind_baked_light(py::module_& module) {
     py::class_<ProbeSet>(module, "Level", py::module_local())
         .def("sample", sample)
+        .def("sample9", sample9)
+        .def("irradiance", irradiance_of)
+        .def("has_band2", &ProbeSet::has_band2)
         .def("occlusion", occlusion)
         .def("reflection", reflection)
         .def("volumes", volumes)
@@ -175,7 +189,6 @@ void bind_baked_light(py::module_& module) {
         .def("mixed", mixed)
         .def("has_lightmaps", has_lightmaps)
         .def("is_preview", &ProbeSet::is_preview);
-    module.def("irradiance", irradiance_of);
     module.def("read_file",
                [](const std::string& path, bool leak_guard) { return read_level(text_path(path), leak_guard); });
     module.def("read_bytes", [](std::string_view bytes, bool leak_guard) {

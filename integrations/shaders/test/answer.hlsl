@@ -13,8 +13,9 @@ float4 answer(uint kind, float4 position, float4 normal, float3 to_eye) {
     float3 p = position.xyz, n = normal.xyz;
     float2 uv = libprobe_lightmap_uv(float2(position.w, normal.w), float4(0.5, 0.75, 0.25, 0.125));
     LibprobeSh light = libprobe_sample(p);
-    if (kind == 0) return float4(libprobe_irradiance(light, n), 0);
-    if (kind == 1) return float4(libprobe_shade(light, p, n, to_eye, color, normal.w, position.w, true), 0);
+    LibprobeSh9 light9 = libprobe_sample9(p);
+    if (kind == 0) return float4(libprobe_irradiance9(light9, n), 0);
+    if (kind == 1) return float4(libprobe_shade9(light9, p, n, to_eye, color, normal.w, position.w, true), 0);
     if (kind == 2) return float4(libprobe_reflection(libprobe_reflection_weights(p), light, p, n, position.w, false), 0);
     light = libprobe_tinted(light + libprobe_point_light(to_eye, color, 3), color);
     if (kind == 3) return float4(libprobe_linear_irradiance(libprobe_rotated(light, float3x3(0, 1, 0, 0, 0, 1, 1, 0, 0)), n), 0);

@@ -93,7 +93,9 @@ std::array<Vector4, answers_per_query> expected(const libprobe_set* set, const J
     std::array<libprobe_rgb, 4> colors;
     libprobe_sh light;
     check(libprobe_sample(set, &position, 1, &light));
-    check(libprobe_irradiance(&light, &normal, &colors[0]));
+    libprobe_sh9 light9;
+    check(libprobe_sample9(set, &position, 1, &light9));
+    check(libprobe_irradiance9(&light9, &normal, &colors[0]));
     check(libprobe_shade(set, &surface, &to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS, &colors[1]));
     check(libprobe_reflection(set, &position, &normal, p[3], &colors[2]));
     check(libprobe_sh_add_point_light(&light, &to_eye, &color, 3));

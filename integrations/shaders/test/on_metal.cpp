@@ -20,8 +20,9 @@ void answer(const Job& job, const Query& query, std::vector<Vector4>& answers) {
     const auto add = [&](float3 value) { answers.push_back({value.x, value.y, value.z, 0}); };
 
     LibprobeSh light = libprobe_sample(p, rows);
-    add(libprobe_irradiance(light, n));
-    add(libprobe_shade(light, p, n, to_eye, color, normal.w, position.w, true, rows, atlas, {}));
+    const LibprobeSh9 light9 = libprobe_sample9(p, rows);
+    add(libprobe_irradiance9(light9, n));
+    add(libprobe_shade9(light9, p, n, to_eye, color, normal.w, position.w, true, rows, atlas, {}));
     add(libprobe_reflection(libprobe_reflection_weights(p, rows), light, p, n, position.w, false, rows, atlas, {}));
     light = libprobe_tinted(light + libprobe_point_light(to_eye, color, 3), color);
     add(libprobe_linear_irradiance(libprobe_rotated(light, {float3(0, 1, 0), float3(0, 0, 1), float3(1, 0, 0)}), n));

@@ -21,7 +21,16 @@ import { Wasm } from './wasm.js';
 
 // From probe.h.
 const NO_REFLECTIONS = 1, NO_LEAK_GUARD = 2, DIM_REFLECTIONS = 1, ATLAS_LAYERS = 6;
-const SH_FLOATS = 12;
+const SH_FLOATS = 12, SH9_FLOATS = 27;
+
+/** @param {ArrayLike<number>} positions */
+function countPositions(positions) {
+  const count = positions.length / 3;
+  if (!Number.isInteger(count) || (count > 0 && typeof positions[0] !== 'number')) {
+    throw new TypeError('libprobe: the positions must be one flat array, with x, y and z of each.');
+  }
+  return count;
+}
 
 /**
  * @param {string} name For the message.
@@ -191,23 +200,36 @@ export class BakedLight {
    * @param {ArrayLike<number>} positions x, y and z of each.
    */
   sample(positions) {
-    const count = positions.length / 3;
-    if (!Number.isInteger(count) || (count > 0 && typeof positions[0] !== 'number')) {
-      throw new TypeError('libprobe: the positions must be one flat array, with x, y and z of each.');
-    }
+    const count = countPositions(positions);
     return this.#query(positions, SH_FLOATS * count, (at, light) =>
       this.#wasm.check('libprobe_sample', this.#set, at, count, light));
   }
 
   /**
-   * In lux, with ZH3. A diffuse surface reflects its albedo / π of it.
+   * The same with band 2, in 27 floats for each position. In a bake without it, the last 15 are 0.
+   *
+   * @param {ArrayLike<number>} positions x, y and z of each.
+   */
+  sample9(positions) {
+    // The C struct ends with a flag.
+    const count = countPositions(positions), stride = SH9_FLOATS + 1;
+    const structs = this.#query(positions, stride * count, (at, light) =>
+      this.#wasm.check('libprobe_sample9', this.#set, at, count, light));
+    return structs.filter((_, i) => i % stride < SH9_FLOATS);
+  }
+
+  /**
+   * In lux, with band 2 or else with ZH3. A diffuse surface reflects its albedo / π of it.
    *
    * @param {Vector} position
    * @param {Vector} normal
    */
   irradiance(position, normal) {
-    return this.#color([...this.sample(triple('the position', position)), ...unit('the normal', normal)], (at, lux) =>
-      this.#wasm.check('libprobe_irradiance', at, at + 4 * SH_FLOATS, lux));
+    const room = new Array(SH9_FLOATS + 1).fill(0);
+    return this.#color([...triple('the position', position), ...unit('the normal', normal), ...room], (at, lux) => {
+      this.#wasm.check('libprobe_sample9', this.#set, at, 1, at + 24);
+      this.#wasm.check('libprobe_irradiance9', at + 24, at + 12, lux);
+    });
   }
 
   /**

@@ -24,7 +24,18 @@ struct RadianceSh {
 /// add and blend samples first.
 [[nodiscard]] Rgb irradiance(const RadianceSh& sh, const Vec3& normal) noexcept;
 
-/// The same from bands 0 and 1 alone. Cheaper, and exact for a uniform sky over a uniform ground, but it goes dark on
+/// Bands 0 to 2. The basis of band 2 is (1.0925 x y, 1.0925 y z, 0.3154 (3 z^2 - 1), 1.0925 x z, 0.5463 (x^2 - y^2)).
+struct RadianceSh9 {
+    RadianceSh linear;
+    std::array<Rgb, 5> band2{};
+    bool has_band2 = false;  ///< false for a bake without it. `band2` is then 0.
+};
+
+/// The best that the sample allows: with band 2, or else with ZH3. Never negative. Light that comes from one direction
+/// is shaded by the cosine itself, so it leaves no ring on the far side.
+[[nodiscard]] Rgb irradiance(const RadianceSh9& sh, const Vec3& normal) noexcept;
+
+/// From bands 0 and 1 alone. Cheaper, and exact for a uniform sky over a uniform ground, but it goes dark on
 /// the side away from a strong light.
 [[nodiscard]] inline Rgb linear_irradiance(const RadianceSh& sh, const Vec3& normal) noexcept {
     constexpr float band0 = 3.14159265f * sh_y0, band1 = 3.14159265f * 2 / 3 * sh_y1;

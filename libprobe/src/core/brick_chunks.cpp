@@ -9,7 +9,7 @@ namespace {
 
 struct DirectoryHeader {
     BrickLattice lattice;
-    ProbeEncoding encoding = ProbeEncoding::floats;
+    ProbeEncoding encoding;
     std::uint32_t regions = 0;
 };
 
@@ -145,7 +145,7 @@ bool read_bricks(ByteReader& in, const BrickKey& region, std::vector<Brick>& bri
 
 void write_brick_directory(const Bricks& bricks, ByteWriter& out) {
     const Codebooks* codebooks = bricks.codebooks.get();
-    out.write(DirectoryHeader{bricks.lattice(), codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
+    out.write(DirectoryHeader{bricks.lattice(), ProbeEncoding::of(codebooks != nullptr, bricks.has_band2),
                               static_cast<std::uint32_t>(bricks.regions.size())});
     for (std::size_t i = 0; i < bricks.regions.size(); ++i) {
         const std::size_t bytes = std::min<std::size_t>(bricks.regions[i]->resident_bytes(), UINT32_MAX);
@@ -164,17 +164,16 @@ void write_region(const PackedRegion& region, ByteWriter& out) {
         guards.write(probe, probe.extras);
         for (int i = 0; i < probe.extras; ++i) guards.write(*extra++, 0);
     }
-    out.write_array(region.light.words);
-    out.write_array(region.light.floats);
+    write_light(region.light, out);
 }
 
 std::optional<BrickDirectory> read_brick_directory(ByteReader& in) {
     const auto header = in.read<DirectoryHeader>();
     const BrickLattice& lattice = header.lattice;
-    if (!usable_lattice(lattice) || header.encoding > ProbeEncoding::packed) return {};
+    if (!usable_lattice(lattice) || !header.encoding.is_known()) return {};
     const Coordinates first = lattice.brick_at(lattice.bounds.min, lattice.region_level).at;
     const Coordinates last = lattice.brick_at(lattice.bounds.max, lattice.region_level).at;
-    BrickDirectory directory;
+    BrickDirectory directory{.has_band2 = header.encoding.has_band2()};
     std::vector<BrickKey> keys;
     for (const RegionEntry& entry : in.read_array<RegionEntry>(header.regions)) {
         const BrickKey key{lattice.region_level, entry.at};
@@ -185,7 +184,7 @@ std::optional<BrickDirectory> read_brick_directory(ByteReader& in) {
         keys.push_back(key);
         directory.resident_bytes.push_back(entry.resident_bytes);
     }
-    if (header.encoding == ProbeEncoding::packed) {
+    if (header.encoding.is_packed()) {
         directory.codebooks = read_codebooks(in);
         if (!directory.codebooks) return {};
     }
@@ -196,7 +195,7 @@ std::optional<BrickDirectory> read_brick_directory(ByteReader& in) {
 
 std::shared_ptr<BrickRegion> read_region(ByteReader& in, const BrickDirectory& directory, std::size_t index,
                                          bool with_leak_data) {
-    PackedRegion packed{.light{.codebooks = directory.codebooks}};
+    PackedRegion packed{.light{.codebooks = directory.codebooks, .has_band2 = directory.has_band2}};
     if (!read_bricks(in, directory.table->keys[index], packed.bricks)) return nullptr;
     const std::vector<std::uint32_t> numbers = number_probes(packed.bricks);
     if (!read_guards(in, std::size_t{*std::max_element(numbers.begin(), numbers.end())} + 1, packed) ||

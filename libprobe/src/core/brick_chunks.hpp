@@ -13,6 +13,7 @@ struct BrickDirectory {
     std::shared_ptr<const RegionTable> table;
     std::shared_ptr<const Codebooks> codebooks;  ///< Of all regions. Null for floats.
     std::vector<std::uint32_t> resident_bytes;   ///< Of each region, so that a stream can plan before it reads.
+    bool has_band2 = false;
 };
 
 /// The most that a file spends besides the payloads of the regions: once, and for each of them.

@@ -117,7 +117,7 @@ std::size_t BrickRegion::resident_bytes() const noexcept {
     if (light.layers) {
         for (const Layer& layer : *light.layers) by_light += bytes(layer.runs, layer.words);
     }
-    return headers + by_light + bytes(bricks, nodes, light.words, light.floats) +
+    return headers + by_light + bytes(bricks, nodes, light.words, light.floats, light.band2_words, light.band2_floats) +
            (leak ? bytes(leak->slots, leak->windows, leak->reaches, leak->moved, leak->extras) : 0);
 }
 
@@ -134,7 +134,7 @@ Bricks::Bricks(std::shared_ptr<const RegionTable> region_table, std::vector<std:
     for (const auto& region : regions) {
         probes_before.push_back(probes_before.back() + (region ? region->layout.probe_count() : 0));
         bricks_before.push_back(bricks_before.back() + (region ? region->bricks.size() : 0));
-        if (region) codebooks = region->light.codebooks;
+        if (region) codebooks = region->light.codebooks, has_band2 = region->light.has_band2;
     }
 }
 

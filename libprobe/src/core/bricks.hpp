@@ -139,6 +139,7 @@ struct Bricks {
     /// The probes and the bricks of all regions before each, and then the totals.
     std::vector<std::size_t> probes_before, bricks_before;
     std::shared_ptr<const Codebooks> codebooks;  ///< Those of every region, or null if they hold floats.
+    bool has_band2 = false;
 
     Bricks(std::shared_ptr<const RegionTable> region_table, std::vector<std::shared_ptr<const BrickRegion>> loaded);
 

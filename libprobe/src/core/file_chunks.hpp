@@ -12,7 +12,7 @@
 
 namespace libprobe {
 
-inline constexpr std::uint32_t file_version = 1;
+inline constexpr std::uint32_t file_version = 2;
 
 using ChunkType = std::array<char, 4>;
 

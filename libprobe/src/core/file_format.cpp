@@ -148,7 +148,8 @@ std::optional<LoadError> LevelReader::add(const Chunk& chunk) {
     ByteReader in(chunk.payload);
     if (chunk.type == volume_chunk) {
         auto volume = read_volume(in);
-        if (!volume) return corrupt_file("volume " + std::to_string(volumes_.size()) + " is malformed");
+        if (!volume || (!volumes_.empty() && volume->light.has_band2 != volumes_[0].light.has_band2))
+            return corrupt_file("volume " + std::to_string(volumes_.size()) + " is malformed");
         volumes_.push_back(std::move(*volume));
         directories_.emplace_back();
         regions_.emplace_back();
@@ -194,7 +195,8 @@ std::optional<LoadError> LevelReader::add_to_volume(const Chunk& chunk) {
         volume.border = std::make_shared<VolumeBorder>(std::move(*border));
     } else if (chunk.type == bricks_chunk) {
         auto directory = directories_.back().table ? std::nullopt : read_brick_directory(in);
-        if (!directory) return corrupt_file("its directory of bricks is malformed");
+        if (!directory || directory->has_band2 != volume.light.has_band2)
+            return corrupt_file("its directory of bricks is malformed");
         directories_.back() = std::move(*directory);
     } else {
         const auto id = skip_region();

@@ -44,7 +44,7 @@ bool is_usable(const SunPath& path, std::uint32_t groups) {
 bool read_layers(ByteReader& in, const LightGroups& groups, std::size_t items, Layers& layers) {
     for (auto left = in.read<std::uint32_t>(); left > 0 && in.ok(); --left) {
         const auto [source, stride, codebooks, scale, peak, runs] = in.read<LayerHeader>();
-        if (source >= groups.weights.size() || stride == 0 || stride > Layer::float_probe_words || !is_amount(scale) ||
+        if (source >= groups.weights.size() || stride == 0 || stride > Layer::most_item_words || !is_amount(scale) ||
             !is_amount(peak) || (!layers.empty() && source <= layers.back().source))
             return false;
         Layer& layer = layers.emplace_back(Layer{source, stride, codebooks, scale, peak});
@@ -131,9 +131,9 @@ bool read_probe_layers(ByteReader& in, const LightGroups& groups, VolumeLight& l
     if (!read_layers(in, groups, VolumeLayout::max_probes, layers) || !in.finished()) return false;
     const auto is_finite = [](std::uint32_t word) { return std::isfinite(std::bit_cast<float>(word)); };
     for (const Layer& layer : layers) {
-        if (layer.stride == 1 ? layer.codebooks >= groups.codebooks.size()
-                              : layer.stride != Layer::float_probe_words ||
-                                    !std::all_of(layer.words.begin(), layer.words.end(), is_finite))
+        if (layer.stride != Layer::probe_stride(layer.has_packed_probes(), light.has_band2) ||
+            (layer.has_packed_probes() ? layer.codebooks >= groups.codebooks.size()
+                                       : !std::all_of(layer.words.begin(), layer.words.end(), is_finite)))
             return false;
     }
     light.layers = std::make_shared<Layers>(std::move(layers));
@@ -155,7 +155,7 @@ bool read_page_layers(ByteReader& in, const LightGroups& groups, const LightmapP
 
 void write_cubemap_layer(const CubemapLayer& layer, ByteWriter& out) {
     out.write(CubemapLayerHeader{layer.source, layer.cubemap.resolution, layer.cubemap.scale, layer.peak});
-    out.write_array(layer.cubemap.texels);
+    out.write_array(stored_texels(layer.cubemap));
 }
 
 bool read_cubemap_layer(ByteReader& in, const LightGroups& groups, const ReflectionProbe& probe,
@@ -166,7 +166,7 @@ bool read_cubemap_layer(ByteReader& in, const LightGroups& groups, const Reflect
         !(scale >= 1 / max_storage_scale && scale <= max_storage_scale))
         return false;
     ReflectionProbe cubemap{.resolution = resolution, .scale = scale};
-    cubemap.texels = in.read_array<std::uint32_t>(cubemap.level_offset(cubemap.levels()));
+    read_texels(in, 0, cubemap);
     layers.push_back({source, peak, std::move(cubemap)});
     return in.finished();
 }

@@ -26,14 +26,20 @@ struct Run {
 
 /// The light of one source on some of the probes of a grid or a region, or on some texels of one level of a page.
 struct Layer {
-    static constexpr std::uint32_t float_probe_words = 12, directional_texel_words = 4;
+    static constexpr std::uint32_t float_probe_words = 12, float_band2_words = 5, directional_texel_words = 4;
+    static constexpr std::uint32_t most_item_words = float_probe_words + float_band2_words;
+
+    [[nodiscard]] static constexpr std::uint32_t probe_stride(bool is_packed, bool has_band2) {
+        return is_packed ? 1 + std::uint32_t{has_band2} : has_band2 ? most_item_words : float_probe_words;
+    }
 
     struct Stretch : Run {
         std::uint32_t before = 0;  ///< Items of the layer.
     };
 
     std::uint32_t source = 0;
-    /// Words in an item. A probe is packed, or floats. A texel is RGB9E5, and may be followed by its three slopes.
+    /// Words in an item. A probe is packed, or floats, and may be followed by its band 2. A texel is RGB9E5, and may be
+    /// followed by its three slopes.
     std::uint32_t stride = 1;
     std::uint32_t codebooks = 0;  ///< For packed probes: an index into LightGroups::codebooks.
     Rgb scale{1, 1, 1};           ///< Multiplies what an item holds.
@@ -43,6 +49,8 @@ struct Layer {
 
     /// `item` comes after all others.
     void append(std::uint32_t item, std::span<const std::uint32_t> item_words);
+
+    [[nodiscard]] bool has_packed_probes() const noexcept { return stride < float_probe_words; }
 
     /// In a file, with its header.
     [[nodiscard]] std::size_t stored_bytes() const noexcept { return 32 + 8 * runs.size() + 4 * words.size(); }
@@ -66,7 +74,7 @@ using Layers = std::vector<Layer>;
 struct CubemapLayer {
     std::uint32_t source = 0;
     float peak = 0;  ///< Its largest channel, in cd/m^2.
-    /// Only its resolution, scale and texels are set. One that is faint has the faint_resolution().
+    /// Only its resolution, scale, texels and blocks are set. One that is faint has the faint_resolution().
     ReflectionProbe cubemap;
 };
 

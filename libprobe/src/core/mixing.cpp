@@ -10,10 +10,6 @@ namespace {
 
 using RunOfColors = std::array<Rgb, longest_mixed_run>;
 
-float largest_channel(const Rgb& color) {
-    return std::max({color.r, color.g, color.b});
-}
-
 void add_cut_up(std::uint32_t first, std::uint32_t end, std::vector<Run>& runs) {
     for (; first < end; first += longest_mixed_run) runs.push_back({first, std::min(longest_mixed_run, end - first)});
 }
@@ -34,20 +30,15 @@ std::uint32_t encode_slope(const Rgb& slope, const Rgb& lux) {
     return channel(slope.r, lux.r) | channel(slope.g, lux.g) << 8 | channel(slope.b, lux.b) << 16;
 }
 
-/// Adds the layers that have the resolution of `probe`.
-void add_cubemaps(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, const ReflectionProbe& probe,
-                  const Run& run, RunOfColors& sums) {
-    for (const auto& [source, peak, cubemap] : layers) {
-        if (weights[source] == Rgb{} || cubemap.resolution != probe.resolution) continue;
-        const Rgb weight = weights[source] * cubemap.scale;
-        for (std::uint32_t i = 0; i < run.count; ++i)
-            sums[i] = sums[i] + decode_rgb9e5(cubemap.texels[run.first + i]) * weight;
+ProbeLight layer_probe(const LightGroups& groups, const Layer& layer, const std::uint32_t* words) {
+    if (!layer.has_packed_probes()) {
+        std::array<float, Layer::most_item_words> floats{};
+        std::memcpy(floats.data(), words, layer.stride * sizeof(float));
+        return std::bit_cast<ProbeLight>(floats);
     }
-}
-
-void store_cubemap(const RunOfColors& sums, const Run& run, ReflectionProbe& probe) {
-    for (std::uint32_t i = 0; i < run.count; ++i)
-        probe.texels[run.first + i] = encode_rgb9e5(sums[i] * (1 / probe.scale));
+    const Codebooks& codebooks = *groups.codebooks[layer.codebooks];
+    return {unpack_probe(words[0], codebooks),
+            layer.stride > 1 ? unpack_band2(words[1], codebooks.brightness_of(words[0])) : Band2{}};
 }
 
 }  // namespace
@@ -76,17 +67,16 @@ std::vector<Run> all_runs(std::size_t count) {
 }
 
 void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const Rgb> weights, const Run& run,
-                std::span<RadianceSh> light) noexcept {
-    std::fill_n(light.begin(), run.count, RadianceSh{});
+                std::span<ProbeLight> light) noexcept {
+    std::fill_n(light.begin(), run.count, ProbeLight{});
     for (const Layer& layer : layers) {
         const Rgb weight = weights[layer.source] * layer.scale;
         if (weight == Rgb{}) continue;
+        const bool has_band2 = layer.stride == Layer::probe_stride(layer.has_packed_probes(), true);
         layer.for_each(run, [&](std::uint32_t probe, const std::uint32_t* words) {
-            Coefficients floats;
-            if (layer.stride > 1) std::memcpy(floats.data(), words, sizeof floats);
-            const RadianceSh own = layer.stride > 1 ? std::bit_cast<RadianceSh>(floats)
-                                                    : unpack_probe(*words, *groups.codebooks[layer.codebooks]);
-            add_scaled(light[probe - run.first], own, weight);
+            const ProbeLight own = layer_probe(groups, layer, words);
+            ProbeLight& sum = light[probe - run.first];
+            has_band2 ? add_scaled(sum, own, weight) : add_scaled(static_cast<RadianceSh&>(sum), own, weight);
         });
     }
 }
@@ -127,39 +117,6 @@ void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& r
         for (std::size_t axis = 0; axis < axes; ++axis)
             page.slopes[level][axis * texels + run.first + i] = encode_slope(slopes[axis][i], sums[i]);
     }
-}
-
-CubemapMix::CubemapMix(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, ReflectionProbe& probe)
-    : layers_(layers), weights_(weights), probe_(probe) {
-    float brightest = 0;
-    for (const auto& [source, peak, cubemap] : layers) {
-        brightest += peak * largest_channel(weights[source]);
-        if (weights[source] != Rgb{} && cubemap.resolution != probe.resolution)
-            faint_ = ReflectionProbe{.resolution = cubemap.resolution};
-    }
-    probe.scale = storage_scale(brightest);
-    probe.texels.resize(probe.level_offset(probe.levels()));
-    if (!faint_) return;
-    faint_->scale = probe.scale;
-    faint_->texels.resize(faint_->level_offset(faint_->levels()));
-    for (const Run& run : all_runs(faint_->texels.size())) {
-        RunOfColors sums{};
-        add_cubemaps(layers, weights, *faint_, run, sums);
-        store_cubemap(sums, run, *faint_);
-    }
-}
-
-void CubemapMix::mix(const Run& run) const noexcept {
-    RunOfColors sums{};
-    int level = 0;
-    for (std::uint32_t i = 0; faint_ && i < run.count; ++i) {
-        while (run.first + i >= probe_.level_offset(level + 1)) ++level;
-        const CubeGrid grid = probe_.grid(level);
-        sums[i] = faint_->radiance(cube_direction(grid.point(grid.texel(run.first + i - probe_.level_offset(level)))),
-                                   roughness_of_level(level, probe_.levels()));
-    }
-    add_cubemaps(layers_, weights_, probe_, run, sums);
-    store_cubemap(sums, run, probe_);
 }
 
 }  // namespace libprobe

@@ -18,7 +18,7 @@ inline constexpr std::uint32_t longest_mixed_run = 256;
 
 /// `light` has a probe for each of `run`.
 void mix_probes(const LightGroups& groups, const Layers& layers, std::span<const Rgb> weights, const Run& run,
-                std::span<RadianceSh> light) noexcept;
+                std::span<ProbeLight> light) noexcept;
 
 /// Makes it RGB9E5, and all its texels and slopes 0.
 void blacken(LightmapPage& page);
@@ -28,20 +28,5 @@ void blacken(LightmapPage& page);
 /// `page` is RGB9E5.
 void mix_texels(const Layers& layers, std::span<const Rgb> weights, const Run& run, std::size_t level, float scale,
                 LightmapPage& page) noexcept;
-
-/// Mixes the texels of one reflection probe.
-class CubemapMix {
-public:
-    /// Keeps references to all, and sets the scale of `probe`.
-    CubemapMix(std::span<const CubemapLayer> layers, std::span<const Rgb> weights, ReflectionProbe& probe);
-
-    void mix(const Run& run) const noexcept;
-
-private:
-    std::span<const CubemapLayer> layers_;
-    std::span<const Rgb> weights_;
-    ReflectionProbe& probe_;
-    std::optional<ReflectionProbe> faint_;  ///< The sum of the smaller layers, so that only one is enlarged.
-};
 
 }  // namespace libprobe

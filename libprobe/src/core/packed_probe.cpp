@@ -5,7 +5,7 @@
 namespace libprobe {
 
 RadianceSh unpack_probe(std::uint32_t word, const Codebooks& codebooks) noexcept {
-    const float brightness = codebooks.brightness[word & 0xff];
+    const float brightness = codebooks.brightness_of(word);
     if (brightness == 0) return {};
     Coefficients coefficients{};
     for (std::size_t lane = 0; lane < 4; ++lane) {

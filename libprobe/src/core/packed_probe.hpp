@@ -34,6 +34,8 @@ struct Codebooks {
 
     std::array<float, 256> brightness{};  ///< The first is 0, so that black stays black.
     std::array<std::array<PatternRow, rows>, count> patterns{};
+
+    [[nodiscard]] float brightness_of(std::uint32_t word) const noexcept { return brightness[word & 0xff]; }
 };
 
 [[nodiscard]] RadianceSh unpack_probe(std::uint32_t word, const Codebooks& codebooks) noexcept;

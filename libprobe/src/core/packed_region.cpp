@@ -56,10 +56,9 @@ RegionUnpacker::RegionUnpacker(const BrickLattice& lattice, const PackedRegion& 
     : lattice_(lattice),
       packed_(packed),
       numbers_(numbers),
-      region_{packed.bricks, {BrickRegion::grid_for(packed.bricks.size())}, {.codebooks = packed.light.codebooks}},
+      region_{packed.bricks, {BrickRegion::grid_for(packed.bricks.size())}, packed.light.blank()},
       leak_(brick_sharpness, numbers.size()) {
-    const std::size_t room = numbers.size() + 2 * packed.extras.size();
-    packed.light.codebooks ? region_.light.words.reserve(room) : region_.light.floats.reserve(room);
+    region_.light.reserve(numbers.size() + 2 * packed.extras.size());
 }
 
 bool RegionUnpacker::add_brick() {
@@ -98,7 +97,7 @@ BrickRegion RegionUnpacker::finish() {
 }
 
 PackedRegion pack_region(const BrickRegion& region) {
-    PackedRegion packed{.bricks = region.bricks, .light{.codebooks = region.light.codebooks}};
+    PackedRegion packed{.bricks = region.bricks, .light = region.light.blank()};
     const std::vector<std::uint32_t> numbers = number_probes(region.bricks);
     const LeakData* leak = region.layout.leak.get();
     std::vector<std::size_t> extra_light;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/bc6h.hpp"
 #include "core/rgb9e5.hpp"
 #include "core/turned_box.hpp"
 
@@ -58,10 +59,31 @@ float ReflectionProbe::visibility(const Vec3& point) const noexcept {
     return seen > 0 ? std::min(seen, 1.0f) : 0.0f;
 }
 
+/// The size of the chunk tells the two forms apart.
+void read_texels(ByteReader& reader, std::size_t bytes_after, ReflectionProbe& probe) {
+    const std::size_t count = probe.level_offset(probe.levels());
+    if (reader.remaining() < count + bytes_after || reader.remaining() >= count * sizeof(std::uint32_t) + bytes_after) {
+        probe.texels = reader.read_array<std::uint32_t>(count);
+        return;
+    }
+    probe.blocks = reader.read_array<std::uint32_t>(count / 4);
+    probe.texels.resize(count);
+    for (int level = 0; level < probe.levels(); ++level) {
+        const std::size_t first = probe.level_offset(level);
+        const CubeGrid grid = probe.grid(level);
+        for (std::size_t block = 0; block < grid.texels() / 16; ++block) {
+            const auto decoded = decode_bc6h(std::span(probe.blocks).subspan(first / 4 + 4 * block).first<4>());
+            std::uint32_t* corner = &probe.texels[first + block_texel(grid, block, 0)];
+            for (std::size_t i = 0; i < decoded.size(); ++i)
+                corner[i / 4 * grid.size + i % 4] = encode_rgb9e5(decoded[i]);
+        }
+    }
+}
+
 void write_reflection_chunk(const ReflectionProbe& probe, ByteWriter& writer) {
     writer.write(ReflectionHeader{probe.position, probe.resolution, probe.box.value_or(Box{}), probe.box ? 1u : 0u,
                                   probe.scale});
-    writer.write_array(probe.texels);
+    writer.write_array(stored_texels(probe));
     writer.write_array(probe.inverse_depths);
 }
 
@@ -76,7 +98,7 @@ std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader)
 
     ReflectionProbe probe{.position = header.position, .resolution = header.resolution, .scale = header.scale};
     if (header.has_box == 1) probe.box = header.box;
-    probe.texels = reader.read_array<std::uint32_t>(probe.level_offset(probe.levels()));
+    read_texels(reader, ReflectionProbe::depth_values * sizeof(float), probe);
     probe.inverse_depths = reader.read_array<float>(ReflectionProbe::depth_values);
     const auto is_depth = [](float value) { return value >= 0 && std::isfinite(value); };
     if (!reader.ok() || !std::all_of(probe.inverse_depths.begin(), probe.inverse_depths.end(), is_depth))

@@ -55,6 +55,9 @@ struct ReflectionProbe {
     /// exactly.
     std::vector<float> inverse_depths;
     std::optional<TurnedBox> turned_box;  ///< The room, if it is turned.
+    /// Empty, or the texels as BC6H, which is then what a file holds: four words for each block of 4 x 4, in the same
+    /// order. So a level's blocks start at a quarter of its level_offset().
+    std::vector<std::uint32_t> blocks;
 
     [[nodiscard]] int levels() const { return reflection_levels(resolution); }
     [[nodiscard]] CubeGrid grid(int level) const { return {static_cast<int>(resolution >> level)}; }
@@ -76,13 +79,26 @@ struct ReflectionProbe {
     bool operator==(const ReflectionProbe&) const = default;
 };
 
+/// The index of texel `i` of a block, which both count in rows within one level.
+[[nodiscard]] constexpr std::size_t block_texel(const CubeGrid& grid, std::size_t block, std::size_t i) {
+    const auto size = static_cast<std::size_t>(grid.size);
+    return (block / (size / 4) * 4 + i / 4) * size + block % (size / 4) * 4 + i % 4;
+}
+
+/// The texels as a file holds them: the blocks, if there are any.
+[[nodiscard]] inline std::span<const std::uint32_t> stored_texels(const ReflectionProbe& probe) {
+    return probe.blocks.empty() ? probe.texels : probe.blocks;
+}
+/// Reads those, for a probe that has its resolution, and decodes any blocks. `bytes_after` follow them in `reader`.
+void read_texels(ByteReader& reader, std::size_t bytes_after, ReflectionProbe& probe);
+
 /// The payload of a probe's chunk in a baked file. docs/reflections.md has the layout.
 void write_reflection_chunk(const ReflectionProbe& probe, ByteWriter& writer);
 
 /// That, and then any turned box. A file keeps the box in a chunk of its own.
 void write_reflection_probe(const ReflectionProbe& probe, ByteWriter& writer);
 
-/// Null if the payload is malformed. Allocates no more than the payload's size.
+/// Null if the payload is malformed. Allocates no more than five times the payload's size.
 [[nodiscard]] std::shared_ptr<const ReflectionProbe> read_reflection_probe(ByteReader& reader);
 
 /// Reads a turned box. Null if that is malformed, or if `probe` has no box around it.

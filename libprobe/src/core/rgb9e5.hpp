@@ -16,6 +16,10 @@ inline constexpr float rgb9e5_max = 65408;
 
 inline constexpr float max_storage_scale = 0x1p30f;
 
+constexpr float largest_channel(const Rgb& color) {
+    return std::max({color.r, color.g, color.b});
+}
+
 /// What to divide light by, so that RGB9E5 or half floats hold it: 1 if it fits as it is, and otherwise the power of
 /// two that just holds its largest value.
 inline float storage_scale(float largest) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/band2.hpp"
 #include "core/packed_probe.hpp"
 #include "core/volume_layout.hpp"
 
@@ -25,15 +26,53 @@ struct VolumeLight {
     /// Null, or what one of those channels is mixed from. Only with `occlusion`, in a level with a time of day.
     std::shared_ptr<const SunMasks> sun_masks;
 
+    /// Then `band2_words` is as long as `words`, and `band2_floats` as `floats`. It is the same all over a level.
+    bool has_band2 = false;
+    std::vector<std::uint32_t> band2_words;
+    std::vector<Band2> band2_floats;
+
+    /// Floats.
+    [[nodiscard]] static VolumeLight black(std::size_t count, bool with_band2) {
+        return {.floats = std::vector<RadianceSh>(count),
+                .has_band2 = with_band2,
+                .band2_floats = std::vector<Band2>(with_band2 ? count : 0)};
+    }
+    /// With no probes, in the same encoding.
+    [[nodiscard]] VolumeLight blank() const { return {.codebooks = codebooks, .has_band2 = has_band2}; }
+
     [[nodiscard]] std::size_t size() const noexcept { return codebooks ? words.size() : floats.size(); }
 
-    [[nodiscard]] RadianceSh operator[](std::size_t index) const noexcept {
-        return codebooks ? unpack_probe(words[index], *codebooks) : floats[index];
+    [[nodiscard]] ProbeLight operator[](std::size_t index) const noexcept {
+        if (!codebooks) return {floats[index], has_band2 ? band2_floats[index] : Band2{}};
+        return {unpack_probe(words[index], *codebooks),
+                has_band2 ? unpack_band2(band2_words[index], codebooks->brightness_of(words[index])) : Band2{}};
     }
 
-    /// `other` has the same codebooks.
+    [[nodiscard]] RadianceSh9 sh9(std::size_t index) const noexcept {
+        return has_band2 ? to_sh9((*this)[index]) : RadianceSh9{(*this)[index]};
+    }
+
+    void reserve(std::size_t count) {
+        codebooks ? words.reserve(count) : floats.reserve(count);
+        if (has_band2) codebooks ? band2_words.reserve(count) : band2_floats.reserve(count);
+    }
+
+    /// `other` has the same encoding.
     void append(const VolumeLight& other, std::size_t index) {
-        codebooks ? words.push_back(other.words[index]) : floats.push_back(other.floats[index]);
+        if (!codebooks) return append(other[index]);
+        words.push_back(other.words[index]);
+        if (has_band2) band2_words.push_back(other.band2_words[index]);
+    }
+
+    // Only for floats.
+
+    void append(const ProbeLight& light) {
+        floats.push_back(light);
+        if (has_band2) band2_floats.push_back(light.band2);
+    }
+    void set(std::size_t index, const ProbeLight& light) noexcept {
+        floats[index] = light;
+        if (has_band2) band2_floats[index] = light.band2;
     }
 };
 
@@ -50,9 +89,9 @@ struct Volume {
 };
 
 /// The light at a point of one grid, by its weights.
-[[nodiscard]] RadianceSh weighted_light(const VolumeLight& light, const ProbeWeights& blend) noexcept;
+[[nodiscard]] ProbeLight weighted_light(const VolumeLight& light, const ProbeWeights& blend) noexcept;
 
 /// The light at `position` by probe_weights(), from this volume alone.
-[[nodiscard]] RadianceSh sample_volume(const Volume& volume, const Vec3& position) noexcept;
+[[nodiscard]] ProbeLight sample_volume(const Volume& volume, const Vec3& position) noexcept;
 
 }  // namespace libprobe

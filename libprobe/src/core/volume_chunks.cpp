@@ -11,7 +11,7 @@ constexpr float max_float_coefficient = 1e30f;
 
 struct VolumeHeader {
     Grid grid;
-    ProbeEncoding encoding = ProbeEncoding::floats;
+    ProbeEncoding encoding;
     std::uint32_t extra_probes = 0, name_bytes = 0;
 };
 
@@ -45,8 +45,7 @@ bool usable_grid(const Grid& grid) {
     return true;
 }
 
-bool usable_probe(const RadianceSh& sh) {
-    const auto values = std::bit_cast<Coefficients>(sh);
+bool usable_floats(std::span<const float> values) {
     return std::all_of(values.begin(), values.end(),
                        [](float value) { return std::abs(value) <= max_float_coefficient; });
 }
@@ -95,38 +94,45 @@ std::shared_ptr<const Codebooks> read_codebooks(ByteReader& in) {
     return std::all_of(codebooks->brightness.begin(), codebooks->brightness.end(), usable) ? codebooks : nullptr;
 }
 
+void write_light(const VolumeLight& light, ByteWriter& out) {
+    out.write_array(light.words);
+    out.write_array(light.floats);
+    out.write_array(light.band2_words);
+    out.write_array(light.band2_floats);
+}
+
 bool read_light(ByteReader& in, std::size_t count, VolumeLight& light) {
     if (light.codebooks) {
         light.words = in.read_array<std::uint32_t>(count);
-    } else {
-        light.floats = in.read_array<RadianceSh>(count);
+        light.band2_words = in.read_array<std::uint32_t>(light.has_band2 ? count : 0);
+        return true;
     }
-    return std::all_of(light.floats.begin(), light.floats.end(), usable_probe);
+    light.floats = in.read_array<RadianceSh>(count);
+    light.band2_floats = in.read_array<Band2>(light.has_band2 ? count : 0);
+    return std::all_of(light.floats.begin(), light.floats.end(),
+                       [](const RadianceSh& sh) { return usable_floats(std::bit_cast<Coefficients>(sh)); }) &&
+           std::all_of(light.band2_floats.begin(), light.band2_floats.end(), usable_floats);
 }
 
 void write_volume(const Volume& volume, ByteWriter& out) {
-    out.write(VolumeHeader{volume.layout.grid, volume.light.codebooks ? ProbeEncoding::packed : ProbeEncoding::floats,
-                           static_cast<std::uint32_t>(volume.light.size() - volume.layout.grid.size()),
+    const VolumeLight& light = volume.light;
+    out.write(VolumeHeader{volume.layout.grid, ProbeEncoding::of(light.codebooks != nullptr, light.has_band2),
+                           static_cast<std::uint32_t>(light.size() - volume.layout.grid.size()),
                            static_cast<std::uint32_t>(volume.name.size())});
-    if (volume.light.codebooks) {
-        write_codebooks(*volume.light.codebooks, out);
-        out.write_array(volume.light.words);
-    } else {
-        out.write_array(volume.light.floats);
-    }
+    if (light.codebooks) write_codebooks(*light.codebooks, out);
+    write_light(light, out);
     out.write_array(volume.name);
 }
 
 std::optional<Volume> read_volume(ByteReader& in) {
     const auto header = in.read<VolumeHeader>();
-    if (!usable_grid(header.grid) || header.extra_probes > VolumeLayout::max_probes) return {};
-    Volume volume{.layout{header.grid}};
+    if (!usable_grid(header.grid) || header.extra_probes > VolumeLayout::max_probes || !header.encoding.is_known())
+        return {};
+    Volume volume{.layout{header.grid}, .light{.has_band2 = header.encoding.has_band2()}};
     const std::size_t probes = header.grid.size() + header.extra_probes;
-    if (header.encoding == ProbeEncoding::packed) {
+    if (header.encoding.is_packed()) {
         volume.light.codebooks = read_codebooks(in);
         if (!volume.light.codebooks) return {};
-    } else if (header.encoding != ProbeEncoding::floats) {
-        return {};
     }
     if (!read_light(in, probes, volume.light)) return {};
     const auto name = in.read_array<char>(header.name_bytes);

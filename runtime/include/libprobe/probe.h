@@ -54,6 +54,14 @@ typedef struct libprobe_sh {
     libprobe_rgb c[4];
 } libprobe_sh;
 
+/* Bands 0 to 2. Band 2 is on the basis (1.092548 x y, 1.092548 y z, 0.315392 (3 z^2 - 1), 1.092548 x z,
+ * 0.546274 (x^2 - y^2)). */
+typedef struct libprobe_sh9 {
+    libprobe_sh linear;
+    libprobe_rgb band2[5];
+    uint32_t has_band2; /* 0 for a bake without it. `band2` is then 0. */
+} libprobe_sh9;
+
 /* The baked light of a level. */
 typedef struct libprobe_set libprobe_set;
 
@@ -133,6 +141,13 @@ LIBPROBE_API libprobe_status libprobe_irradiance_zh3(const libprobe_sh* light, c
 LIBPROBE_API libprobe_status libprobe_linear_irradiance(const libprobe_sh* light, const libprobe_vec3* normal,
                                                         libprobe_rgb* irradiance);
 
+/* As libprobe_sample(), with band 2 if the bake has it. */
+LIBPROBE_API libprobe_status libprobe_sample9(const libprobe_set* set, const libprobe_vec3* positions, size_t count,
+                                              libprobe_sh9* light);
+/* The best that the sample allows: with band 2, or else as libprobe_irradiance(). */
+LIBPROBE_API libprobe_status libprobe_irradiance9(const libprobe_sh9* light, const libprobe_vec3* normal,
+                                                  libprobe_rgb* irradiance);
+
 /* Irradiance for the normals +X, -X, +Y, -Y, +Z and -Z. */
 LIBPROBE_API libprobe_status libprobe_ambient_cube(const libprobe_sh* light, libprobe_rgb faces[6]);
 
@@ -157,7 +172,7 @@ typedef struct libprobe_surface {
 
 enum {
     LIBPROBE_SHADE_DIM_REFLECTIONS = 1, /* Where the surface has less light than the point of capture. */
-    LIBPROBE_SHADE_ZH3 = 2              /* Changes nothing: the diffuse light is always libprobe_irradiance()'s. */
+    LIBPROBE_SHADE_ZH3 = 2              /* Changes nothing: the diffuse light is always libprobe_irradiance9()'s. */
 };
 
 /* Radiance in cd/m^2 that leaves `surface` along `to_eye`, from both kinds of probe. */

@@ -17,7 +17,7 @@ void add_sun(RadianceSh& sh, const Vec3& toward, const Rgb& lux) {
 EncodedVolume pack(const std::vector<RadianceSh>& light, unsigned threads = 1) {
     ThreadScheduler scheduler(threads);
     const Grid row{cube(1), {static_cast<std::uint32_t>(light.size()), 1, 1}};
-    return encode_volume("", lattice_layout(row), light, Encoding::packed32, scheduler);
+    return encode_volume("", lattice_layout(row), {.floats = light}, Encoding::packed32, scheduler);
 }
 
 float worst_error(const Volume& volume, const std::vector<RadianceSh>& light) {
@@ -108,7 +108,7 @@ TEST_CASE("probes that make up for their neighbours' rounding blend to truer lig
     const ProbePacker packer(room, all, scheduler);
     const auto error_at_cell_centres = [&](std::span<const ProbesBefore> neighbours) {
         VolumeLight packed;
-        (void)packer.pack(lattice, all, packed, scheduler, neighbours);
+        (void)packer.pack({.floats = lattice}, all, packed, scheduler, neighbours);
         double squares = 0;
         for (std::uint32_t cell = 0; cell < 7 * 7 * 7; ++cell) {
             RadianceSh found, wanted;

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/file_format.hpp"
+#include "encode/bc6h_fit.hpp"
 #include "godot_reader.hpp"
 #include "libprobe/runtime/probe_set.hpp"
-#include "lightmaps/bc6h.hpp"
 #include "lit_export.hpp"
 #include "support/catch.hpp"
 #include "support/two_rooms.hpp"
@@ -116,7 +116,7 @@ TEST_CASE("a BC6H block decodes to what its encoder meant, in each mode") {
         for (int i = 0; i < 16; ++i) texels[i] = {1.1f + step * i, 2.3f + step * (15 - i), 0.7f + step * i};
         const bake::Bc6hBlock block = bake::encode_bc6h(texels);
         modes |= 1U << (block.words[0] & 31);
-        CHECK((bake::decode_bc6h(block.words) == block.decoded));
+        CHECK((decode_bc6h(block.words) == block.decoded));
     }
     CHECK(std::popcount(modes) == 4);
 }

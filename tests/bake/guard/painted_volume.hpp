@@ -37,7 +37,7 @@ inline Volume painted(const bake::ProbeLayout& layout, const std::function<Rgb(c
     std::vector<RadianceSh> light(layout.sites.size());
     for (std::size_t i = 0; i < light.size(); ++i) light[i].c[0] = paint(layout.sites[i].position);
     bake::ThreadScheduler scheduler(1);
-    return bake::encode_volume("", layout, light, bake::Encoding::float32, scheduler).volume;
+    return bake::encode_volume("", layout, {.floats = light}, bake::Encoding::float32, scheduler).volume;
 }
 
 /// Metres from the surface of a box about the origin, along the worst axis. Negative inside.

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "bake/reflections/fixtures.hpp"
+#include "brdf/bsdf.hpp"
 #include "core/turned_box.hpp"
 #include "libprobe/bake/bake.hpp"
-#include "material/bsdf.hpp"
 
 namespace {
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "bake/brdf/merl_files.hpp"
 #include "bake/settings/settings_files.hpp"
 #include "support/catch.hpp"
 
@@ -101,5 +102,7 @@ private:
 }  // namespace
 
 TEST_CASE_METHOD(SchemaWalk, "the schema has the reader's keys, choices, ranges and defaults", "[schema]") {
+    folder.write("gold.binary",
+                 merl_file([](const auto& /*wo*/, const auto& /*wi*/) { return bake::Color(0.3f, 0.2f, 0); }));
     check(root, Json::object(), Json::json_pointer());
 }

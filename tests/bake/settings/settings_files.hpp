@@ -13,7 +13,11 @@ class SettingsFiles {
 public:
     static constexpr std::array<Rgb, 2> sky_texels{{{1, 2, 3}, {1e6f, 0.5f, 0}}};
 
-    SettingsFiles() { folder.write("sky.exr", bytes_of(bake::encode_exr(2, 1, sky_texels))); }
+    SettingsFiles() {
+        folder.write("sky.exr", bytes_of(bake::encode_exr(2, 1, sky_texels)));
+        folder.write("lamp.ies", "TILT=NONE\n1 -1 1 2 1 1 2 0 0 0\n1 1 9\n0 90\n0\n100 0");
+        folder.write("window.png", bytes_of(bake::encode_png({1, 1, {{255, 188, 0, 255}}})));
+    }
 
     [[nodiscard]] bake::Settings load(const std::string& text) const {
         return bake::load_settings(folder.write("bake.json", text));
@@ -46,11 +50,14 @@ inline std::string describe(const bake::Settings& s) {
         text += fmt::format("light {} {} {} {} {} {} {} {} {} {:.4f} {:.4f} {:.4f}\n", int(l.type), int(l.mode),
                             rgb(l.color), l.intensity, to_settings_text(l.position), to_settings_text(l.direction),
                             l.range, int(l.falloff), l.radius, l.angular_diameter, l.inner_cone, l.outer_cone);
+        text += fmt::format("{} {} {} {:.4f} {}\n", int(l.shape), l.size[0], l.size[1], l.rotation, l.bounce);
     }
     for (const bake::LightGroup& g : s.light_groups) text += fmt::format("group {} {}\n", g.name, rgb(g.weight));
     if (const auto& t = s.time_of_day)
         text += fmt::format("time {} {} {:.4f} {} {:.4f} {} {}\n", t->steps, t->hour, t->latitude, t->day, t->north,
                             t->intensity, int(t->mode));
+    if (const auto& o = s.ambient_occlusion) text += fmt::format("occlusion {} {}\n", o->distance, o->strength);
+    text += fmt::format("{} {} {}\n", s.band2, s.bounce, int(s.reflection_format));
     for (const std::string& pattern : s.exclude_nodes) text += fmt::format("exclude {}\n", pattern);
     text += s.reflection_probes ? to_settings_text(*s.reflection_probes) : "auto";
     text += fmt::format(" {} {}\nsky {} {} {} {:.4f}\n", s.auto_reflections.max_count, s.auto_reflections.resolution,

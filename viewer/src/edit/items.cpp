@@ -7,7 +7,7 @@
 namespace libprobe::viewer {
 namespace {
 
-constexpr std::array light_type_names{"directional", "point", "spot"};
+constexpr std::array light_type_names{"directional", "point", "spot", "area"};
 
 float to_millimetre(float metres) {
     return static_cast<float>(std::round(metres * 1000.0) / 1000);
@@ -118,7 +118,7 @@ std::string label_of(const bake::Settings& settings, const Item& item) {
     if (item.kind == Item::Kind::volume)
         return fmt::format("Volume {} {}", item.index, settings.volumes[item.index].name);
     if (item.kind == Item::Kind::reflection) return fmt::format("Reflection probe {}", item.index);
-    constexpr std::array names{"Sun", "Point light", "Spot light"};
+    constexpr std::array names{"Sun", "Point light", "Spot light", "Area lamp"};
     return fmt::format("{} {}{}", names[static_cast<int>(light_of(settings, item).type)], item.index,
                        item.group ? " of " + settings.light_groups[*item.group].name : "");
 }
@@ -129,7 +129,7 @@ Shape shape_of(const bake::Settings& settings, const Item& item, const Vector3& 
         const bake::Light& light = light_of(settings, item);
         const bool is_sun = light.type == bake::LightType::directional;
         Shape shape{is_sun ? anchor : to_eigen(light.position), !is_sun};
-        if (light.type != bake::LightType::point) shape.direction = to_eigen(light.direction).normalized();
+        if (bake::is_aimed(light)) shape.direction = to_eigen(light.direction).normalized();
         return shape;
     }
     const bake::ReflectionPlacement& probe = (*settings.reflection_probes)[item.index];
@@ -181,7 +181,7 @@ Item add_item(JsonText& json, const bake::Light& light, std::optional<std::size_
     const auto degrees = [](float radians) { return json_number(rounded(radians / degree)); };
     const bool is_sun = light.type == bake::LightType::directional, is_spot = light.type == bake::LightType::spot;
     add(!is_sun, "position", json_new_point(light.position));
-    add(is_sun || is_spot, "direction", json_direction(to_eigen(light.direction)));
+    add(bake::is_aimed(light), "direction", json_direction(to_eigen(light.direction)));
     add(light.color != plain.color, "color", json_color(light.color));
     add(true, "intensity", json_number(rounded(light.intensity)));
     add(light.mode != plain.mode, "mode", R"("baked")");
@@ -191,6 +191,7 @@ Item add_item(JsonText& json, const bake::Light& light, std::optional<std::size_
     add(is_sun && light.angular_diameter > 0, "angular_diameter", degrees(light.angular_diameter));
     add(is_spot, "inner_cone", degrees(light.inner_cone));
     add(is_spot, "outer_cone", degrees(light.outer_cone));
+    add(light.type == bake::LightType::area, "size", fmt::format("[{}, {}]", light.size[0], light.size[1]));
     add(light.occlusion_channel.has_value(), "occlusion_channel", std::to_string(light.occlusion_channel.value_or(0)));
     return appended(json, {Item::Kind::light, 0, group}, text + '}');
 }

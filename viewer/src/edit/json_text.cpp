@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <nlohmann/json.hpp>
 #include <optional>
 
 namespace libprobe::viewer {
@@ -250,8 +251,18 @@ std::string json_string(std::string_view text) {
     return quoted + '"';
 }
 
+std::string json_text_of(std::string_view value) {
+    const auto parsed = nlohmann::json::parse(value, nullptr, false);
+    return parsed.is_string() ? parsed.get<std::string>() : "";
+}
+
 std::string json_number(float number) {
     return fmt::format("{}", number == 0 ? 0 : number);  // Never -0.
+}
+
+float json_number_of(std::string_view value) {
+    const auto parsed = nlohmann::json::parse(value, nullptr, false);
+    return parsed.is_number() ? parsed.get<float>() : 0;
 }
 
 std::string json_numbers(float x, float y, float z) {

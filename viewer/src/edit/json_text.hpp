@@ -62,8 +62,12 @@ private:
 };
 
 [[nodiscard]] std::string json_string(std::string_view text);
+/// The reverse. Empty if `value` is not a string.
+[[nodiscard]] std::string json_text_of(std::string_view value);
 /// The shortest that reads back as the same float.
 [[nodiscard]] std::string json_number(float number);
+/// The reverse. 0 if `value` is not a number.
+[[nodiscard]] float json_number_of(std::string_view value);
 [[nodiscard]] std::string json_numbers(float x, float y, float z);
 
 }  // namespace libprobe::viewer

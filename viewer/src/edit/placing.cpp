@@ -49,6 +49,8 @@ bake::Light new_light(NewItem kind, const Vector3& point, float exposure) {
                 .direction{-0.4f, -0.85f, -0.3f},
                 .angular_diameter = suns_diameter};
     }
+    if (kind == NewItem::area_light)
+        return {.type = bake::LightType::area, .intensity = intensity, .position = to_vec3(point)};
     return {.type = kind == NewItem::spot_light ? bake::LightType::spot : bake::LightType::point,
             .intensity = intensity,
             .position = to_vec3(point),
@@ -70,6 +72,9 @@ Item copy_scene_light(const Session& session, std::size_t index, JsonText& json)
     const bake::Settings& settings = session.settings();
     const bake::LampOptions& options = scene.lamp_options.at(index);
     bake::Light light = scene.lights[index];
+    if (light.ies)
+        throw bake::Error(
+            "the level holds an IES profile, which the settings cannot take over. Edit its lamps in the level.");
     light.mode = options.mode.value_or(settings.scene_lights.mode);
     light.intensity *= settings.scene_lights.scale;
     if (options.light_group.empty()) return add_item(json, light);

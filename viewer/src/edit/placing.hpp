@@ -8,7 +8,7 @@
 
 namespace libprobe::viewer {
 
-enum class NewItem { volume, reflection, point_light, spot_light, sun };
+enum class NewItem { volume, reflection, point_light, spot_light, sun, area_light };
 
 /// In front of the camera. A box fills the room there, and a light suits the exposure.
 std::optional<Item> place_item(Session& session, NewItem kind, const View& view);

@@ -91,10 +91,21 @@ std::vector<std::string> SettingsFile::follow_disk() {
 }
 
 void SettingsFile::move_to(const std::filesystem::path& file) {
-    // Settings::files has the images in this order, after the file itself.
-    std::vector<std::string> images{"sky/image"};
-    for (std::size_t i = 0; i < settings_->light_groups.size(); ++i)
+    // Settings::files has them in this order, after the file itself.
+    std::vector<std::string> images;
+    const auto add_lights = [&](const std::string& owner, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            for (const char* key : {"ies", "cookie"}) images.push_back(fmt::format("{}lights/{}/{}", owner, i, key));
+        }
+    };
+    add_lights("", settings_->lights.size());
+    for (std::size_t i = 0; i < settings_->material_overrides.size(); ++i)
+        images.push_back(fmt::format("material_overrides/{}/measured", i));
+    images.emplace_back("sky/image");
+    for (std::size_t i = 0; i < settings_->light_groups.size(); ++i) {
         images.push_back(fmt::format("light_groups/{}/sky/image", i));
+        add_lights(fmt::format("light_groups/{}/", i), settings_->light_groups[i].lights.size());
+    }
     images.emplace_back("time_of_day/sky/image");
     std::erase_if(images, [&](const std::string& image) { return !text_->has(image); });
 

@@ -38,7 +38,7 @@ public:
     /// Takes in what was written to the file since it was read, and keeps the edits on top of that. Returns the paths
     /// of the edits that had to give way.
     std::vector<std::string> follow_disk();
-    /// Call follow_disk() first. In another folder, the sky images are still found.
+    /// Call follow_disk() first. In another folder, the files that it names are still found.
     void save(const std::filesystem::path& file);
 
 private:

@@ -29,13 +29,19 @@ gl::Texture make_moment_maps(int size, std::size_t layers) {
     return maps;
 }
 
+/// Lux or candela. Of a profile, only the light along its axis is looked at.
+float rough_intensity(const bake::Light& light) {
+    const float area = light.type == bake::LightType::area ? light.size[0] * light.size[1] : 1;
+    return light.intensity * luminance(light.color) * area * (light.ies ? std::max(1.0f, light.ies->texels[0].g) : 1);
+}
+
 std::vector<bake::Light> most_important(std::vector<bake::Light> lights, const Vector3& place) {
     std::erase_if(lights, [](const bake::Light& light) {
         return light.mode == bake::LightMode::baked || !(light.intensity * luminance(light.color) > 0);
     });
     std::ranges::stable_sort(lights, std::greater{}, [&](const bake::Light& light) {
         const float falloff = is_lamp(light) ? 1 / (1 + (to_eigen(light.position) - place).squaredNorm()) : 1;
-        return std::pair(!is_lamp(light), light.intensity * luminance(light.color) * falloff);
+        return std::pair(!is_lamp(light), rough_intensity(light) * falloff);
     });
     lights.resize(std::min(lights.size(), DirectLight::max_lights));
     return lights;
@@ -70,6 +76,7 @@ DirectLight::DirectLight(const Bounds& level_bounds, int map_size)
 
 void DirectLight::update(const std::vector<bake::Light>& lights, const View& view, LevelMeshes& meshes) {
     lights_ = most_important(lights, view.camera.pivot());
+    lamp_images_.update(lights_);
     if (!lights_.empty() && !is_lamp(lights_.front())) {
         update_cascades(-to_eigen(lights_.front().direction), view.camera, meshes);
         if (view.switches.sun_filter == SunFilter::vssm) update_moments(view.camera);
@@ -166,20 +173,24 @@ void DirectLight::bind(gl::Program& program, const View& view) const {
     const Vector3& eye = view.camera.eye;
     std::vector<Vector4> lights;
     for (const bake::Light& light : lights_) {
-        // The cone's falloff is (cos a * scale + offset)^2, clamped.
         const bool spot = light.type == bake::LightType::spot;
-        const float scale = spot ? 1 / std::max(0.001f, std::cos(light.inner_cone) - std::cos(light.outer_cone)) : 0;
+        const float scale = spot ? 1 / std::max(0.001f, std::cos(light.inner_cone) - std::cos(light.outer_cone)) : 1;
         const auto slot = std::ranges::find(mapped_lamps_, light.position);
         const bool shadowed = is_lamp(light) ? slot != mapped_lamps_.end() : &light == &lights_.front();
         lights.push_back(is_lamp(light) ? join(to_eigen(light.position) - eye, 1)
                                         : join(-to_eigen(light.direction), 0));
         lights.push_back(join(to_eigen(light.color * light.intensity), shadowed ? slot - mapped_lamps_.begin() : -1));
-        lights.push_back(join(scale * to_eigen(light.direction), spot ? -scale * std::cos(light.outer_cone) : 1));
+        const bake::LampFrame frame = bake::lamp_frame(light);
+        lights.push_back(join(to_eigen(frame.forward), spot ? std::cos(light.outer_cone) : -2));
         lights.emplace_back(light.range > 0 ? 1 / light.range : 0, light.falloff == bake::Falloff::linear, light.radius,
-                            0);
+                            scale);
+        lights.push_back(join(to_eigen(frame.right), lamp_images_.layer_of(light.ies)));
+        const int corners = light.type != bake::LightType::area ? 0 : light.shape == bake::AreaShape::disc ? 16 : 4;
+        lights.emplace_back(light.size[0] / 2, light.size[1] / 2, corners, lamp_images_.layer_of(light.cookie));
     }
     program.set("light_count", view.switches.indirect_only ? 0 : static_cast<int>(lights_.size()));
     program.set("lights", lights);
+    program.bind("lamp_images", lamp_images_.texture());
 
     std::vector<Vector4> cascades, capsules;
     for (const Cascade& cascade : cascades_) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "gl/lamp_images.hpp"
 #include "render/meshes.hpp"
 #include "view.hpp"
 
@@ -43,6 +44,7 @@ private:
     gl::Object framebuffer_, comparing_sampler_;
 
     std::vector<bake::Light> lights_;  ///< The directional ones first. The first of those has the cascades.
+    gl::LampImages lamp_images_;
     Matrix3 sun_from_world_ = Matrix3::Zero();
     float sun_depth_range_ = 1;
     std::array<Cascade, 4> cascades_;

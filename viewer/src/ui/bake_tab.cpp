@@ -46,6 +46,12 @@ void lightmap_fields(Fields& fields, const bake::Settings& settings) {
     fields.choice("Format", "format", static_cast<int>(lightmaps.format), {"rgb9e5", "bc6h"});
     fields.count("Mip levels", "mips", lightmaps.mips, 0, 4);
     fields.flag("Directional, for normal maps", "directional", lightmaps.directional);
+    fields.enter("");
+    fields.flag("Ambient occlusion", "ambient_occlusion", settings.ambient_occlusion.has_value());
+    if (!settings.ambient_occlusion) return;
+    fields.enter("ambient_occlusion");
+    fields.amount("Distance", "distance", settings.ambient_occlusion->distance, {0.01f, 100, "%.3g m"});
+    fields.slider("Strength", "strength", settings.ambient_occlusion->strength, {0, 1, "%.2f"});
 }
 
 void auto_reflection_fields(Fields& fields, const bake::Settings& settings) {
@@ -56,6 +62,14 @@ void auto_reflection_fields(Fields& fields, const bake::Settings& settings) {
     if (settings.reflection_probes) return;
     fields.enter("auto_reflections");
     fields.power_of_two("Resolution", "resolution", settings.auto_reflections.resolution, 8, 2048);
+}
+
+void look_and_size_fields(Fields& fields, const bake::Settings& settings) {
+    fields.enter("");
+    fields.slider("Bounce", "bounce", settings.bounce, {0, 4, "%.2f"});
+    fields.flag("Band 2, for truer characters", "band2", settings.band2);
+    const auto max_bytes = settings.max_bytes ? std::optional(static_cast<float>(*settings.max_bytes)) : std::nullopt;
+    fields.optional_amount("File's bytes", "max_bytes", max_bytes, 5e6f, {10'000, 4e9f, "%.0f"}, "no limit");
 }
 
 void level_fields(Fields& fields, const bake::Settings& settings) {
@@ -80,6 +94,7 @@ void bake_tab(Session& session) {
     if (section("Lightmaps")) lightmap_fields(fields, settings);
     if (section("Bricks")) brick_fields(fields, settings);
     if (section("Reflection probes")) auto_reflection_fields(fields, settings);
+    if (section("Look and size")) look_and_size_fields(fields, settings);
     if (section("Nodes and units")) level_fields(fields, settings);
 }
 

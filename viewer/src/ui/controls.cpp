@@ -27,6 +27,16 @@ std::optional<Vector3> touch(const Character& character, const Ray& ray) {
     return std::nullopt;
 }
 
+/// `ray` ends on a surface, or nowhere.
+std::optional<PickedNode> node_at_end(const Level& level, const Ray& ray) {
+    if (!std::isfinite(ray.length)) return std::nullopt;
+    // From just before its end, and so past whatever is cut away.
+    const auto hit = level.world.first_visible({ray.origin + ray.direction * (0.99f * ray.length), ray.direction});
+    if (!hit) return std::nullopt;
+    const bake::Instance& instance = level.scene.instances[hit->instance];
+    return PickedNode{instance.name, level.scene.materials[level.scene.meshes[instance.mesh].material].name};
+}
+
 }  // namespace
 
 std::span<const std::pair<const char*, const char*>> control_descriptions() {
@@ -34,7 +44,7 @@ std::span<const std::pair<const char*, const char*>> control_descriptions() {
         {"F5, F6, F7, F8", "Preview, bake, verify, cancel"},
         {"Ctrl + O, S, E", "Open, save, export"},
         {"Ctrl + Z, Y", "Undo, redo"},
-        {"1 2 3 4 5", "Add a volume, reflection box, lamp, spot, sun"},
+        {"1 to 6", "Add a volume, reflection box, lamp, spot, sun, area lamp"},
         {"Delete", "Remove what is selected"},
         {"N", "Fly to the next fault"},
         {"Y", "Reference: split view, error map"},
@@ -55,7 +65,7 @@ std::span<const std::pair<const char*, const char*>> control_descriptions() {
         {"B", "Probes or flat ambient"},
         {"I", "Indirect light only"},
         {"G", "Leak guard"},
-        {"Z", "Linear, ZH3 or ambient cube"},
+        {"Z", "Linear, ZH3, ambient cube or band 2"},
         {"C", "The character's shading"},
         {"X, - =", "Automatic exposure, darker, brighter"},
         {"H, U, Ctrl + Q", "This help, the panel, quit"},
@@ -102,7 +112,7 @@ void Controls::press_shortcut(int key, bool with_shift) {
 }
 
 bool Controls::press_work_key(int key) {
-    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_5) {
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_6) {
         add_item(state_, session_, static_cast<NewItem>(key - GLFW_KEY_1));
     } else if (key == GLFW_KEY_DELETE) {
         if (state_.tab == Tab::place) remove_selected(state_, session_);
@@ -161,7 +171,7 @@ void Controls::press_view_key(int key, float aspect) {
         case GLFW_KEY_G:
             return toggle(view.switches.leak_guard);
         case GLFW_KEY_Z:
-            return cycle(view.switches.basis, Basis::ambient_cube);
+            return cycle(view.switches.basis, Basis::band2);
         case GLFW_KEY_C:
             return cycle(view.switches.character_shading, Shading::flat);
         case GLFW_KEY_X:
@@ -291,7 +301,7 @@ float Controls::visible_distance(const Ray& ray) const {
     return hidden + session_.level()->world.free_distance({ray.origin + hidden * ray.direction, ray.direction});
 }
 
-/// An item by its marker while items are shown, and otherwise a probe.
+/// While items are shown: one by its marker, or else the node. And otherwise a probe.
 void Controls::select(const Vector2& cursor, Size screen) {
     const Camera& camera = state_.view.camera;
     if (state_.tab == Tab::place) {
@@ -306,6 +316,7 @@ void Controls::select(const Vector2& cursor, Size screen) {
     }
     Ray ray = camera.ray_through(cursor, screen.aspect());
     ray.length = visible_distance(ray);
+    if (state_.tab == Tab::place) state_.node = node_at_end(*session_.level(), ray);
     state_.view.overlays.selected = session_.light().baked->pick(ray, state_.view.overlays);
 }
 

@@ -20,6 +20,11 @@ struct Dialog {
     int key = 0;                               ///< Pressed since the last frame.
 };
 
+/// The names of what was under the cursor.
+struct PickedNode {
+    std::string node, material;
+};
+
 /// What the keys, the mouse and the panel act on.
 struct Interaction {
     Interaction(const Staging& staging, const Options& options);
@@ -34,6 +39,7 @@ struct Interaction {
 
     Tab tab;
     std::optional<Item> selected;
+    std::optional<PickedNode> node;
     std::optional<Handle> handle;  ///< Of that item: the one that is held, or under the cursor.
     std::optional<Fault> fault;    ///< That was last flown to.
     std::uint32_t verify_points;

@@ -72,6 +72,22 @@ void draw_gizmo(const Sketch& sketch, const Shape& shape, const Interaction& sta
     }
 }
 
+/// The rim of an area lamp, and a stroke toward where it shines.
+void draw_area_lamp(const Sketch& sketch, const bake::Light& light, float width) {
+    const bake::LampFrame frame = bake::lamp_frame(light);
+    const Vector3 middle = to_eigen(light.position);
+    const int corners = light.shape == bake::AreaShape::disc ? 32 : 4;
+    const auto corner = [&](int i) -> Vector3 {
+        const float angle = (static_cast<float>(i) + 0.5f) * 2 * pi / static_cast<float>(corners);
+        const Vector3 outward = to_eigen(frame.right) * (light.size[0] * std::cos(angle)) +
+                                to_eigen(frame.up) * (light.size[1] * std::sin(angle));
+        return middle + outward * (corners == 4 ? std::sqrt(0.5f) : 0.5f);
+    };
+    for (int i = 0; i < corners; ++i) sketch.line(corner(i), corner(i + 1), item_colors[2], width);
+    sketch.line(middle, middle + to_eigen(frame.forward) * std::min(light.size[0], light.size[1]) / 3, item_colors[2],
+                width);
+}
+
 void draw_items(const Sketch& sketch, const Interaction& state, const Session& session) {
     for (const bake::Light& light : session.level()->scene.lights) {
         if (light.type != bake::LightType::directional) sketch.ring(to_eigen(light.position), item_colors[2], 4);
@@ -82,6 +98,8 @@ void draw_items(const Sketch& sketch, const Interaction& state, const Session& s
         const bool is_selected = state.selected == item;
         if (shape.half_size)
             sketch.box(shape, is_selected ? color : color & IM_COL32(255, 255, 255, 110), is_selected ? 2.5f : 1);
+        if (item.kind == Item::Kind::light && light_of(session.settings(), item).type == bake::LightType::area)
+            draw_area_lamp(sketch, light_of(session.settings(), item), is_selected ? 2.5f : 1);
         if (shape.has_place || is_selected) sketch.dot(shape.center, color, 4);
     }
     if (const std::optional<Item>& item = state.selected)

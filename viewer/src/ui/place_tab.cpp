@@ -58,22 +58,46 @@ void group_choice(Interaction& state, Fields& fields, const bake::Settings& sett
     ImGui::EndCombo();
 }
 
+void area_fields(Fields& fields, const bake::Light& light) {
+    fields.choice("Shape", "shape", static_cast<int>(light.shape), {"rectangle", "disc"});
+    if (std::array size = light.size;
+        ImGui::DragFloat2("Size", size.data(), 0.01f, 0.001f, 1000, "%.3g m", ImGuiSliderFlags_AlwaysClamp))
+        fields.set("size", '[' + json_number(rounded(size[0])) + ", " + json_number(rounded(size[1])) + ']');
+}
+
+void spot_fields(Fields& fields, const bake::Light& light) {
+    const float inner = light.inner_cone / degree, outer = light.outer_cone / degree;
+    fields.slider("Inner cone", "inner_cone", inner, {0, outer, "%.1f deg"});
+    fields.slider("Outer cone", "outer_cone", outer, {inner, light.cookie ? 85.0f : 90.0f, "%.1f deg"});
+    fields.file("Cookie", "cookie");
+    fields.file("IES profile", "ies");
+}
+
 void light_fields(Fields& fields, const bake::Light& light) {
-    const bool is_sun = light.type == bake::LightType::directional;
+    const bool is_sun = light.type == bake::LightType::directional, is_area = light.type == bake::LightType::area;
     fields.color("Colour", "color", light.color);
-    fields.amount("Intensity", "intensity", light.intensity, {0, 1e12f, is_sun ? "%.4g lux" : "%.4g cd"});
+    fields.optional_amount("Temperature", "temperature", light.temperature, 3000, {1000, 15000, "%.0f K"}, "none");
+    fields.amount("Intensity", "intensity", light.intensity,
+                  {0, 1e12f,
+                   is_sun      ? "%.4g lux"
+                   : is_area   ? "%.4g cd/m2"
+                   : light.ies ? "%.4g times"
+                               : "%.4g cd"});
+    fields.slider("Bounce", "bounce", light.bounce, {0, 4, "%.2f"});
     fields.choice("Mode", "mode", static_cast<int>(light.mode), {"indirect", "baked"});
-    if (light.type != bake::LightType::point) fields.point("Direction", "direction", light.direction);
+    if (bake::is_aimed(light)) fields.point("Direction", "direction", light.direction);
     if (is_sun) {
         fields.amount("Diameter", "angular_diameter", light.angular_diameter / degree, {0, 180, "%.3g deg"});
         return;
     }
     fields.point("Position", "position", light.position);
-    fields.amount("Radius", "radius", light.radius, any_length);
+    if (is_area || light.ies || light.cookie)
+        fields.slider("Rotation", "rotation", light.rotation / degree, {-180, 180, "%.0f deg"});
+    if (!is_area) fields.amount("Radius", "radius", light.radius, any_length);
     fields.amount("Range", "range", light.range, light.range > 0 ? any_length : Fields::Range{0, 1e6f, "%.0f: no end"});
-    if (light.type != bake::LightType::spot) return;
-    fields.slider("Inner cone", "inner_cone", light.inner_cone / degree, {0, light.outer_cone / degree, "%.1f deg"});
-    fields.slider("Outer cone", "outer_cone", light.outer_cone / degree, {light.inner_cone / degree, 90, "%.1f deg"});
+    if (is_area) area_fields(fields, light);
+    if (light.type == bake::LightType::spot) spot_fields(fields, light);
+    if (light.type == bake::LightType::point) fields.file("IES profile", "ies", {"direction", "rotation"});
 }
 
 void item_fields(Interaction& state, Session& session, const Item& item) {
@@ -88,9 +112,13 @@ void item_fields(Interaction& state, Session& session, const Item& item) {
 }
 
 void add_buttons(Interaction& state, Session& session) {
-    constexpr std::array names{"Volume", "Reflection", "Lamp", "Spot", "Sun"};
-    constexpr std::array tips{"Add a volume of light probes (1)", "Add a reflection probe with a box (2)",
-                              "Add a point light (3)", "Add a spot light (4)", "Add a directional light (5)"};
+    constexpr std::array names{"Volume", "Reflection", "Lamp", "Spot", "Sun", "Area"};
+    constexpr std::array tips{"Add a volume of light probes (1)",
+                              "Add a reflection probe with a box (2)",
+                              "Add a point light (3)",
+                              "Add a spot light (4)",
+                              "Add a directional light (5)",
+                              "Add an area lamp (6)"};
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, 4);
         if (button(names[i], true, tips[i])) add_item(state, session, static_cast<NewItem>(i));
@@ -155,6 +183,7 @@ void place_tab(Interaction& state, Session& session) {
         if (button("Remove", true, "Delete")) return remove_selected(state, session);
         item_fields(state, session, *item);
     }
+    if (state.node && !state.selected) node_fields(session, *state.node);
     if (section("In the settings")) list_section(state, session);
     const bool has_own_lights = !session.level()->scene.lights.empty() && session.settings().scene_lights.scale > 0;
     if (has_own_lights && section("The scene's own lights")) scene_lights_section(state, session);

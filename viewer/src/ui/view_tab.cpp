@@ -14,7 +14,7 @@ void lighting_section(View& view) {
     combo("Lightmaps (M)", switches.lightmaps, "Off\0Light\0Charts\0Texel density\0");
     if (switches.lightmaps == LightmapView::texels) hint("Blue 2.5 cm, green 10 cm, red 40 cm");
     combo("Sun's shadow", switches.sun_filter, "PCF\0PCSS\0VSSM\0");
-    combo("Basis (Z)", switches.basis, "Linear\0ZH3\0Ambient cube\0");
+    combo("Basis (Z)", switches.basis, "Linear\0ZH3\0Ambient cube\0Band 2, or else ZH3\0");
     if (ImGui::SliderFloat("##exposure", &view.exposure, -20, 20, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp)) {
         view.auto_exposure = false;
     }

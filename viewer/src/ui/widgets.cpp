@@ -108,13 +108,14 @@ bool Fields::amount(const char* label, const char* key, float value, Range range
     return is_changed;
 }
 
-bool Fields::optional_amount(const char* label, const char* key, std::optional<float> value, float start, Range range) {
+bool Fields::optional_amount(const char* label, const char* key, std::optional<float> value, float start, Range range,
+                             const char* if_unset) {
     bool is_set = value.has_value();
     if (ImGui::Checkbox(id("", key).append("?").c_str(), &is_set))
         is_set ? set(key, json_number(rounded(start))) : remove(key);
     ImGui::SameLine();
     if (!value) {
-        ImGui::Text("%s: automatic. Tick to set", label);
+        ImGui::Text("%s: %s. Tick to set", label, if_unset);
         return is_set;
     }
     ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
@@ -178,6 +179,15 @@ bool Fields::choice(const char* label, const char* key, int value, std::initiali
     if (!ImGui::Combo(id(label, key).c_str(), &value, words.begin(), static_cast<int>(words.size()))) return false;
     set(key, json_string(words.begin()[value]));
     return true;
+}
+
+void Fields::file(const char* label, const char* key, std::initializer_list<const char*> depend) {
+    const JsonText& json = session_.file().json();
+    std::string name = json.has(prefix_ + key) ? json_text_of(json.at(prefix_ + key)) : "";
+    if (!typed_text(id(label, key).c_str(), name, "none")) return;
+    if (!name.empty()) return set(key, json_string(name));
+    remove(key);
+    for (const char* other : depend) remove(other);
 }
 
 bool Fields::text(const char* label, const char* key, std::string value) {

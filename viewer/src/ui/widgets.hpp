@@ -57,7 +57,8 @@ public:
     /// A drag changes it by a share of itself, as suits a size or an intensity.
     bool amount(const char* label, const char* key, float value, Range range);
     /// The same, with a box to leave it to the baker.
-    bool optional_amount(const char* label, const char* key, std::optional<float> value, float start, Range range);
+    bool optional_amount(const char* label, const char* key, std::optional<float> value, float start, Range range,
+                         const char* if_unset = "automatic");
     bool slider(const char* label, const char* key, float value, Range range);
     bool count(const char* label, const char* key, std::uint32_t value, int low, int high);
     bool power_of_two(const char* label, const char* key, std::uint32_t value, std::uint32_t low, std::uint32_t high);
@@ -66,6 +67,8 @@ public:
     bool flag(const char* label, const char* key, bool value);
     bool choice(const char* label, const char* key, int value, std::initializer_list<const char*> words);
     bool text(const char* label, const char* key, std::string value);
+    /// The name of a file, as the settings spell it. An empty one removes the key, and those that `depend` on it.
+    void file(const char* label, const char* key, std::initializer_list<const char*> depend = {});
     void names(const char* label, const char* key, const std::vector<std::string>& values);
 
 private:

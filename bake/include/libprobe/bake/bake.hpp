@@ -118,6 +118,22 @@ struct RebakeReport {
     std::uint64_t cache_bytes = 0;
 };
 
+/// What a bake chose, to stay within Settings::max_bytes. The bytes are what it set aside.
+struct BudgetReport {
+    std::uint64_t max_bytes = 0, probe_bytes = 0, reflection_bytes = 0, lightmap_bytes = 0;
+    float grid_spacing = 0;                   ///< Metres. 0 unless the grid is a fitted one.
+    std::uint32_t reflection_resolution = 0;  ///< The most that a probe may have. 0 if there is none.
+    float texel_size = 0;                     ///< Metres. 0 without lightmaps.
+};
+
+/// The glTF material that stands for a measured one in the viewer and the exports.
+struct MeasuredFit {
+    std::string material;
+    Rgb base_color;
+    float metallic = 0, roughness = 1;
+    float error = 0;  ///< Under even light, the sum of the differences between the two, over all that is reflected.
+};
+
 /// Errors are in the measure of probe_error().
 struct Report {
     std::uint64_t triangles = 0;  ///< With instances counted.
@@ -155,6 +171,11 @@ struct Report {
     /// probes.
     float air_error = 0;
     std::optional<RebakeReport> rebake;  ///< Only for an incremental bake.
+    /// What BC6H adds to the error of the worst cubemap, as the RMS over its texels with each level counting alike; and
+    /// the two together, with the error that they are traced to.
+    float reflection_encoding_error = 0, reflection_error = 0;
+    std::optional<BudgetReport> budget;
+    std::vector<MeasuredFit> measured_materials;
 };
 
 struct Baked {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct Texture {
 
 enum class AlphaMode { opaque, mask, blend };
 
+class MeasuredBrdf;  // See load_measured_brdf() in settings.hpp.
+
 /// glTF's metallic-roughness material. Each texture multiplies its factor.
 struct Material {
     std::string name;
@@ -57,6 +60,8 @@ struct Material {
     Rgb diffuse_transmission_color{1, 1, 1};
     std::optional<Texture> diffuse_transmission_color_texture;  ///< sRGB.
     bool is_unlit = false;  ///< An engine draws it with no light, so it needs no lightmap.
+    /// If set, a bake takes this in place of the colour, the metalness and the roughness, which should be its fit.
+    std::shared_ptr<const MeasuredBrdf> measured;
 };
 
 /// Triangles of one material, counter-clockwise from the front. Each attribute is empty or as long as `positions`.

@@ -87,6 +87,36 @@ struct LightmapSettings {
     std::uint32_t mips = 0;  ///< Levels below the largest. Each past the first doubles the gutters.
 };
 
+/// Darkens the texels of lightmaps by the cosine-weighted share of directions that are blocked nearby.
+struct AmbientOcclusion {
+    float distance = 1;  ///< Metres.
+    float strength = 1;  ///< From 0 to 1.
+};
+
+class MeasuredBrdf;
+/// Reads a table in MERL's format. Throws Error.
+[[nodiscard]] std::shared_ptr<const MeasuredBrdf> load_measured_brdf(const std::filesystem::path& file);
+
+/// For load_gltf(), which applies it to some of the file's materials. docs/artist-controls.md has the details.
+struct MaterialOverride {
+    std::vector<std::string> names;  ///< `*` and `?` are wildcards.
+    std::optional<Rgb> color;
+    std::optional<Rgb> emission;  ///< cd/m^2.
+    std::optional<float> transmission, metallic, roughness;
+    std::optional<bool> casts_shadow;
+    std::shared_ptr<const MeasuredBrdf> measured;  ///< In place of `color`, `metallic` and `roughness`.
+
+    bool operator==(const MaterialOverride&) const = default;
+};
+
+/// For load_gltf(), which takes some nodes as if their `extras` said this.
+struct NodeOverride {
+    std::vector<std::string> names;  ///< As in Settings::exclude_nodes.
+    std::string extras;              ///< A JSON object, such as {"libprobe_texel_size": 0.05}.
+
+    bool operator==(const NodeOverride&) const = default;
+};
+
 /// For Settings::reflection_probes.
 inline const std::vector<ReflectionPlacement> no_reflection_probes;
 
@@ -146,15 +176,26 @@ struct Settings {
     float max_albedo = 0.9f;
     /// Names, as in `exclude_nodes`, that load_gltf() takes as they are: no rule of docs/defaults.md applies to them.
     std::vector<std::string> keep_nodes;
+
+    bool band2 = false;  ///< A second word for each light probe.
+    float bounce = 1;    ///< Multiplies all light but the direct.
+    std::optional<AmbientOcclusion> ambient_occlusion;
+    /// In each, a later one wins.
+    std::vector<MaterialOverride> material_overrides;
+    std::vector<NodeOverride> node_overrides;
+    LightmapFormat reflection_format = LightmapFormat::bc6h;  ///< Of cubemaps in the file.
+    std::optional<std::uint64_t> max_bytes;                   ///< Of the whole file.
 };
 
-/// Reads a settings file, and the sky image that it names. Throws Error.
+/// Reads a settings file, and the files that it names. Throws Error.
 [[nodiscard]] Settings load_settings(const std::filesystem::path& file);
 
-/// For an editor, which holds settings as text and reads them after every change. Each sky image is read only once.
+/// For an editor, which holds settings as text and reads them after every change. Each file that they name is read only
+/// once.
 class SettingsReader {
 public:
     using Images = std::map<std::filesystem::path, std::shared_ptr<const SkyImage>>;
+    using Tables = std::map<std::filesystem::path, std::shared_ptr<const MeasuredBrdf>>;
 
     SettingsReader() = default;
     /// It then reads no file at all.
@@ -167,6 +208,7 @@ public:
 
 private:
     Images images_;
+    Tables tables_;
     bool may_read_ = true;
 };
 

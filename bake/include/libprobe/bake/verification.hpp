@@ -46,11 +46,19 @@ struct LightmapVerification {
     float faint_lux = 0;  ///< A difference of less is no blemish.
 };
 
+/// The RMS over twelve normals of the difference from the irradiance itself, with no band cut off, relative to its
+/// mean.
+struct IrradianceVerification {
+    Verification without_band2;              ///< With ZH3.
+    std::optional<Verification> with_band2;  ///< If the bake has it.
+};
+
 struct Verified {
     Verification standing;  ///< At standing height. The others are over all free space in the volumes.
     Verification as_baked;
     std::optional<Verification> unguarded;  ///< As a bake with no leak guard would answer.
     std::optional<LightmapVerification> lightmaps;
+    IrradianceVerification irradiance;  ///< At the points of `standing`, or where there is no floor of `as_baked`.
 };
 
 }  // namespace libprobe::bake

@@ -43,7 +43,8 @@ const FRAGMENT = /* glsl */ `
   #if defined(STANDARD) || !defined(LIBPROBE_LIGHTMAP)
     // The step toward the eye keeps the sample out of the next wall in a corner.
     vec3 sampleAt = place + libprobeSurfaceBias * (smoothNormal + 0.5 * toEye);
-    LibprobeSh light = libprobe_sample(sampleAt);
+    LibprobeSh9 light9 = libprobe_sample9(sampleAt);
+    LibprobeSh light = light9.sh;
   #endif
 
   #ifdef LIBPROBE_LIGHTMAP
@@ -52,7 +53,7 @@ const FRAGMENT = /* glsl */ `
       lux *= libprobe_lightmap_relief(libprobeSlopes, vLibprobeUv, smoothNormal, worldNormal);
     #endif
   #else
-    vec3 lux = libprobe_irradiance(light, worldNormal);
+    vec3 lux = libprobe_irradiance9(light9, worldNormal);
   #endif
 
   #ifdef STANDARD

@@ -38,11 +38,11 @@ int main(int argc, char** argv) {
     check(libprobe_load_file(argv[1], (uint32_t)strtoul(argv[2], NULL, 10), &set, NULL, 0));
     if (argc == 7) set = mixed(set, argv + 3);
     while (fread(&query, sizeof query, 1, stdin) == 1) {
-        libprobe_sh light;
+        libprobe_sh9 light;
         libprobe_rgb answers[2];
         check(libprobe_shade(set, &query.surface, &query.to_eye, LIBPROBE_SHADE_DIM_REFLECTIONS, &answers[0]));
-        check(libprobe_sample(set, &query.surface.position, 1, &light));
-        check(libprobe_irradiance(&light, &query.surface.normal, &answers[1]));
+        check(libprobe_sample9(set, &query.surface.position, 1, &light));
+        check(libprobe_irradiance9(&light, &query.surface.normal, &answers[1]));
         fwrite(answers, sizeof answers, 1, stdout);
     }
     return 0;

@@ -39,10 +39,11 @@ struct BrickInfo {
 
 struct ProbeInfo {
     RadianceSh sh;
-    Vec3 position;            ///< Where it was traced.
-    bool valid = true;        ///< false: buried and not traced. `sh` then comes from its neighbours.
-    bool moved = false;       ///< `position` is not a lattice point of the volume's grid or of a brick.
-    float brick_spacing = 0;  ///< Metres. 0 unless it belongs to a brick.
+    Vec3 position;               ///< Where it was traced.
+    bool valid = true;           ///< false: buried and not traced. `sh` then comes from its neighbours.
+    bool moved = false;          ///< `position` is not a lattice point of the volume's grid or of a brick.
+    float brick_spacing = 0;     ///< Metres. 0 unless it belongs to a brick.
+    std::array<Rgb, 5> band2{};  ///< As in RadianceSh9.
 };
 
 /// One probe's part in the light at a point.
@@ -69,10 +70,15 @@ public:
     /// The same for many positions, and faster. Stops at the end of the shorter span.
     void sample(std::span<const Vec3> positions, std::span<RadianceSh> light) const noexcept;
 
-    /// In lux, with ZH3, for a `normal` of unit length. For many normals at one place, keep zh3() of one sample().
-    [[nodiscard]] Rgb irradiance(const Vec3& position, const Vec3& normal) const noexcept {
-        return libprobe::irradiance(sample(position), normal);
-    }
+    /// Whether it was baked with "band2".
+    [[nodiscard]] bool has_band2() const noexcept;
+    /// As sample(), with band 2 if there is one.
+    [[nodiscard]] RadianceSh9 sample9(const Vec3& position) const noexcept;
+    void sample9(std::span<const Vec3> positions, std::span<RadianceSh9> light) const noexcept;
+
+    /// In lux, for a `normal` of unit length: with band 2, or else with ZH3. For many normals at one place, keep one
+    /// sample9().
+    [[nodiscard]] Rgb irradiance(const Vec3& position, const Vec3& normal) const noexcept;
 
     /// For each occlusion channel, the share of its light that reaches `position`. 1 if no light has that channel.
     [[nodiscard]] std::array<float, 4> occlusion(const Vec3& position) const noexcept;

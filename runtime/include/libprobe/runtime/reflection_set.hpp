@@ -73,6 +73,9 @@ public:
     /// One mip level of a probe as RGB9E5, ready for a GPU's cubemap: faces +X, -X, +Y, -Y, +Z, -Z, each in rows.
     /// `level` is less than the probe's `levels`.
     [[nodiscard]] std::span<const std::uint32_t> texels(std::size_t index, std::uint32_t level) const noexcept;
+    /// The same as unsigned BC6H, in a quarter of the bytes: four words for each block of 4 x 4 texels. Empty if the
+    /// bake holds RGB9E5, and for a probe that has been mixed or refreshed since.
+    [[nodiscard]] std::span<const std::uint32_t> blocks(std::size_t index, std::uint32_t level) const noexcept;
 
 private:
     ProbeSet probes_;

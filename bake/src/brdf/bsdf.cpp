@@ -1,4 +1,4 @@
-#include "material/bsdf.hpp"
+#include "brdf/bsdf.hpp"
 
 #include "core/ggx.hpp"
 

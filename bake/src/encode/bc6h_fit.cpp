@@ -2,9 +2,8 @@
 // Light changes smoothly and has one hue within a block, so this uses only the four modes with one line. They trade the
 // bits of the first end against those of the step to the second, and the finest that holds the step wins: a faint
 // gradient thus gets ends that are exact to a few bits of a half float, and shows no bands.
-// The layouts are those of the Khronos Data Format Specification 1.3, "BPTC Compressed Texture Image Formats".
 
-#include "lightmaps/bc6h.hpp"
+#include "encode/bc6h_fit.hpp"
 
 #include "core/rgb9e5.hpp"
 
@@ -14,41 +13,21 @@ namespace {
 using Codes = Eigen::Array3i;
 using Line = std::array<Color, 2>;  ///< Before the decoder's last factor of 31 / 64.
 
-struct BlockMode {
-    std::uint32_t number;
-    int end_bits, step_bits;  ///< If they are equal, the second end is stored as it is.
-};
-
-constexpr std::array<BlockMode, 4> block_modes{
-    {{0b01111, 16, 4}, {0b01011, 12, 8}, {0b00111, 11, 9}, {0b00011, 10, 10}}};
-constexpr std::array place_weights{0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64};
-
 float to_line_space(float value) {
     return Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(std::clamp(value, 0.0f, rgb9e5_max))) * (64.0f / 31);
 }
 
-int widened(int code, int bits) {
-    return bits == 16 || code == 0 ? code : code == (1 << bits) - 1 ? 0xffff : ((code << 16) + 0x8000) >> bits;
-}
-
-float at_place(int first_code, int second_code, int bits, int place) {
-    const int mixed = (widened(first_code, bits) * (64 - place_weights[place]) +
-                       widened(second_code, bits) * place_weights[place] + 32) >>
-                      6;
-    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(mixed * 31 >> 6)));
-}
-
 struct BlockCode {
-    BlockMode mode{};
+    Bc6hMode mode{};
     std::array<Codes, 2> ends;
     std::array<int, 16> places{};
-    std::array<Color, 16> palette;
+    std::array<Rgb, 16> palette;
     float error = infinity;
 };
 
 class BlockFit {
 public:
-    explicit BlockFit(const std::array<Color, 16>& texels) : texels_(texels) {
+    explicit BlockFit(const std::array<Color, 16>& texels) {
         float brightest = 0, dimmest = infinity;
         for (const Color& texel : texels) {
             brightest = std::max(brightest, texel.maxCoeff());
@@ -59,6 +38,7 @@ public:
         for (int i = 0; i < 16; ++i) {
             const Color lit = texels[i].max(texels[i].maxCoeff() > 0 ? texels[i].maxCoeff() / 512 : black);
             points_[i] = lit.unaryExpr(&to_line_space);
+            for (int c = 0; c < 3; ++c) channels_[c][i] = texels[i][c];
             weights_[i] = 1 / std::max(lit.matrix().squaredNorm(), 1e-20f);
         }
     }
@@ -81,7 +61,7 @@ public:
         Eigen::Matrix2f products = 1e-4f * Eigen::Matrix2f::Identity();
         Eigen::Matrix<float, 3, 2> sums = 1e-4f * points_[0].matrix().replicate<1, 2>();
         for (int i = 0; i < 16; ++i) {
-            const Vector2 shares = Vector2(64 - place_weights[code.places[i]], place_weights[code.places[i]]) / 64;
+            const Vector2 shares = Vector2(64 - bc6h_weights[code.places[i]], bc6h_weights[code.places[i]]) / 64;
             products += shares * shares.transpose();
             sums += points_[i].matrix() * shares.transpose();
         }
@@ -90,31 +70,36 @@ public:
     }
 
     /// Its error is infinite if the mode cannot hold the line.
-    [[nodiscard]] BlockCode code(const Line& line, const BlockMode& mode) const {
+    [[nodiscard]] BlockCode code(const Line& line, const Bc6hMode& mode) const {
         BlockCode made{mode};
         for (int end = 0; end < 2; ++end)
             made.ends[end] = (line[end] / (1 << (16 - mode.end_bits))).max(0).min((1 << mode.end_bits) - 1).cast<int>();
         if (mode.step_bits < mode.end_bits &&
             (made.ends[1] - made.ends[0]).abs().maxCoeff() >= 1 << (mode.step_bits - 1))
             return made;
+        made.palette = bc6h_palette({made.ends[0][0], made.ends[0][1], made.ends[0][2]},
+                                    {made.ends[1][0], made.ends[1][1], made.ends[1][2]}, mode.end_bits);
+        // All texels at once, against each place in turn.
+        ByTexel least = ByTexel::Constant(infinity), places = ByTexel::Zero();
         for (int place = 0; place < 16; ++place) {
-            for (int c = 0; c < 3; ++c)
-                made.palette[place][c] = at_place(made.ends[0][c], made.ends[1][c], mode.end_bits, place);
+            const auto& [r, g, b] = made.palette[place];
+            const ByTexel distances =
+                (channels_[0] - r).square() + (channels_[1] - g).square() + (channels_[2] - b).square();
+            // With no branch: the sign is 1 where this place is nearer, and places only rise.
+            places = places.max((least - distances).sign() * static_cast<float>(place));
+            least = least.min(distances);
         }
-        made.error = 0;
-        for (int i = 0; i < 16; ++i) {
-            const auto distance = [&](const Color& entry) { return (entry - texels_[i]).matrix().squaredNorm(); };
-            made.places[i] =
-                static_cast<int>(std::ranges::min_element(made.palette, {}, distance) - made.palette.begin());
-            made.error += weights_[i] * distance(made.palette[made.places[i]]);
-        }
+        Eigen::Array<int, 16, 1>::Map(made.places.data()) = places.cast<int>();
+        made.error = (weights_ * least).sum();
         return made;
     }
 
 private:
-    const std::array<Color, 16>& texels_;
+    using ByTexel = Eigen::Array<float, 16, 1>;
+
+    std::array<ByTexel, 3> channels_;
     std::array<Color, 16> points_;
-    std::array<float, 16> weights_{};
+    ByTexel weights_;
 };
 
 std::array<std::uint32_t, 4> pack_block(BlockCode code) {
@@ -145,40 +130,15 @@ Bc6hBlock encode_bc6h(const std::array<Color, 16>& texels) {
     BlockCode best;
     Line line = fit.principal_line();
     for (int pass = 0; pass < 3; ++pass, line = fit.refitted(best)) {
-        for (const BlockMode& mode : block_modes) {
+        for (const Bc6hMode& mode : bc6h_modes) {
             const BlockCode code = fit.code(line, mode);
             if (code.error < best.error) best = code;
             if (code.error < infinity) break;
         }
     }
     Bc6hBlock block{pack_block(best)};
-    for (int i = 0; i < 16; ++i) block.decoded[i] = to_rgb(best.palette[best.places[i]]);
+    for (int i = 0; i < 16; ++i) block.decoded[i] = best.palette[best.places[i]];
     return block;
-}
-
-std::array<Rgb, 16> decode_bc6h(std::span<const std::uint32_t, 4> words) {
-    auto take = [words, at = 0](int bits) mutable {
-        int value = 0;
-        for (int bit = 0; bit < bits; ++bit, ++at) value |= static_cast<int>(words[at / 32] >> at % 32 & 1) << bit;
-        return value;
-    };
-    const auto mode = std::ranges::find(block_modes, static_cast<std::uint32_t>(take(5)), &BlockMode::number);
-    std::array<Rgb, 16> texels{};
-    if (mode == block_modes.end()) return texels;
-    std::array<int, 3> first{take(10), take(10), take(10)}, second{};
-    for (int c = 0; c < 3; ++c) {
-        second[c] = take(mode->step_bits);
-        for (int bit = mode->end_bits - 1; bit >= 10; --bit) first[c] |= take(1) << bit;
-        if (mode->step_bits == mode->end_bits) continue;
-        const int sign = 1 << (mode->step_bits - 1);
-        second[c] = (first[c] + (second[c] ^ sign) - sign) & ((1 << mode->end_bits) - 1);
-    }
-    for (int i = 0; i < 16; ++i) {
-        const int place = take(i == 0 ? 3 : 4);
-        const auto channel = [&](int c) { return at_place(first[c], second[c], mode->end_bits, place); };
-        texels[i] = {channel(0), channel(1), channel(2)};
-    }
-    return texels;
 }
 
 }  // namespace libprobe::bake
