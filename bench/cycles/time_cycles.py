@@ -2,9 +2,9 @@
 
     blender -b -t 1 -P time_cycles.py -- job.json result.json
 
-A probe is an equirectangular panorama projected on SH. The job holds "scene", "settings" (a sky, and directional and
-point lights, as in a settings file), "positions" and "error". Cycles is not charged for loading the scene, for the
-fixed cost of a render call, or for the projection.
+A probe is an equirectangular panorama projected on SH. The job holds "scene", "settings" (a sky, and directional,
+point and area lights, as in a settings file), "positions" and "error". Cycles is not charged for loading the scene, for
+the fixed cost of a render call, or for the projection.
 """
 import json
 import math
@@ -16,7 +16,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Matrix, Vector
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -78,17 +78,42 @@ def place(data: Any) -> Any:
     return placed
 
 
+def lamp_pose(light: dict[str, Any]) -> Any:
+    """With +X to the right of the lamp's frame, and +Y up."""
+    forward = z_up(light.get("direction", [0, -1, 0])).normalized()
+    right = forward.cross(Vector((0, 0, 1)))
+    right = right.normalized() if right.length > 1e-4 else Vector((1, 0, 0))
+    turn = Matrix((right, right.cross(forward), -forward)).transposed().to_4x4()
+    return (Matrix.Translation(z_up(light.get("position", [0, 0, 0]))) @ turn
+            @ Matrix.Rotation(math.radians(light.get("rotation", 0)), 4, "Z"))
+
+
+def add_lamp(light: dict[str, Any]) -> None:
+    lamp = bpy.data.lights.new("lamp", {"directional": "SUN", "point": "POINT", "area": "AREA"}[light["type"]])
+    lamp.color, pose = light.get("color", [1, 1, 1]), lamp_pose(light)
+    if lamp.type == "SUN":
+        lamp.energy, lamp.angle = light["intensity"], 0
+    elif lamp.type == "AREA":
+        is_disc = light.get("shape") == "disc"
+        lamp.shape, (lamp.size, lamp.size_y) = "ELLIPSE" if is_disc else "RECTANGLE", light["size"]
+        # Before Blender 4.0, the radiance is a quarter of the power over the area.
+        lamp.energy = 4 * light["intensity"] * lamp.size * lamp.size_y * (math.pi / 4 if is_disc else 1)
+    else:
+        lamp.energy, lamp.shadow_soft_size = 4 * math.pi * light["intensity"], 0
+    if "ies" in light:
+        lamp.use_nodes = True
+        profile = lamp.node_tree.nodes.new("ShaderNodeTexIES")
+        profile.mode, profile.filepath = "EXTERNAL", light["ies"]
+        profile.inputs["Strength"].default_value = 177.83 / (4 * math.pi)  # Cycles divides candela by this.
+        lamp.node_tree.links.new(profile.outputs[0], lamp.node_tree.nodes["Emission"].inputs["Strength"])
+        pose @= Matrix.Rotation(math.pi / 2, 4, "Z")  # Its first plane is along -Y.
+    place(lamp).matrix_world = pose
+
+
 def light_level(settings: dict[str, Any]) -> int:
     """Returns the width of the sky image, or 0."""
     for light in settings.get("lights", []):
-        lamp = bpy.data.lights.new("lamp", {"directional": "SUN", "point": "POINT"}[light["type"]])
-        lamp.color = light.get("color", [1, 1, 1])
-        if lamp.type == "SUN":
-            lamp.energy, lamp.angle = light["intensity"], 0
-            place(lamp).rotation_euler = z_up(light["direction"]).to_track_quat("-Z", "Y").to_euler()
-        else:
-            lamp.energy, lamp.shadow_soft_size = 4 * math.pi * light["intensity"], 0
-            place(lamp).location = z_up(light["position"])
+        add_lamp(light)
 
     sky = settings.get("sky", {})
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")

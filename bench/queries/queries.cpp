@@ -136,13 +136,46 @@ void compare_bricks_with_grid(const Volume& source) {
     for (const bool is_within : {true, false}) {
         const auto times = race_queries(is_within ? within : random_points(source.layout.grid.bounds, point_count),
                                         {batched(dense), batched(sparse), one_by_one(dense), one_by_one(sparse)});
-        fmt::print("The file's {} bricks, random points {}\n", sparse.volume(0).brick_count,
+        fmt::print("{} bricks, random points {}\n", sparse.volume(0).brick_count,
                    is_within ? "within them" : "anywhere");
         print_row("grid, batch", times[0]);
         print_row("bricks, batch", times[1], fmt::format("{:.2f} x the grid's cost", times[1] / times[0]));
         print_row("grid, one by one", times[2]);
         print_row("bricks, one by one", times[3], fmt::format("{:.2f} x", times[3] / times[2]));
     }
+}
+
+/// A world that no cache holds: copies of the volume's bricks side by side, each in its own memory, until they are as
+/// many as those of the benchmark's city. The grid is stretched over them all.
+Volume tiled(Volume volume) {
+    constexpr double city_bricks = 34000;
+    const Bricks& bricks = *volume.bricks;
+    const int side = static_cast<int>(std::ceil(std::sqrt(city_bricks / bricks.bricks_before.back())));
+    BrickLattice lattice = bricks.lattice();
+    const Coordinates& period = bricks.table->counts;
+    const Vec3 growth = Vec3{1.0f * period[0], 0, 1.0f * period[2]} *
+                        (Brick::cells * lattice.spacing_at(lattice.region_level) * static_cast<float>(side - 1));
+    lattice.bounds.max = lattice.bounds.max + growth;
+    std::vector<BrickKey> keys;
+    std::vector<std::shared_ptr<const BrickRegion>> regions;
+    for (int tile = 0; tile < side * side; ++tile) {
+        const auto shift = [&](BrickKey& key) {
+            key.at[0] += tile % side * period[0] << (lattice.region_level - key.level);
+            key.at[2] += tile / side * period[2] << (lattice.region_level - key.level);
+        };
+        for (std::size_t i = 0; i < bricks.regions.size(); ++i) {
+            const auto copy = std::make_shared<BrickRegion>(*bricks.regions[i]);
+            if (copy->layout.leak) copy->layout.leak = std::make_shared<LeakData>(*copy->layout.leak);
+            for (Brick& brick : copy->bricks) shift(brick.key);
+            shift(keys.emplace_back(bricks.table->keys[i]));
+            regions.push_back(copy);
+        }
+    }
+    volume.bricks =
+        std::make_shared<Bricks>(std::make_shared<RegionTable>(lattice, std::move(keys)), std::move(regions));
+    const Grid& grid = volume.layout.grid;
+    volume.layout = {{{grid.bounds.min, grid.bounds.max + growth}, grid.counts}, volume.layout.leak};
+    return volume;
 }
 
 /// What band 2 holds changes no cost, so a file without it gets zeros.
@@ -235,7 +268,10 @@ void run_benchmarks(const char* file) {
     compare_with_textbook(volume, 20);
     compare_with_textbook(volume, 126);
     if (volume.layout.leak) compare_with_plain(volume);
-    if (volume.bricks) compare_bricks_with_grid(volume);
+    if (volume.bricks) {
+        compare_bricks_with_grid(volume);
+        compare_bricks_with_grid(tiled(volume));
+    }
     compare_band2(volume);
     compare_volume_counts(volume);
     time_characters(*set);

@@ -42,8 +42,14 @@ struct Descent {
     Int4 cell;      ///< In the cells of level 0.
     Float4 within;  ///< That cell.
     const BrickRegion* region;
-    std::uint32_t brick;
-    float rest;  ///< The share that no brick has taken yet.
+    std::uint32_t brick;  ///< Or, until that is found, an entry of the region's tree.
+    float rest;           ///< The share that no brick has taken yet.
+
+    [[nodiscard]] Coordinates coordinates() const {
+        alignas(16) std::array<std::int32_t, 4> at;
+        cell.store_aligned(at.data());
+        return {at[0], at[1], at[2]};
+    }
 };
 
 /// One brick's part in a query.
@@ -61,14 +67,16 @@ public:
 
     void sample(const Vec3& position, Light* light) const {
         Descent descent;
-        if (!locate(position, descent)) {
+        if (!find_region(position, descent) || !find_brick(descent)) {
             *light = sample_grid<Light>(volume_, position);
             return;
         }
+        fetch_brick(descent);
         *light = {};
         do {
             BrickQuery query;
             enter_brick(descent, query);
+            if (goes_on(descent)) fetch_brick(descent);
             const bool is_guarded = guarded(query);
             if (is_guarded) find_reaches(query);
             blend(query, is_guarded && !query.apply_reaches(*query.region->layout.leak), *light);
@@ -90,18 +98,33 @@ private:
         std::array<BrickQuery, group> queries;
         std::uint64_t active = 0;
         for (std::size_t i = 0; i < positions.size(); ++i) {
-            active |= std::uint64_t{locate(positions[i], descents[i])} << i;
+            active |= std::uint64_t{find_region(positions[i], descents[i])} << i;
             light[i] = {};
+        }
+        // Each step down the regions' trees starts the load that the next one needs.
+        std::int32_t shift = table_.lattice.region_level;
+        for_each_bit(active,
+                     [&](int i) { prefetch(next_entry(descents[i], shift), descents[i].region->layout.leak.get()); });
+        for (std::uint64_t in_tree = active; in_tree != 0; shift -= 2) {
+            std::uint64_t deeper = 0, missed = 0;
+            for_each_bit(in_tree, [&](int i) {
+                const std::uint32_t entry = descents[i].brick = *next_entry(descents[i], shift);
+                deeper |= std::uint64_t{BrickRegion::is_node(entry)} << i;
+                missed |= std::uint64_t{entry == Brick::none} << i;
+            });
+            in_tree = deeper, active &= ~missed;
+            for_each_bit(in_tree, [&](int i) { prefetch(next_entry(descents[i], shift - 2)); });
         }
         while (active != 0) {
             std::uint64_t listed = 0, with_extras = 0, next = 0;
+            for_each_bit(active, [&](int i) { prefetch(&descents[i].region->bricks[descents[i].brick]); });
             for_each_bit(active, [&](int i) {
                 enter_brick(descents[i], queries[i]);
                 next |= std::uint64_t{goes_on(descents[i])} << i;
-                const auto* low = Probes(queries[i].region->light).probes + queries[i].first;
-                prefetch(low, low + brick_offsets[3], low + brick_offsets[4], low + brick_offsets[7]);
+                fetch_cell(queries[i]);
             });
             for_each_bit(active, [&](int i) { listed |= std::uint64_t{guarded(queries[i])} << i; });
+            for_each_bit(listed, [&](int i) { fetch_reaches(queries[i]); });
             for_each_bit(listed, [&](int i) { find_reaches(queries[i]); });
             for_each_bit(listed, [&](int i) {
                 with_extras |= std::uint64_t{!queries[i].apply_reaches(*queries[i].region->layout.leak)} << i;
@@ -123,8 +146,8 @@ private:
         for (std::size_t i = 0; i < count; ++i) add_share(light[owners[i]], coarse[i], descents[owners[i]].rest);
     }
 
-    /// Returns whether a brick holds the point.
-    bool locate(const Vec3& position, Descent& descent) const {
+    /// Returns whether a region that is loaded holds the point.
+    bool find_region(const Vec3& position, Descent& descent) const {
         const BrickLattice& lattice = table_.lattice;
         const auto vector = [](const Vec3& v) { return Float4{v.x, v.y, v.z, 0.0f}; };
         const Float4 clamped =
@@ -136,15 +159,55 @@ private:
         descent.within = place - whole;
         descent.rest = 1;
 
-        alignas(16) std::array<std::int32_t, 4> at;
-        descent.cell.store_aligned(at.data());
-        const BrickKey cell{0, {at[0], at[1], at[2]}};
+        descent.brick = BrickRegion::node_bit;
+
+        const Coordinates cell = descent.coordinates();
         const std::uint32_t slot =
-            table_.slots[table_.index_of(cell.above(lattice.region_level + Brick::cell_bits).at)];
-        descent.region = slot == Brick::none ? nullptr : bricks_.regions[slot].get();
-        if (descent.region == nullptr) return false;
-        descent.brick = descent.region->finest_brick(cell.at, lattice.region_level);
+            table_.slots[table_.index_of(BrickKey{0, cell}.above(lattice.region_level + Brick::cell_bits).at)];
+        const BrickRegion* region = descent.region = slot == Brick::none ? nullptr : bricks_.regions[slot].get();
+        if (region == nullptr) return false;
+        prefetch(&region->bricks, &region->layout.leak, &region->light, &region->nodes);
+        return true;
+    }
+
+    static const std::uint32_t* next_entry(const Descent& descent, std::int32_t shift) {
+        return &descent.region->entry_below(descent.brick, descent.coordinates(), shift);
+    }
+
+    /// Returns whether a brick of the region holds the point.
+    bool find_brick(Descent& descent) const {
+        if (const LeakData* leak = descent.region->layout.leak.get()) prefetch(&leak->slots, &leak->reaches);
+        descent.brick = descent.region->finest_brick(descent.coordinates(), table_.lattice.region_level);
         return descent.brick != Brick::none;
+    }
+
+    // In a large world each load misses the cache, and these start them as early as their addresses are known.
+
+    /// All of it, since the cell is not known until its level has been loaded.
+    [[gnu::always_inline]] static void fetch_brick(const Descent& descent) {
+        const std::size_t first = std::size_t{descent.brick} * Brick::probes;
+        const auto* probes = Probes(descent.region->light).probes + first;
+        prefetch(&descent.region->bricks[descent.brick]);
+        if (const LeakData* leak = descent.region->layout.leak.get()) {
+            const std::uint8_t* slots = &leak->slots[first];
+            prefetch(slots, slots + 64, slots + Brick::probes - 1, &leak->windows[first / LeakData::block_size]);
+        }
+        unrolled<8>([&](auto line) { prefetch(probes + 16 * line); });
+    }
+
+    [[gnu::always_inline]] static void fetch_cell(const BrickQuery& query) {
+        const auto* low = Probes(query.region->light).probes + query.first;
+        prefetch(low, low + brick_offsets[3], low + brick_offsets[4], low + brick_offsets[7]);
+        if (const LeakData* leak = query.region->layout.leak.get()) {
+            const std::uint8_t* slot = &leak->slots[query.first];
+            prefetch(slot, slot + brick_offsets[7], &leak->windows[query.first / LeakData::block_size]);
+        }
+    }
+
+    [[gnu::always_inline]] static void fetch_reaches(const BrickQuery& query) {
+        const LeakData& leak = *query.region->layout.leak;
+        prefetch(&leak.reach(query.first), &leak.reach(query.first + brick_offsets[3]),
+                 &leak.reach(query.first + brick_offsets[4]), &leak.reach(query.first + brick_offsets[7]));
     }
 
     /// Starts `query` in the descent's brick, and moves the descent on to the next.
@@ -164,25 +227,26 @@ private:
 
         const unsigned faces = (lanes_below(local, Float4(Brick::fade_width)) & 7) |
                                (lanes_below(Float4(Brick::cells - Brick::fade_width), local) & 7) << 3;
-        const std::uint32_t ends = brick.ends & near_sides[faces];
-        query.share = ends == 0 ? descent.rest : descent.rest * fade(ends, local);
+        query.share = descent.rest * fade(brick.ends & near_sides[faces], local);
         descent.rest -= query.share;
         descent.brick = brick.parent;
     }
 
-    /// Brick::fade(), given the `ends` that the point is near.
+    /// Brick::fade(), given the `ends` that the point is near. It has no branch, which random points would mispredict.
     static float fade(std::uint32_t ends, const Float4& local) {
-        alignas(16) std::array<float, 4> distances;
-        (xsimd::min(local, Float4(Brick::cells) - local) * (1 / Brick::fade_width)).store_aligned(distances.data());
         // The neighbours that lie level with the brick along each axis.
-        constexpr std::uint32_t level_x = 0x2492492, level_y = 0xe07038, level_z = 0x3fe00;
-        const auto [x, y, z, unused] = distances;
-        const auto toward = [&](std::uint32_t sides, float distance) { return (ends & sides) != 0 ? distance : 1.0f; };
-        return std::min({toward(~level_x & level_y & level_z, x), toward(level_x & ~level_y & level_z, y),
-                         toward(level_x & level_y & ~level_z, z), toward(~level_x & ~level_y & level_z, std::max(x, y)),
-                         toward(~level_x & level_y & ~level_z, std::max(x, z)),
-                         toward(level_x & ~level_y & ~level_z, std::max(y, z)),
-                         toward(~(level_x | level_y | level_z), std::max({x, y, z})), 1.0f});
+        constexpr std::int32_t x = 0x2492492, y = 0xe07038, z = 0x3fe00;
+        const Float4 to_faces = xsimd::min(local, Float4(Brick::cells) - local) * (1 / Brick::fade_width);
+        // The last lane is for the corners.
+        const Float4 to_edges = xsimd::max(xsimd::max(shuffled<1, 0, 0, 0>(to_faces), shuffled<2, 2, 1, 1>(to_faces)),
+                                           shuffled<2, 2, 1, 2>(to_faces));
+        const auto toward = [&](const Int4& sides, const Float4& distances) {
+            const Float4 found = xsimd::to_float(sides & Int4(static_cast<std::int32_t>(ends)));
+            return xsimd::select(found == Float4(0.0f), Float4(1.0f), distances);
+        };
+        const Float4 nearest = xsimd::min(toward(Int4{~x & y & z, x & ~y & z, x & y & ~z, 0}, to_faces),
+                                          toward(Int4{x & ~y & ~z, ~x & y & ~z, ~x & ~y & z, ~(x | y | z)}, to_edges));
+        return std::min(least_lane(nearest), 1.0f);
     }
 
     static bool goes_on(const Descent& descent) { return (descent.rest > 0) & (descent.brick != Brick::none); }

@@ -137,26 +137,38 @@ struct PackedPairs : PackedWords {
 
     LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
                              RadianceSh& light) const {
+        blend_pairs(first, offsets, weights, light);
+    }
+
+protected:
+    /// For each pair, its two corners' weights times their brightness, each across its half.
+    struct PairScales {
+        __m256 of[4];  // NOLINT(*-avoid-c-arrays): std::array would drop the vector type's attributes.
+    };
+
+    LIBPROBE_AVX2 PairScales blend_pairs(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
+                                         RadianceSh& light) const {
         const __m256 all = _mm256_loadu2_m128(weights.data() + 4, weights.data());
         Sums sums{};
-        add_pair(first, first + offsets[4], _mm256_permute_ps(all, 0x00), sums);
-        add_pair(first + offsets[1], first + offsets[5], _mm256_permute_ps(all, 0x55), sums);
-        add_pair(first + offsets[2], first + offsets[6], _mm256_permute_ps(all, 0xaa), sums);
-        add_pair(first + offsets[3], first + offsets[7], _mm256_permute_ps(all, 0xff), sums);
+        const PairScales scales{{add_pair(first, first + offsets[4], _mm256_permute_ps(all, 0x00), sums),
+                                 add_pair(first + offsets[1], first + offsets[5], _mm256_permute_ps(all, 0x55), sums),
+                                 add_pair(first + offsets[2], first + offsets[6], _mm256_permute_ps(all, 0xaa), sums),
+                                 add_pair(first + offsets[3], first + offsets[7], _mm256_permute_ps(all, 0xff), sums)}};
         auto* floats = reinterpret_cast<float*>(&light);
-        _mm_storeu_ps(floats, halves_summed(sums.low));
-        _mm_storeu_ps(floats + 4, halves_summed(sums.middle));
-        _mm_storeu_ps(floats + 8, halves_summed(sums.high));
+        _mm_storeu_ps(floats, halves_summed(sums.low) * unit);
+        _mm_storeu_ps(floats + 4, halves_summed(sums.middle) * unit);
+        _mm_storeu_ps(floats + 8, halves_summed(sums.high) * unit);
+        return scales;
+    }
+
+    LIBPROBE_AVX2 static __m128 halves_summed(__m256 sum) {
+        return _mm256_castps256_ps128(sum) + _mm256_extractf128_ps(sum, 1);
     }
 
 private:
     struct Sums {
         __m256 low, middle, high;
     };
-
-    LIBPROBE_AVX2 static __m128 halves_summed(__m256 sum) {
-        return (_mm256_castps256_ps128(sum) + _mm256_extractf128_ps(sum, 1)) * unit;
-    }
 
     LIBPROBE_AVX2 [[nodiscard]] __m128i pattern(std::uint32_t word) const {
         // Each byte comes out of the word as the offset of its row, with no further scaling.
@@ -167,7 +179,7 @@ private:
         return _mm_add_epi32(_mm_add_epi32(*row(0), *row(1)), *row(2));
     }
 
-    LIBPROBE_AVX2 void add_pair(std::size_t low, std::size_t high, __m256 weights, Sums& sums) const {
+    LIBPROBE_AVX2 __m256 add_pair(std::size_t low, std::size_t high, __m256 weights, Sums& sums) const {
         const std::uint32_t a = probes[low], b = probes[high];
         const __m256i both = _mm256_set_m128i(pattern(b), pattern(a));
         const __m256 scale = weights * _mm256_blend_ps(_mm256_broadcast_ss(&codebooks.brightness[a & 0xff]),
@@ -176,30 +188,35 @@ private:
         sums.middle =
             _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_slli_epi32(both, pattern_shifts[1])), scale, sums.middle);
         sums.high = _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_slli_epi32(both, pattern_shifts[2])), scale, sums.high);
+        return scale;
     }
 };
 
-/// Decodes the five numbers of a corner's band 2 at once.
+/// Band 2 shares each pair's scale with the lower bands.
 struct PackedPairsWithBand2 : WithBand2<PackedPairs> {
     using WithBand2::WithBand2;
 
     LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
                              ProbeLight& light) const {
-        PackedPairs::blend(first, offsets, weights, light);
+        const PairScales scales = blend_pairs(first, offsets, weights, light);
         const __m256i shifts =
-            _mm256_setr_epi32(0, band2_bits, 2 * band2_bits, 3 * band2_bits, 4 * band2_bits, 0, 0, 0);
-        const std::uint32_t* words = stored.band2_words.data() + first;
-        __m256 sum = _mm256_setzero_ps();
-#pragma GCC unroll 8
-        for (std::size_t k = 0; k < 8; ++k) {
-            const __m256i fields = _mm256_sllv_epi32(_mm256_set1_epi32(static_cast<int>(words[offsets[k]])), shifts);
-            sum =
-                _mm256_fmadd_ps(_mm256_cvtepi32_ps(_mm256_srai_epi32(fields, 32 - band2_bits)),
-                                _mm256_set1_ps(weights[k] * codebooks.brightness_of(probes[first + offsets[k]])), sum);
+            _mm256_broadcastsi128_si256(_mm_setr_epi32(0, band2_bits, 2 * band2_bits, 3 * band2_bits));
+        const auto* words = reinterpret_cast<const int*>(stored.band2_words.data() + first);
+        __m256 first_four = _mm256_setzero_ps(), fifth = first_four;
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < 4; ++k) {
+            const __m256i both = _mm256_blend_epi32(_mm256_set1_epi32(words[offsets[k]]),
+                                                    _mm256_set1_epi32(words[offsets[k + 4]]), 0xf0);
+            first_four = _mm256_fmadd_ps(top_field(_mm256_sllv_epi32(both, shifts)), scales.of[k], first_four);
+            fifth = _mm256_fmadd_ps(top_field(_mm256_slli_epi32(both, 4 * band2_bits)), scales.of[k], fifth);
         }
-        sum *= band2_unit;
-        _mm_storeu_ps(light.band2.data(), _mm256_castps256_ps128(sum));
-        light.band2[4] = _mm_cvtss_f32(_mm256_extractf128_ps(sum, 1));
+        _mm_storeu_ps(light.band2.data(), halves_summed(first_four) * band2_unit);
+        light.band2[4] = _mm_cvtss_f32(halves_summed(fifth)) * band2_unit;
+    }
+
+private:
+    LIBPROBE_AVX2 static __m256 top_field(__m256i words) {
+        return _mm256_cvtepi32_ps(_mm256_srai_epi32(words, 32 - band2_bits));
     }
 };
 

@@ -1,7 +1,9 @@
 #include "libprobe/runtime/probe_set.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "band2_colors.hpp"
 #include "brick_sampler.hpp"
 #include "core/file_format.hpp"
 #include "core/volume_blend.hpp"
@@ -52,7 +54,11 @@ void sample_in_blocks(const BakedLevel& level, std::span<const Vec3> positions, 
     for (std::size_t first = 0; first < positions.size(); first += block.size()) {
         const std::size_t count = std::min(block.size(), positions.size() - first);
         sample_level(level, positions.subspan(first, count), block.data());
-        for (std::size_t i = 0; i < count; ++i) light[first + i] = finish(block[i]);
+        for (std::size_t i = 0; i < count; ++i) {
+            const RadianceSh9 sh = finish(block[i]);
+            // An assignment leaves out the padding, with a last load that straddles two stores and waits for both.
+            std::memcpy(light + first + i, &sh, sizeof sh);
+        }
     }
 }
 
@@ -129,12 +135,13 @@ bool ProbeSet::has_band2() const noexcept {
 }
 
 RadianceSh9 ProbeSet::sample9(const Vec3& position) const noexcept {
-    return has_band2() ? to_sh9(sample_level<ProbeLight>(*level_, position)) : without_band2(sample(position));
+    if (!has_band2()) return {sample(position)};
+    return with_colored_band2(sample_level<ProbeLight>(*level_, position));
 }
 
 void ProbeSet::sample9(std::span<const Vec3> positions, std::span<RadianceSh9> light) const noexcept {
     positions = positions.first(std::min(positions.size(), light.size()));
-    has_band2() ? sample_in_blocks<ProbeLight, to_sh9>(*level_, positions, light.data())
+    has_band2() ? sample_in_blocks<ProbeLight, with_colored_band2>(*level_, positions, light.data())
                 : sample_in_blocks<RadianceSh, without_band2>(*level_, positions, light.data());
 }
 

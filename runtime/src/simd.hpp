@@ -54,6 +54,26 @@ inline Float4 sum_lanes(const Float4& v) {
     return xsimd::zip_lo(pairs, pairs) + xsimd::zip_hi(pairs, pairs);
 }
 
+/// Lanes 0 to 3 are those of `low`, and 4 to 7 those of `high`. xsimd's own shuffle differs from version to version.
+template <int... lanes>
+Float4 shuffled(const Float4& low, const Float4& high) {
+#if defined(__clang__) || __GNUC__ >= 12
+    return __builtin_shufflevector(low.data, high.data, lanes...);
+#else
+    return {(lanes < 4 ? low : high).get(lanes % 4)...};
+#endif
+}
+
+template <int... lanes>
+Float4 shuffled(const Float4& v) {
+    return shuffled<lanes...>(v, v);
+}
+
+inline float least_lane(const Float4& v) {
+    const Float4 pairs = xsimd::min(xsimd::zip_lo(v, v), xsimd::zip_hi(v, v));
+    return xsimd::min(xsimd::zip_lo(pairs, pairs), xsimd::zip_hi(pairs, pairs)).get(0);
+}
+
 /// Bit i is set if lane i of `a` is below that of `b`.
 inline unsigned lanes_below(const Float4& a, const Float4& b) {
 #if XSIMD_WITH_SSE2

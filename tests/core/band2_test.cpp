@@ -44,9 +44,11 @@ TEST_CASE("a file of version 2 has its band 2, its layers and its BC6H") {
     REQUIRE(level);
     const Volume& volume = *level->volumes.at(0);
     REQUIRE(volume.light.has_band2);
-    const RadianceSh9 light = to_sh9(sample_volume(volume, {0, 1, 0}));
-    CHECK_THAT(irradiance(light, {0.6f, 0.8f, 0}).r, WithinAbs(2, 0.15));
-    CHECK_THAT(irradiance(light, {0, 0, 1}).r, WithinAbs(0, 0.15));
+    // Half a sphere of even sky has no band 2, so all of it is the sun's, to within a step.
+    const ProbeLight light = sample_volume(volume, {0, 1, 0});
+    for (std::size_t i = 0; i < light.band2.size(); ++i)
+        CHECK_THAT(light.band2[i],
+                   WithinAbs(2 * band2_basis({0.6f, 0.8f, 0})[i], band2_unit * channel_mean(light.c[0])));
     REQUIRE(volume.light.layers->size() == 2);
     CHECK(volume.light.layers->at(0).stride == 2);
 

@@ -79,12 +79,12 @@ TEST_CASE("every flipped bit is refused, also in the parts left out, and so is a
 
 TEST_CASE("a refusal names its cause") {
     auto bytes = write_probe_file(small_level());
-    bytes[8] = std::byte{2};
+    bytes[8] = std::byte{3};
     const auto newer = read_probe_file(bytes), missing = read_probe_file("no-such.probes");
     const auto other = read_probe_file(LIBPROBE_TEST_DATA "/../CMakeLists.txt");
     REQUIRE(!(newer || missing || other));
     CHECK(newer.error().code == Code::newer_version);
-    CHECK_THAT(newer.error().message, ContainsSubstring("version 2"));
+    CHECK_THAT(newer.error().message, ContainsSubstring("version 3"));
     CHECK(missing.error().code == Code::io);
     CHECK_THAT(missing.error().message, ContainsSubstring("no-such.probes"));
     CHECK(other.error().code == Code::not_a_probe_file);

@@ -17,13 +17,13 @@ RectanglePoint sample_rectangle(const Eigen::Vector2d& low, const Eigen::Vector2
     const auto sine = [&](double along) { return along / std::sqrt(along * along + depth * depth); };
     // The planes through the origin and each edge lean by these, and two that meet make a corner's inner angle.
     const double left = sine(low.x()), right = sine(high.x()), bottom = sine(low.y()), top = sine(high.y());
-    const double at_left = std::acos(-left * top) + std::acos(left * bottom);
-    const double solid_angle = std::acos(-right * bottom) + std::acos(right * top) + at_left - 2 * std::numbers::pi;
+    const double at_left = std::acos(left * top) + std::acos(-left * bottom);
+    const double solid_angle = std::acos(right * bottom) + std::acos(-right * top) + at_left - 2 * std::numbers::pi;
     // The x at which the part to its left has that share of the solid angle.
     const double angle = u.x() * solid_angle - at_left;
-    const double f = (top - std::cos(angle) * bottom) / std::sin(angle);
+    const double f = -(top + std::cos(angle) * bottom) / std::sin(angle);
     const double lean = std::clamp(std::copysign(1 / std::sqrt(f * f + bottom * bottom), f), -1 + 1e-15, 1 - 1e-15);
-    const double x = std::clamp(-lean * depth / std::sqrt(1 - lean * lean), low.x(), high.x());
+    const double x = std::clamp(lean * depth / std::sqrt(1 - lean * lean), low.x(), high.x());
 
     const double reach = std::sqrt(x * x + depth * depth);
     const auto rise = [&](double y) { return y / std::sqrt(y * y + reach * reach); };

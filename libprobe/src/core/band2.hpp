@@ -41,11 +41,14 @@ constexpr void add_scaled(ProbeLight& sum, const ProbeLight& term, const Rgb& we
     for (std::size_t i = 0; i < sum.band2.size(); ++i) sum.band2[i] += term.band2[i] * share;
 }
 
+/// Below it, band 0 has no reciprocal to speak of, and band 2 is dropped.
+inline constexpr float least_tinted_light = 1e-30f;
+
 /// The colour of band 2, with a mean of 1: that of band 0 plus the length of band 1. So a warm sun under a blue sky
 /// keeps its warmth there, and two lamps that face each other, whose band 1 cancels, still have a colour.
 [[nodiscard]] inline Rgb band2_tint(const RadianceSh& sh) noexcept {
     const float grey = channel_mean(sh.c[0]);
-    if (!(grey > 1e-30f)) return {};
+    if (!(grey > least_tinted_light)) return {};
     // Relative to band 0, so that the squares stay within a float.
     const float scale = 1 / grey;
     const Rgb y = sh.c[1] * scale, z = sh.c[2] * scale, x = sh.c[3] * scale, squares = x * x + y * y + z * z;

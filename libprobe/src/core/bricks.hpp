@@ -99,13 +99,16 @@ struct BrickRegion {
     /// Sets `nodes` and the bricks' parents.
     void link(std::int32_t region_level);
 
-    /// `cell` is in the cells of level 0.
+    /// `cell` is in the cells of level 0, and `shift` is the level of a brick that is as large as the `node`.
+    [[nodiscard]] const std::uint32_t& entry_below(std::uint32_t node, const Coordinates& cell,
+                                                   std::int32_t shift) const noexcept {
+        return nodes[(node ^ node_bit) + (cell[0] >> shift & 3) + 4 * (cell[1] >> shift & 3) +
+                     16 * (cell[2] >> shift & 3)];
+    }
+
     [[nodiscard]] std::uint32_t finest_brick(const Coordinates& cell, std::int32_t region_level) const noexcept {
         std::uint32_t entry = node_bit;
-        for (std::int32_t shift = region_level; is_node(entry); shift -= 2) {
-            entry = nodes[(entry ^ node_bit) + (cell[0] >> shift & 3) + 4 * (cell[1] >> shift & 3) +
-                          16 * (cell[2] >> shift & 3)];
-        }
+        for (std::int32_t shift = region_level; is_node(entry); shift -= 2) entry = entry_below(entry, cell, shift);
         return entry;
     }
 

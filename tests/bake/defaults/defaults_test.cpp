@@ -45,7 +45,7 @@ protected:
     }
 
     using Rules = std::vector<std::string>;
-    static const bake::Light noon{.type = bake::LightType::directional, .mode = bake::LightMode::baked};
+    static inline const bake::Light noon{.type = bake::LightType::directional, .mode = bake::LightMode::baked};
     const RadianceSh in_the_sun = light_from({0, 1, 0}, white);
     GltfBuilder gltf;
     bake::Settings settings{.lights{noon}};

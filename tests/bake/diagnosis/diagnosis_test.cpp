@@ -37,7 +37,7 @@ protected:
     [[nodiscard]] Findings findings() const { return findings_in(bake::diagnose(scene, settings)); }
     [[nodiscard]] std::string message() const { return bake::diagnose(scene, settings).warnings.at(0); }
 
-    static const bake::Light sun{.type = bake::LightType::directional, .direction{0.2f, -1, 0.1f}};
+    static inline const bake::Light sun{.type = bake::LightType::directional, .direction{0.2f, -1, 0.1f}};
     bake::Scene scene;
     bake::Settings settings{.reflection_probes = bake::no_reflection_probes};
 };

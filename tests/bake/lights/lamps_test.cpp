@@ -114,7 +114,7 @@ TEST_CASE("a cookie stands upright across the outer cone, and turns with the lam
     // Seen from behind a lamp that shines along +Z, the right is -X. A texel's middle is half way to the cone.
     const auto color_at = [&](float x, float y) {
         const Vector3 point(x, y, 1);
-        return Color(sample_punctual(spot, point, {}).light * point.squaredNorm());
+        return Color(sample_punctual(spot, point, Vector2::Zero()).light * point.squaredNorm());
     };
     CHECK(color_at(0.5f, 0.5f).isApprox(to_eigen(red), 1e-4f));
     CHECK(color_at(-0.5f, 0.5f).isApprox(to_eigen(green), 1e-4f));

@@ -10,6 +10,7 @@ namespace {
 std::vector<std::byte> bake_file(const Scene& scene, Settings settings, std::vector<ReflectionPlacement> placements) {
     if (settings.volumes.empty()) settings.volumes = {{.counts{{1, 1, 1}}}};
     settings.samples = 4096;
+    settings.reflection_format = LightmapFormat::rgb9e5;  // These cases are about geometry, and want exact colours.
     settings.reflection_probes = std::move(placements);
     return bake::bake(scene, settings, {.threads = 1}).file;
 }

@@ -74,7 +74,7 @@ TEST_CASE_METHOD(SettingsFiles, "bad settings are refused with the file, the fie
         {R"({"leakGuard": true})", "Did you mean \"leak_guard\"?"},
         {R"({"exclude": []})", "Did you mean \"exclude_nodes\"?"},
         {R"({"sky": {"colour": [1, 1, 1]}})", R"("sky.colour". Did you mean "color"?)"},
-        {R"({"bounces": 4})", "\"bounces\". The choices are: volumes"},
+        {R"({"quality": 4})", "\"quality\". The choices are: volumes"},
         {R"({"lights": [{"mode": "bake"}]})", "Did you mean \"baked\"?"},
         {R"({"samples": "64"})", "without quotes"},
         {R"({"samples": 64.5})", "samples = 64.5"},

@@ -5,6 +5,7 @@
 #include "cache/irradiance_cache.hpp"
 #include "libprobe/bake/bake.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
+#include "schedule/thread_scheduler.hpp"
 
 using namespace libprobe;
 using namespace libprobe::bake;
@@ -219,7 +220,8 @@ TEST_CASE("a site behind a wall does not take the cell that the site before it r
         samples.push_back(
             {{-0.01f - 0.02f * static_cast<float>(i % 4), 1e-4f, 0.02f * static_cast<float>(i)}, {0, 1, 0}, 1});
     CellMap map(samples);
-    map.make_cells(geometry).run();
+    ThreadScheduler scheduler(1);
+    map.make_cells(geometry).run(scheduler);
     REQUIRE(map.cells().size() == 1);
     const CellLight bright{{1000, 1000, 1000}, {1000, 1000, 1000}};
     CacheReader reader({&map, &bright}, geometry, 1, 0);
