@@ -22,8 +22,8 @@ def main(job_file: str, result_file: str) -> None:
     probes = []
     for position in job["positions"]:
         bpy.context.scene.camera.location = z_up(position)
-        # Cycles's panorama has its middle at our +X, and its bands are in the order y, z, x like ours.
-        probes.append([(render(256, 8, seed)[0] * [[1], [1.5], [1.5], [1.5]]).tolist() for seed in (1, 2)])
+        # project() scales band 1 by 2/3, and its axes are our y, -z and -x.
+        probes.append([(render(256, 8, seed)[0] * [[1], [1.5], [-1.5], [-1.5]]).tolist() for seed in (1, 2)])
     Path(result_file).write_text(json.dumps({"version": bpy.app.version_string, "probes": probes}))
 
 

@@ -2,6 +2,7 @@
 """Makes the manual's pictures of the example level, beside this script. Needs the viewer, and Pillow."""
 
 import argparse
+import itertools
 import json
 import subprocess
 import tempfile
@@ -92,7 +93,47 @@ def probes(build: Path, scratch: Path) -> None:
     save("first-level", lit.picture(*lamp, *DAYLIGHT, size="1100x620"))
 
 
-SETS: dict[str, Callable[[Path, Path], None]] = {each.__name__: each for each in (lightmaps, day_and_night, probes)}
+def stage(build: Path, scratch: Path, lights: list[dict[str, object]], **changes: object) -> Bake:
+    """The gallery by night and in plain grey, with nothing but these lamps."""
+    dark: dict[str, object] = {"sky": {"color": [0, 0, 0]}, "scene_lights": {"scale": 0}, "reflection_probes": [],
+                               "material_overrides": [{"names": ["*"], "color": [0.5] * 3, "emission": [0] * 3}]}
+    return Bake(build, scratch, "level.json", dark | {"lights": lights, "lightmaps": {"texel_size": 0.1}} | changes)
+
+
+def band2(build: Path, scratch: Path) -> None:
+    panel: dict[str, object] = {"type": "area", "mode": "baked", "size": [1.5, 2], "temperature": 5500}
+    panels = [panel | {"position": [-2.55, 1.6, -1.5], "direction": [0, 0, 1], "intensity": 20},
+              panel | {"position": [-2.55, 1.6, 7.4], "direction": [0, 0, -1], "intensity": 14}]
+    bake = stage(build, scratch, panels, band2=True)
+    view = [*CHARACTER, "--camera", "-0.4,1.2,2.95", "--look-at", "-2.55,1,2.95", "--fov", "55", "--no-specular",
+            "--roughness", "1", "--metallic", "0", "--exposure", "0"]
+    modes = (["--basis", "zh3"], ["--basis", "band2"], ["--reference", "--paths", "512"])
+    save("band2", *(bake.picture(*view, *mode, size="300x400") for mode in modes))
+
+
+def lamps(build: Path, scratch: Path) -> None:
+    profile, cookie = scratch / "downlight.ies", scratch / "window.png"
+    profile.write_text("IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 10 1 1 2 0 0 0\n1 1 10\n0 10 20 25 30 40 45 50 60 90\n0\n"
+                       "9 10 8 3 2.5 5 4.5 1 0.3 0\n")
+    panes = Image.new("L", (128, 128))
+    for x, y in itertools.product((22, 67), repeat=2):
+        panes.paste(255, (x, y, x + 39, y + 39))
+    panes.convert("RGB").save(cookie)
+    above: dict[str, object] = {"position": [-4.7, 2.8, 2], "intensity": 1}
+    spot: dict[str, object] = {"type": "spot", "position": [-2.6, 2, 2], "direction": [-1, -0.3, 0], "intensity": 15}
+    candle_to_shade = ((3.2, 1900), (2, 4000), (0.8, 10000))
+    each: list[list[dict[str, object]]] = [
+        [{"type": "area", "position": [-4.6, 2.6, 2], "size": [0.4, 2], "intensity": 8}],
+        [above | {"ies": str(profile)}],
+        [spot | {"cookie": str(cookie), "outer_cone": 35, "inner_cone": 34}],
+        [above | {"position": [-4.6, 1.6, z], "temperature": kelvin} for z, kelvin in candle_to_shade],
+    ]
+    view = ["--camera", "-0.8,1.6,2", "--look-at", "-5,1.4,2", "--fov", "55", "--no-character", "--exposure", "0"]
+    save("lamps", *(stage(build, scratch, lights, error=0.05).picture(*view, size="300x300") for lights in each))
+
+
+SETS: dict[str, Callable[[Path, Path], None]] = {
+    each.__name__: each for each in (lightmaps, day_and_night, probes, band2, lamps)}
 
 
 def main() -> None:

@@ -68,8 +68,11 @@ Vec3 centre_of(const Box& box) {
 float coefficient_scale(const Volume& volume) {
     float largest = 0;
     for (std::size_t i = 0; i < volume.layout.grid.size(); ++i) {
-        for (const Rgb& c : volume.light[i].c)
-            largest = std::max({largest, std::abs(c.r), std::abs(c.g), std::abs(c.b)});
+        const RadianceSh9 light = volume.light.sh9(i);
+        for (const std::span<const Rgb> band :
+             {std::span<const Rgb>(light.linear.c), std::span<const Rgb>(light.band2)}) {
+            for (const Rgb& c : band) largest = std::max({largest, std::abs(c.r), std::abs(c.g), std::abs(c.b)});
+        }
     }
     return storage_scale(largest);
 }

@@ -24,10 +24,10 @@ async function loadAtlas(volume, url) {
   const [nx, ny, nz] = volume.counts;
   const halvesPerBlock = 4 * nx * ny * (nz + 2);
   const stored = await (await request(url)).arrayBuffer();
-  if (stored.byteLength !== 3 * halvesPerBlock * 2) {
+  if (![3, 7].includes(stored.byteLength / 2 / halvesPerBlock)) {
     throw new Error(`libprobe: ${url} does not have the size that three.json gives it. Export both again.`);
   }
-  // The file holds the three blocks of bands 0 and 1. The four of band 2 stay zero.
+  // The file holds the three blocks of bands 0 and 1. The four of band 2 stay zero in a bake without it.
   const halves = new Uint16Array(7 * halvesPerBlock);
   halves.set(new Uint16Array(stored));
   const texture = new Data3DTexture(halves, nx, ny, 7 * (nz + 2));

@@ -84,6 +84,19 @@ static class Tests
         }
     }
 
+    static void TestBand2()
+    {
+        using (ProbeSet with = ProbeSet.Load("version2.probes"), without = ProbeSet.Load(Level))
+        {
+            var batch = new Sh9[2];
+            with.Sample9(new[] { Up, Point }, batch, 2);
+            Require(batch[1].HasBand2 && !without.Sample9(Point).HasBand2, "which has it");
+            RequireClose(batch[1].Irradiance(Normal), Query("irradiance", "version2.probes"));
+            RequireClose(batch[1].XY, with.Sample9(Point).XY);
+            RequireClose(without.Sample9(Point).Irradiance(Normal), Query("irradiance", Level));
+        }
+    }
+
     static void TestBatchesOnManyThreads()
     {
         using (ProbeSet probes = ProbeSet.Load("version1-bricks.probes"))

@@ -138,6 +138,14 @@ def test_queries_are_those_of_the_runtime(stage: tuple[libprobe.Bake, Path], tmp
                     atol=1e-4)
 
 
+def test_band_2_holds_the_projection_of_a_sun() -> None:
+    sun = {"type": "directional", "mode": "baked", "intensity": 2}
+    baked = libprobe.bake(FLOOR, SMALL | {"band2": True, "max_albedo": 0, "encoding": "float", "lights": [sun]})
+    assert baked.has_band2
+    assert_allclose(baked.sample9((0, 1.5, 0))[4:, 0], [0, 0, -2 * 0.315392, 0, -2 * 0.546274], atol=1e-3)
+    assert_allclose(baked.irradiance((0, 1.5, 0), [UP, (1, 0, 0), DOWN])[:, 0], [2, 0, 0], atol=1e-2)
+
+
 def test_queries_broadcast_and_take_any_layout(stage: tuple[libprobe.Bake, Path]) -> None:
     baked = stage[0]
     points = np.random.default_rng(2).uniform(-1, 2, (3, 8, 5)).T[:, ::2]

@@ -120,6 +120,15 @@ test('in Node, queries match the native runtime', async (context) => {
   assert.ok(relativeError(light.reflection(HALL, { x: 0, y: 3, z: 4 }, 0.3), radiance) < 1e-3);
 });
 
+test('band 2 is that of probe-query', async () => {
+  const file = path.join(root, 'tests/core/data/version2.probes'), light = await loadBakedLight(file);
+  const { sh, band2, irradiance } = JSON.parse(run('probe-query', file, '--at', '0.2,1,0', '--normal', '1,0,0', '--json'));
+  const both = light.sample9([0, 0, 0, 0.2, 1, 0]);
+  assert.equal(both.length, 54);
+  assert.ok([...sh, ...band2].flat().every((value, i) => Math.abs(both[27 + i] - value) < 1e-4));
+  assert.ok(relativeError(light.irradiance([0.2, 1, 0], [1, 0, 0]), irradiance) < 1e-3);
+});
+
 test('what is left out of a load is gone, and the rest still mixes', async () => {
   const light = await loadBakedLight(read('level.probes'), { reflections: false, lightmaps: false });
   const before = light.irradiance(HALL, [0, 1, 0])[0];

@@ -27,6 +27,7 @@ before(async () => {
     reflection_probes: [{ position: [0, 1.7, 2], resolution: 16 }],
     sky: { color: [0.42, 0.72, 1.4] },
     samples: 256,
+    band2: true,
   }));
   run('probe-bake', path.join(build, 'example/level.glb'), '-c', 'settings.json', '-o', 'level.probes');
   run('probe-export', 'level.probes', '--to', 'three', '-o', 'probes');
@@ -77,7 +78,7 @@ async function renderSpheres({ backend, spheres, radius }) {
   return samples;
 }
 
-/** What our runtime's bands 0 and 1 give where three.js looks, which is half a cell along the normal. It has no ZH3. */
+/** What our runtime's three bands give where three.js looks, which is half a cell along the normal. */
 function expectedRadiances(samples) {
   const lines = samples.map(({ sphere, normal }) => {
     const { volume: { min, max, counts }, centre } = SPHERES[sphere];
@@ -86,9 +87,12 @@ function expectedRadiances(samples) {
   });
   write('points.txt', lines.join('\n'));
   const answers = JSON.parse(run('probe-query', 'level.probes', '--points', 'points.txt', '--no-leak-guard', '--json'));
-  return answers.map(({ sh }, i) => {
-    const [x, y, z] = samples[i].normal.map((n) => 2 / 3 * 0.48860251 * n);
-    return sh[0].map((band0, c) => Math.max(0, 0.28209479 * band0 + y * sh[1][c] + z * sh[2][c] + x * sh[3][c]));
+  return answers.map(({ sh, band2 }, i) => {
+    const [x, y, z] = samples[i].normal;
+    const basis = [0.28209479, ...[y, z, x].map((n) => 2 / 3 * 0.48860251 * n),
+      ...[1.0925484 * x * y, 1.0925484 * y * z, 0.3153916 * (3 * z * z - 1), 1.0925484 * x * z,
+        0.5462742 * (x * x - y * y)].map((value) => value / 4)];
+    return [0, 1, 2].map((c) => Math.max(0, [...sh, ...band2].reduce((sum, rgb, k) => sum + rgb[c] * basis[k], 0)));
   });
 }
 
