@@ -42,6 +42,7 @@ libprobe_test(bake BY_FOLDER
     lightmaps/light_test.cpp
     lightmaps/lit_scene.cpp
     lightmaps/texel_light_test.cpp
+    lightmaps/texels_test.cpp
     lights/lamps_test.cpp
     lights/lights_test.cpp
     live/live_test.cpp

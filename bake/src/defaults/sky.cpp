@@ -67,6 +67,29 @@ bool sees_open_sky(const DraftLevel& level, std::uint32_t instance) {
     return false;
 }
 
+/// A lightmap of the sky would take most of the atlas, and so make the level's own texels far wider.
+void leave_to_probes(Instance& instance) {
+    if (instance.lightmap == LightmapUse::automatic) instance.lightmap = LightmapUse::never;
+}
+
+/// Those that lie mostly above all the rest of the level, under its `domes`. Their tops would count as floors.
+void clear_clouds(DraftLevel& level, std::span<const std::uint32_t> domes) {
+    const auto is_dome = [&](std::uint32_t i) { return std::ranges::count(domes, i) > 0; };
+    Bounds rest;
+    for (std::uint32_t i = 0; i < level.bounds.size(); ++i) {
+        if (!is_dome(i) && !level.hints[i].is_named_clouds) rest.extend(level.bounds[i]);
+    }
+    for (std::uint32_t i = 0; i < level.bounds.size() && !rest.isEmpty(); ++i) {
+        const bool is_cloud = level.hints[i].is_named_clouds && level.bounds[i].center().y() > rest.max().y();
+        if (!is_cloud || is_dome(i) || !level.is_open_to_rules(i)) continue;
+        Instance& instance = level.scene.instances[i];
+        for (std::uint32_t k = 0; k < level.scene.meshes[instance.mesh].triangles.size(); ++k)
+            level.set_blocking({i, k}, Blocking::never);
+        leave_to_probes(instance);
+        level.note("sky-dome", i, "is a part of the sky, and casts no shadow.");
+    }
+}
+
 }  // namespace
 
 void clear_sky_domes(DraftLevel& level) {
@@ -82,6 +105,7 @@ void clear_sky_domes(DraftLevel& level) {
         if (std::ranges::count(shell, i) == 0) rest.extend(level.bounds[i]);
     }
     const bool has_floor = stands_on(level, shell, rest);
+    std::vector<std::uint32_t> domes;
     for (const std::uint32_t instance : shell) {
         const bool is_sky = level.hints[instance].is_named_sky || (!has_floor && glows_all_over(level, instance));
         if (!is_sky || !level.is_open_to_rules(instance)) continue;
@@ -90,8 +114,11 @@ void clear_sky_domes(DraftLevel& level) {
             if (!has_floor || std::max({a.y(), b.y(), c.y()}) > rest.max().y())
                 level.set_blocking({instance, i}, Blocking::never);
         }
+        if (!has_floor) leave_to_probes(level.scene.instances[instance]);
         level.note("sky-dome", instance, "is a sky dome, and casts no shadow.");
+        domes.push_back(instance);
     }
+    if (!domes.empty()) clear_clouds(level, domes);
 }
 
 bool has_faint_emitters(const DraftLevel& level) {

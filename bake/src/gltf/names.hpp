@@ -11,4 +11,10 @@ namespace libprobe::bake::gltf {
     });
 }
 
+[[nodiscard]] inline bool names_clouds(std::string_view name) {
+    return std::ranges::any_of(words_of_name(name), [](const std::string& word) {
+        return is_any_of(word, {"cloud", "clouds"});
+    });
+}
+
 }  // namespace libprobe::bake::gltf

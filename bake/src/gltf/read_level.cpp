@@ -141,10 +141,13 @@ private:
         for (const Instance& instance : scene_.instances) {
             const std::uint32_t node = instance.origin.value().node;
             const int parent = hierarchy_.parents[node];
-            hints.push_back({is_kept_[node] || material_shadow(instance) == true,
-                             names_sky(instance.name) || (parent >= 0 && names_sky(model_.nodes[parent].name)) ||
-                                 names_sky(model_.meshes[model_.nodes[node].mesh].name) ||
-                                 names_sky(scene_.materials[scene_.meshes[instance.mesh].material].name)});
+            const auto is_named = [&](const auto& names) {
+                return names(instance.name) || (parent >= 0 && names(model_.nodes[parent].name)) ||
+                       names(model_.meshes[model_.nodes[node].mesh].name) ||
+                       names(scene_.materials[scene_.meshes[instance.mesh].material].name);
+            };
+            hints.push_back(
+                {is_kept_[node] || material_shadow(instance) == true, is_named(names_sky), is_named(names_clouds)});
         }
         return hints;
     }

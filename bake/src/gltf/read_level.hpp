@@ -7,7 +7,7 @@ namespace libprobe::bake::gltf {
 /// What a file says of an instance, for the defaults that go by shapes.
 struct InstanceHints {
     bool is_kept = false;  ///< Its author has overruled them.
-    bool is_named_sky = false;
+    bool is_named_sky = false, is_named_clouds = false;
 };
 
 struct ReadLevel {

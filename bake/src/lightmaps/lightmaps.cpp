@@ -139,6 +139,8 @@ private:
     /// blotch over a whole corner.
     [[nodiscard]] std::vector<Viewpoint> viewpoints_of(const Texels& texels) const {
         constexpr float tolerance = 0.4f;
+        // In easy light a probe stops far sooner. No real level has taken fewer than this for each texel.
+        const auto least_rays = static_cast<float>(Texels::group_size * 90 * bake_.effort());
         std::vector<Viewpoint> viewpoints;
         for (const auto& [first, end] : texels.patches) {
             for (std::uint32_t i = first; i < end; i += Texels::group_size) {
@@ -146,8 +148,8 @@ private:
                 if (texel.is_hidden != 0) continue;
                 const Ray up{to_eigen(texel.perch), to_eigen(texel.normal), feeler_texels * texel.size};
                 const auto hit = space_.geometry.intersect(up, Surfaces::all);
-                viewpoints.push_back(
-                    {to_vec3(up.origin + up.direction * (hit ? hit->distance : up.length) / 2), 1, tolerance});
+                const Vector3 position = up.origin + up.direction * (hit ? hit->distance : up.length) / 2;
+                viewpoints.push_back({.position = to_vec3(position), .tolerance = tolerance, .least_rays = least_rays});
             }
         }
         return viewpoints;

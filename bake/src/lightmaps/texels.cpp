@@ -73,10 +73,35 @@ public:
             settle(texel);
             texels.push_back(texel);
         }
-        move_to_slivers(std::span(texels).subspan(first_texel), first_row, end_row);
+        const std::span made = std::span(texels).subspan(first_texel);
+        move_to_slivers(made, first_row, end_row);
+        for (Texel& texel : made) {
+            if (texel.is_hidden == 0 && is_deep_in_gap(texel)) texel.is_hidden = 1;
+        }
     }
 
 private:
+    /// As between a ceiling and the slab above it. Light creeps in there by long paths, which cost more than all that
+    /// can be seen. An eye would have to look along the gap within 7 degrees.
+    [[nodiscard]] bool is_deep_in_gap(const Texel& texel) const {
+        constexpr float highest_roof = 0.5f;  // Texels.
+        constexpr float depth_over_height = 8;
+        constexpr int ways = 8;
+        if (texel.clearance > highest_roof * texel.size) return false;
+        const Vector3 perch = to_eigen(texel.perch), normal = to_eigen(texel.normal);
+        // In so narrow a gap, the perch is half way up.
+        const auto roof = space_.geometry.intersect({perch, normal, highest_roof * texel.size / 2}, Surfaces::solid);
+        if (!roof) return false;
+        const Frame frame(normal);
+        const float depth = depth_over_height * 2 * roof->distance;
+        for (int i = 0; i < ways; ++i) {
+            const float angle = 2 * pi * i / ways;
+            const Vector3 to_roof = frame.to_world({depth * std::cos(angle), depth * std::sin(angle), roof->distance});
+            if (!space_.blocked(perch, perch + 2 * to_roof)) return false;
+        }
+        return true;
+    }
+
     /// A hidden texel takes its light from any sliver of it that can be seen.
     void move_to_slivers(std::span<Texel> texels, int first_row, int end_row) const {
         constexpr int most_parts_tried = 4;  // Of the polygons in one texel.

@@ -22,7 +22,7 @@ struct Texel {
     float cover = 0;                 ///< The share of it that they stand for.
     float clearance = 0;             ///< Metres from the perch to the nearest wall.
     float openness = 0;              ///< The logarithm of the harmonic mean distance to what is around, in metres.
-    std::uint32_t is_hidden = 0;     ///< In a solid, or right under another surface.
+    std::uint32_t is_hidden = 0;     ///< In a solid, right under another surface, or deep in a narrow gap.
 };
 
 struct Texels {

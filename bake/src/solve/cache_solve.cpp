@@ -58,6 +58,7 @@ CacheSolve::CacheSolve(const LitLevel& level, std::span<const Viewpoint> viewpoi
     double tolerated = 0;
     for (const Viewpoint& viewpoint : viewpoints) {
         total_weight_ += viewpoint.weight, tolerated += viewpoint.weight * viewpoint.tolerance;
+        least_rays_ += viewpoint.least_rays;
         has_only_probes_ &= viewpoint.is_probe != 0;
     }
     tolerance_ = static_cast<float>(tolerated / total_weight_);
@@ -270,7 +271,7 @@ Stages CacheSolve::validate() {
 /// Up to a third of what the receivers will cast, past which rays are better spent on them. A small bake may spend
 /// more, since all of it is soon over.
 double CacheSolve::affordable_rays() const {
-    return std::max(trifling_rays(), validation_.rays * total_weight_ / 3);
+    return std::max(trifling_rays(), std::max(least_rays_, validation_.rays * total_weight_) / 3);
 }
 
 double CacheSolve::trifling_rays() const {

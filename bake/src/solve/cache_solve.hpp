@@ -13,6 +13,7 @@ struct Viewpoint {
     float weight = 1;     ///< How many light probes it counts for.
     float tolerance = 1;  ///< Of the variance that the cache may leave in a light probe, the share that it may here.
     std::uint32_t is_probe = 0;  ///< It is one light probe, and stands for nothing more.
+    float least_rays = 0;        ///< That it will cast, even if a probe there would need fewer.
 };
 
 struct SolveQuality {
@@ -96,7 +97,7 @@ private:
     LitLevel level_;
     SolveQuality quality_;
     ErrorScale scale_;
-    double total_weight_ = 0, sample_budget_ = 0;
+    double total_weight_ = 0, least_rays_ = 0, sample_budget_ = 0;
     float tolerance_ = 1;  ///< The viewpoints' mean.
     bool has_only_probes_ = true;
     std::vector<Viewpoint> walkers_;  ///< The viewpoints that walks start from, in groups that lie together.

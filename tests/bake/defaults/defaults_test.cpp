@@ -104,6 +104,23 @@ TEST_CASE_METHOD(Yard, "what an engine does not draw there, or does not let shad
     }
 }
 
+TEST_CASE_METHOD(Yard, "a dome and its clouds get no lightmap, and the probes keep to the ground") {
+    add_ground();
+    gltf.add_node("Cloud on a sign", faces({{-1, 0, -1}, {1, 1, -0.5f}}, Facing::outward), paint(0));
+    gltf.add_node("Clouds", faces({{-15, 20, -15}, {15, 22, 15}}, Facing::outward), paint(0));
+    expect_darkness({0, 1, 0});  // With no dome, they are objects like any other.
+
+    gltf.add_node("Sky", faces(cube(100), Facing::inward), paint(0));
+    CHECK(applied() == Rules{"sky-dome:Sky", "sky-dome:Clouds"});
+    expect({0, 1, 0}, in_the_sun);
+    const bake::Scene scene = gltf.load(settings).scene;
+    for (const bake::Instance& instance : scene.instances) {
+        const bool is_sky = instance.name == "Sky" || instance.name == "Clouds";
+        CHECK((instance.lightmap == bake::LightmapUse::never) == is_sky);
+    }
+    CHECK(bake::plan(scene, settings).grids.at(0).bounds.max.y < 2);
+}
+
 TEST_CASE_METHOD(Yard, "a shed, a cave and a node whose animation stands still keep their shadows") {
     add_ground();
     gltf.add_node("Cover", faces(cube(GENERATE(2.0f, 80.0f)), Facing::inward), paint(0.5f));
