@@ -19,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 FOLLOWED_GUIDES = ["engine", "lightmaps", "day-and-night", "large-worlds", "build-machine", "looks-wrong"]
-PAGES_OF_SETTINGS = ["settings", "bricks", "light-groups", "reflections", "troubleshooting"]
+PAGES_OF_SETTINGS = ["settings", "bricks", "band2", "size-budget", "light-groups", "reflections", "troubleshooting"]
 
 # What the examples take for granted of the game around them.
 GAME = """

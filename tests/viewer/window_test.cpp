@@ -165,6 +165,7 @@ TEST_CASE("a level is edited, baked, saved and exported, with the bytes of the c
     viewer.quit();
 
     const bake::Settings saved = bake::load_settings(folder / "room.json");
+    INFO(read_file(folder / "room.json"));
     CHECK((read_file(folder / "room.json").starts_with(comment) && saved.volumes.size() == 1));
     CHECK(length(saved.lights.at(0).position - Vec3{2, 1, 0}) < 0.05f);
     const std::string scene = folder / "room.gltf", settings = folder / "room.json", again = folder / "again.probes";

@@ -100,7 +100,7 @@ TEST_CASE_METHOD(SettingsFiles, "bad settings are refused with the file, the fie
          "unit quaternion"},
         {R"({"auto_reflections": {"max_count": 64, "resolution": 2048}})", "texels, over the limit"},
         {R"({"lights": [{}, {"type": "spot", "direction": [0, 0, 0]}]})", "lights[1].direction = [0, 0, 0]"},
-        {R"({"lights": [{"direction": [0, -1, 0]}]})", "only for directional and spot"},
+        {R"({"lights": [{"direction": [0, -1, 0]}]})", "only for directional, spot, area and IES"},
         {R"({"lights": [{"falloff": "linear"}]})", "needs a range"},
         {R"({"lights": [{"type": "spot", "inner_cone": 50}]})", "inner_cone = 50, but it must be from 0 to 45 degrees"},
         {R"({"sky": {"intensity": 2}})", "nothing to scale"},
