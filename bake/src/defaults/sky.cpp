@@ -72,7 +72,13 @@ void leave_to_probes(Instance& instance) {
     if (instance.lightmap == LightmapUse::automatic) instance.lightmap = LightmapUse::never;
 }
 
-/// Those that lie mostly above all the rest of the level, under its `domes`. Their tops would count as floors.
+/// It floats above the `rest` of the level, or is a larger layer that may come down to the horizon.
+bool is_overhead(const Bounds& cloud, const Bounds& rest) {
+    const bool is_layer = cloud.diagonal().norm() > rest.diagonal().norm();
+    return (is_layer ? cloud.center().y() : cloud.min().y()) > rest.max().y();
+}
+
+/// Those under the level's `domes`. Their tops would count as floors.
 void clear_clouds(DraftLevel& level, std::span<const std::uint32_t> domes) {
     const auto is_dome = [&](std::uint32_t i) { return std::ranges::count(domes, i) > 0; };
     Bounds rest;
@@ -80,7 +86,7 @@ void clear_clouds(DraftLevel& level, std::span<const std::uint32_t> domes) {
         if (!is_dome(i) && !level.hints[i].is_named_clouds) rest.extend(level.bounds[i]);
     }
     for (std::uint32_t i = 0; i < level.bounds.size() && !rest.isEmpty(); ++i) {
-        const bool is_cloud = level.hints[i].is_named_clouds && level.bounds[i].center().y() > rest.max().y();
+        const bool is_cloud = level.hints[i].is_named_clouds && is_overhead(level.bounds[i], rest);
         if (!is_cloud || is_dome(i) || !level.is_open_to_rules(i)) continue;
         Instance& instance = level.scene.instances[i];
         for (std::uint32_t k = 0; k < level.scene.meshes[instance.mesh].triangles.size(); ++k)

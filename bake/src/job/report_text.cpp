@@ -85,8 +85,8 @@ std::string verification_rows(const Verified& verified) {
                        rows("and", "anywhere in the volumes", verified.as_baked) +
                        (verified.unguarded ? row("  guard off", figures(*verified.unguarded)) : "");
     text += row("irradiance", "on a character, with no band cut off") +
-            row("  with ZH3", figures(verified.irradiance.without_band2));
-    if (verified.irradiance.with_band2) text += row("  with band 2", figures(*verified.irradiance.with_band2));
+            row("  ZH3", figures(verified.irradiance.without_band2));
+    if (verified.irradiance.with_band2) text += row("  band 2", figures(*verified.irradiance.with_band2));
     if (!verified.lightmaps) return text;
     const auto blemishes = [](std::string_view label, const Blemishes& found) {
         return row(label, found.count == 0 ? "none" : fmt::format("at {} of those points", found.count)) +
