@@ -97,28 +97,21 @@ struct Band2Sum : LightSum {
     }
 };
 
-/// Adds band 2 to a decoder, for light that has it.
+/// Adds band 2 to each probe that a decoder sums.
 template <class Linear>
-struct WithBand2 : Linear {
+struct AddsBand2 : Linear {
     using Light = ProbeLight;
     using Sum = Band2Sum;
     const VolumeLight& stored;
 
-    explicit WithBand2(const VolumeLight& light) : Linear(light), stored(light) {}
+    explicit AddsBand2(const VolumeLight& light) : Linear(light), stored(light) {}
 
     void add(std::size_t index, float weight, Band2Sum& sum) const {
         Linear::add(index, weight, sum);
         add_band2(index, weight / Linear::unit, sum.band2);
     }
 
-    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, ProbeLight& light) const {
-        Linear::blend(first, offsets, weights, light);
-        Band2 sum{};
-        unrolled<8>([&](auto k) { add_band2(first + offsets[k], weights[k], sum); });
-        light.band2 = sum;
-    }
-
-private:
+protected:
     void add_band2(std::size_t index, float weight, Band2& sum) const {
         Band2 own;
         if constexpr (std::is_same_v<Linear, FloatProbes>) {
@@ -127,6 +120,19 @@ private:
             own = unpack_band2(stored.band2_words[index], this->codebooks.brightness_of(this->probes[index]));
         }
         unrolled<5>([&](auto i) { sum[i] += own[i] * weight; });
+    }
+};
+
+/// A decoder for light that has band 2.
+template <class Linear>
+struct WithBand2 : AddsBand2<Linear> {
+    using AddsBand2<Linear>::AddsBand2;
+
+    void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights, ProbeLight& light) const {
+        Linear::blend(first, offsets, weights, light);
+        Band2 sum{};
+        unrolled<8>([&](auto k) { this->add_band2(first + offsets[k], weights[k], sum); });
+        light.band2 = sum;
     }
 };
 
@@ -193,8 +199,8 @@ private:
 };
 
 /// Band 2 shares each pair's scale with the lower bands.
-struct PackedPairsWithBand2 : WithBand2<PackedPairs> {
-    using WithBand2::WithBand2;
+struct PackedPairsWithBand2 : AddsBand2<PackedPairs> {
+    using AddsBand2::AddsBand2;
 
     LIBPROBE_AVX2 void blend(std::size_t first, const CornerOffsets& offsets, const CornerWeights& weights,
                              ProbeLight& light) const {

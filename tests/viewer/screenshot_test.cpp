@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/images.hpp"
+#include "libprobe/bake/inspect.hpp"
 #include "libprobe/vector_math.hpp"
 #include "room.hpp"
 #include "support/catch.hpp"

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "diagnosis/examination.hpp"
+#include "lights/lamp_image.hpp"
 #include "material/surface.hpp"
 #include "math/sampling.hpp"
 #include "space/survey.hpp"

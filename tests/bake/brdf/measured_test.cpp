@@ -4,6 +4,7 @@
 #include "bake/brdf/merl_files.hpp"
 #include "bake/gltf/gltf_builder.hpp"
 #include "bake/trace/closed_forms.hpp"
+#include "libprobe/bake/bake.hpp"
 
 namespace {
 
@@ -32,14 +33,23 @@ struct GlossOf {
 TEST_CASE("a table gives back the BRDF that it was made from, as a base and a gloss") {
     const MeasuredBrdf& brdf = *measured_varnish();
     Dice dice;
+    double squares = 0;
+    const auto direction = [&] {
+        const float cosine = dice.between(0.4f, 1);
+        return at_cosine(cosine, dice.between(0, 7));
+    };
     for (int i = 0; i < 200; ++i) {
-        const Vector3 wo = at_cosine(dice.between(0.4f, 1), dice.between(0, 7)),
-                      wi = at_cosine(dice.between(0.4f, 1), dice.between(0, 7));
+        const Vector3 wo = direction(), wi = direction();
         const Color value = brdf.evaluate(wo, wi).value;
-        // Half a bin is up to half a degree, over which this lobe changes by up to 7%.
-        CHECK((value / varnish.evaluate(wo, wi).value - 1).abs().maxCoeff() < 0.08f);
+        // Over half a bin of the half angle, GGX changes by up to 2 / alpha times 0.32 degrees, which is 7%. Over half
+        // a degree of the difference angle, at a cosine of 0.4, Fresnel's term and the two cosines add 4% each.
+        const float error = (value / varnish.evaluate(wo, wi).value - 1).abs().maxCoeff();
+        CHECK(error < 0.15f);
+        squares += error * error;
         CHECK(value.isApprox(brdf.evaluate_base(wo, wi) + GlossOf{brdf}.evaluate(wo, wi).value));
     }
+    // Each of those is uniform within its bound, and less for most directions.
+    CHECK(std::sqrt(squares / 200) < std::hypot(0.07, 0.04 + 0.04) / std::sqrt(3));
 }
 
 TEST_CASE("the samples of a measured material follow its pdf", "[statistical]") {

@@ -3,6 +3,7 @@
 #include "math/sampler.hpp"
 #include "math/sampling.hpp"
 #include "support/catch.hpp"
+#include "trace/vertex.hpp"
 
 using namespace libprobe;
 using namespace libprobe::bake;

@@ -1,5 +1,6 @@
 #include "lightmaps/texel_light.hpp"
 
+#include "math/sampler.hpp"
 #include "support/catch.hpp"
 
 using namespace libprobe;
