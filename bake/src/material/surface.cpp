@@ -18,12 +18,12 @@ Vector2 base_color_uv(const Triangle& triangle, const Hit& hit) {
     return (1 - hit.u - hit.v) * triangle.uvs[0] + hit.u * triangle.uvs[1] + hit.v * triangle.uvs[2];
 }
 
-std::uint64_t hash_of(const Hit& hit) {
+std::uint64_t seed_of(const Hit& hit) {
     return mix_seed(std::bit_cast<std::uint32_t>(hit.u), std::bit_cast<std::uint32_t>(hit.distance));
 }
 
 Vector2 texel_choice(const Hit& hit) {
-    const std::uint64_t hash = hash_of(hit);
+    const std::uint64_t hash = seed_of(hit);
     return Vector2(static_cast<float>(hash & 0xffff) + 0.5f, static_cast<float>(hash >> 16 & 0xffff) + 0.5f) * 0x1p-16f;
 }
 
@@ -31,7 +31,7 @@ Vector2 texel_choice(const Hit& hit) {
 /// plain surface to all that follows.
 [[gnu::noinline]] void choose_side(const Scene& scene, const MeshPoint& point, const Hit& hit, Surface& surface) {
     const float share = diffuse_transmission(scene, point);
-    if (unit_float(hash_of(hit)) >= share) {
+    if (unit_float(seed_of(hit)) >= share) {
         surface.transmission = std::min(1.0f, surface.transmission / (1 - share));
         return;
     }
