@@ -16,7 +16,7 @@ const VIEWS = [
   { name: 'Study', eye: [-5.7, 1.6, 2], target: [-8, 1.2, -0.8],
     caption: 'The figure is lit by the probes, and the walls by lightmaps.' },
   { name: 'Sealed room', eye: [-9.4, 1.7, 5.6], target: [-7, 1.4, 4.2], withoutLightmaps: true,
-    caption: 'This room is shut, so black is right. Turn the leak guard off to see what plain probes let through.' },
+    caption: 'This room is shut, so black is right. With the leak guard off, you see what plain probes let through.' },
 ];
 
 /** Probes and texels to mix in a frame. */
@@ -96,13 +96,15 @@ for (const group of settings.light_groups) {
 }
 follow(element('guard'), ({ checked }) => lighting.leakGuard = checked);
 follow(element('lightmaps'), ({ checked }) => lighting.usesLightmaps = checked);
-const [firstView] = VIEWS.map(({ name, eye, target, caption, withoutLightmaps }) => addView(name, () => {
+const [firstView, , , sealedRoom] = VIEWS.map(({ name, eye, target, caption, withoutLightmaps }) => addView(name, () => {
   camera.position.fromArray(eye);
   controls.target.fromArray(target);
   element('caption').textContent = caption;
   if (element('lightmaps').checked === Boolean(withoutLightmaps)) element('lightmaps').click();
 }));
 firstView.click();
+// Lightmaps need no guard, so with them the switch would seem to do nothing.
+element('guard').addEventListener('input', () => element('lightmaps').checked && sealedRoom.click());
 
 /** Like an eye, it adapts only in part to the light at which it looks, and not at all to the darkest. */
 function exposure() {
@@ -112,12 +114,13 @@ function exposure() {
 }
 
 function resize() {
+  const { clientWidth, clientHeight } = renderer.domElement;
   renderer.setPixelRatio(PIXEL_RATIO);
-  renderer.setSize(innerWidth, innerHeight, false);
-  camera.aspect = innerWidth / innerHeight;
+  renderer.setSize(clientWidth, clientHeight, false);
+  camera.aspect = clientWidth / clientHeight;
   camera.updateProjectionMatrix();
 }
-addEventListener('resize', resize);
+new ResizeObserver(resize).observe(renderer.domElement);
 resize();
 
 showProgress('Compiling the shaders');

@@ -46,7 +46,12 @@ export async function download(source, { onProgress, signal } = {}) {
     }
     const response = await fetch(source, { signal });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return new Uint8Array(await (onProgress ? withProgress(response, onProgress) : response).arrayBuffer());
+    const bytes = new Uint8Array(await (onProgress ? withProgress(response, onProgress) : response).arrayBuffer());
+    if (/^\s*<(!doctype|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 256)))) {
+      throw new Error('the server answered with a web page, as a development server does for a file that it does not ' +
+        'have. Check the URL, and that the file is in a folder that is served, such as public/.');
+    }
+    return bytes;
   } catch (cause) {
     signal?.throwIfAborted();
     throw new Error(`libprobe: cannot load ${source}: ${/** @type {Error} */ (cause).message}`, { cause });

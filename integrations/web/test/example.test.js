@@ -49,7 +49,7 @@ test('it says which file is missing, or damaged', async () => {
   assert.ok(await page.isVisible('#advice'));
   write('web.probes', '<!doctype html><title>Some other page, as some servers give for a missing file</title>');
   assert.equal(await open(), 'failed');
-  assert.match(await page.textContent('#status'), /web\.probes: .*not/);
+  assert.match(await page.textContent('#status'), /web\.probes: the server answered with a web page/);
 });
 
 test('the hour, the lights and the guard change the picture', async (context) => {
@@ -69,6 +69,25 @@ test('the hour, the lights and the guard change the picture', async (context) =>
   assert.ok(seen.noon > 2 * seen.night && seen.night > 2 * seen.noLanterns);
   assert.ok(seen.sealed < 2 && seen.leaking > 10);
   assert.deepEqual(problems, []);
+});
+
+test('the switch of the guard leads to the room in which it shows', async () => {
+  await brightnessAfter('Leak guard');
+  await brightnessAfter('Gallery');
+  assert.ok(await brightnessAfter('Leak guard') > 10);
+  assert.equal(await page.textContent('[aria-pressed=true]'), 'Sealed room');
+  assert.ok(await brightnessAfter('Leak guard') < 2);
+});
+
+test('on a phone the open panel is beside the picture', async (context) => {
+  const before = page.viewportSize();
+  context.after(() => page.setViewportSize(before));
+  await page.setViewportSize({ width: 360, height: 640 });
+  const [picture, panel] = await page.evaluate(() => {
+    document.getElementById('panel').open = true;
+    return ['canvas', '#panel'].map((name) => document.querySelector(name).getBoundingClientRect().toJSON());
+  });
+  assert.ok(picture.height >= 300 && picture.bottom <= panel.top && panel.bottom <= 640, JSON.stringify(panel));
 });
 
 test('its renderer draws no line where two boxes butt', async () => {

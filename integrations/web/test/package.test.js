@@ -164,6 +164,15 @@ for (const [shape, finish, state] of [
   });
 }
 
+test('the probes light a clone of a lightmapped mesh, and a mesh that shares its material', async (context) => {
+  await inPage('setState', {});
+  for (const isClone of [false, true]) {
+    const { pixels, isLevelKept } = await inPage('drawBorrower', { isClone, finish: PLASTIC, centre: [-0.9, 0.9, 0.2] });
+    assertClose(context, pixels.map((pixel) => pixel.color), native(pixels, PLASTIC).map((w) => w.shaded));
+    assert.ok(isLevelKept);
+  }
+});
+
 test('a physical material gets the same light through the BRDF of three.js', slow, async (context) => {
   await inPage('setState', {});
   const finish = { ...PLASTIC, clearcoat: 0.05 };

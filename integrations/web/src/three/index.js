@@ -3,7 +3,7 @@
 import { Mesh, Texture } from 'three';
 import { BakedLight, openFile } from '../baked-light.js';
 import { giveLightmapCoordinates } from './level.js';
-import { bind, takesLight } from './materials.js';
+import { bind, copyOf, takesLight } from './materials.js';
 import { bakedSignatures, changedNode } from './signature.js';
 import { PageTextures, ProbeTextures } from './textures.js';
 
@@ -28,6 +28,10 @@ export class Lighting extends BakedLight {
   #pages = new Map();
   /** @type {Map<Material, {probes: import('./materials.js').Uniforms, page: PageTextures}>} */
   #lightmapped = new Map();
+  /** @type {WeakSet<import('three').Object3D>} Those of the level, which stand where their lightmaps were baked. */
+  #baked = new WeakSet();
+  /** @type {Map<Material, Material>} For each lightmapped material, its copy for other meshes. */
+  #probeLit = new Map();
   #usesLightmaps = true;
   #signatures;
 
@@ -63,13 +67,15 @@ export class Lighting extends BakedLight {
       this.#pages.set(index, page);
       this.#lightmapped.set(material, { probes, page });
     }
+    level.scene.traverse((object) => this.#baked.add(object));
     this.apply(level.scene, { surfaceBias });
     this.#bindLightmapped();
   }
 
   /**
    * Lights the standard, physical, Lambert, Phong and toon materials of an object and its children with the probes.
-   * The materials change in place, for all meshes that share them. Those with lightmaps stay as they are.
+   * The materials change in place, for all meshes that share them. The level's own lightmapped meshes stay as they are.
+   * Any other mesh with such a material, as a clone has, gets a copy of it that the probes light.
    *
    * @template {import('three').Object3D} T
    * @param {T} object
@@ -82,7 +88,12 @@ export class Lighting extends BakedLight {
     const uniforms = { ...this.#probes.uniforms, ...biasUniform(surfaceBias) };
     this.#upload();
     object.traverse((child) => {
-      for (const material of child instanceof Mesh ? [child.material].flat() : []) {
+      if (!(child instanceof Mesh)) return;
+      if (!this.#baked.has(child)) {
+        const own = [child.material].flat().map((material) => this.#withoutLightmap(material));
+        child.material = Array.isArray(child.material) ? own : own[0];
+      }
+      for (const material of [child.material].flat()) {
         if ('isNodeMaterial' in material) {
           throw new TypeError(`libprobe: "${material.name}" is a node material. Use WebGLRenderer and its materials.`);
         }
@@ -119,6 +130,12 @@ export class Lighting extends BakedLight {
     for (const { uniforms } of [this.#probes, ...this.#pages.values()]) {
       for (const { value } of Object.values(uniforms)) if (value instanceof Texture) value.dispose();
     }
+  }
+
+  /** @param {Material} material */
+  #withoutLightmap(material) {
+    if (this.#lightmapped.has(material) && !this.#probeLit.has(material)) this.#probeLit.set(material, copyOf(material));
+    return this.#probeLit.get(material) ?? material;
   }
 
   #upload() {

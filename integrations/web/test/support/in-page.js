@@ -110,6 +110,17 @@ export function drawObject({ shape, kind, finish, centre }) {
   return drawSurfaces(new THREE.Scene().add(lighting.apply(mesh)), camera);
 }
 
+/** Away from the level: a clone of its crate, or a ball with the crate's material. */
+export function drawBorrower({ isClone, finish, centre }) {
+  const crate = level.scene.getObjectByName('crate'), material = crate.material;
+  const mesh = lighting.apply(isClone ? crate.clone() : new THREE.Mesh(ball, material));
+  Object.assign(mesh.material, { ...finish, color: new THREE.Color(...finish.color) });
+  mesh.position.fromArray(centre);
+  const camera = cameraAt([centre[0] + 0.5, centre[1] + 0.9, centre[2] + 1], centre, 50);
+  lighting.apply(level.scene);
+  return { pixels: drawSurfaces(new THREE.Scene().add(mesh), camera), isLevelKept: crate.material === material };
+}
+
 /** The level as the guide has lit it. */
 export function drawLevel(eye, toward) {
   character.visible = false;
