@@ -64,6 +64,11 @@ class Bake:
         level = self._work / "level"
         files = [f"{level}.glb", f"--settings={level}.json", f"--output={level}.probes"]
         flags = ["--preview"] * is_preview
+        cache = self._folder / ("level.probes.preview.cache" if is_preview else "level.probes.cache")
+        if scene.libprobe_bake.incremental:
+            flags.append("--incremental")
+            if cache.is_file():
+                shutil.copyfile(cache, self._work / cache.name)
         if scene.render.threads_mode == "FIXED":
             flags.append(f"--threads={scene.render.threads}")
         self.process = BakeProcess(programs, [*files, *flags])
@@ -93,6 +98,8 @@ class Bake:
                  f"{report['bytes'] / 1e6:.2f} MB", f"{probes:,} probes, {report['error']['rms']:.1%} error"]
         if options.has_lightmaps:
             lines.append(f"{report['lightmaps']['texels']:,} texels, {report['lightmaps']['error']['rms']:.1%} error")
+        if (rebake := report.get("rebake")) and not rebake["fresh_because"]:
+            lines.append(f"Redone: {rebake['probes']['redone']:,} probes, {rebake['texels']['redone']:,} texels")
         options.status = "\n".join(lines)
         return True
 

@@ -3,6 +3,7 @@
 Blender's exporter writes each distinct mesh once, with its materials. The nodes are written here, from the evaluated
 scene, since that exporter misses the instances of particles and geometry nodes, and the sizes of lamps.
 """
+import itertools
 import json
 import math
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from mathutils import Matrix, Vector
 
 from . import lamps
 from .borrowing import Borrowed
+from .edits import writing_level
 from .glb import Y_UP, Glb, Json, lamp_matrix, mesh_matrix
 from .materials import Materials
 from .problems import Failure, Note
@@ -76,10 +78,12 @@ class Level:
         self._panels: list[tuple[Json, Json]] = []
         self._engine_lights: list[Json] = []
         self._has_volumes = False
+        self._folder = folder
+        self._profile_numbers = itertools.count()
 
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        with Borrowed() as self._borrowed:
+        with writing_level(context.view_layer), Borrowed() as self._borrowed:
             self._borrowed.keep_selection(context.view_layer)
             self._borrowed.show_as_rendered(context.scene, context.view_layer)
             self._materials = Materials(self._borrowed, self.notes)
@@ -87,8 +91,9 @@ class Level:
                 self._add(instance, context.view_layer.material_override)
             if not self._meshes:
                 raise Failure("No mesh of this scene is rendered, so there is nothing to bake.")
+            self._materials.bake_textures()
             glb = self._export_meshes(context, folder / "level.glb")
-        self._add_world(context.scene.world, folder)
+            self._add_world(context.view_layer.world_override or context.scene.world, folder)
         self._write_nodes(glb, context.scene)
         glb.write(folder / "level.glb")
         (folder / "level.json").write_text(json.dumps(self._settings | self._quality(), indent=2) + "\n")
@@ -117,6 +122,9 @@ class Level:
         selectable = (instancer or original).name
         self._objects.setdefault(original.name, selectable)
         node = {"name": original.name, "extras": extras}
+        if original.light_linking.receiver_collection or original.light_linking.blocker_collection:
+            self.notes.append(Note("lamp-unread", f'"{original.name}" has light or shadow linking, and is baked '
+                                   "without.", selectable))
         if role is not None:
             self._add_box(node, original, world, selectable)
         elif obj.type == "LIGHT" and original.visible_diffuse:
@@ -125,13 +133,12 @@ class Level:
             # Evaluated text and curves come as meshes too.
             slots = [material_override or slot.material for slot in obj.material_slots] or [material_override]
             materials = tuple(self._materials.copy_of(slot and slot.original, selectable) for slot in slots)
-            key = obj.data.as_pointer(), materials
+            # The instances of a mesh may be thousands, so they share the textures of the first.
+            is_unique = not instance.is_instance and self._materials.need_the_place(materials)
+            key = obj.data.as_pointer(), materials, is_unique and original.name
             if key not in self._meshes:
                 mesh = self._meshes[key] = self._borrowed.own(bpy.data.meshes.new_from_object(obj))
-                for _ in materials[len(mesh.materials):]:
-                    mesh.materials.append(None)
-                for index, material in enumerate(materials):
-                    mesh.materials[index] = material
+                self._materials.dress(mesh, materials, world, obj.color)
             self._nodes.append(node | {"mesh": key, "matrix": mesh_matrix(world)})
         elif obj.type in _UNBAKED_TYPES and original.type == obj.type:
             self.notes.append(Note("object-unread", f'"{original.name}" is {_UNBAKED_TYPES[obj.type]}, and is left '
@@ -156,11 +163,13 @@ class Level:
 
     def _add_lamp(self, node: Json, lamp: Any, world: Matrix, selectable: str) -> None:
         notes: list[Note] = []
-        strength = lamps.strength_of(lamp, node["name"], notes)
+        strength = lamps.strength_of(lamp, world, node["name"], notes)
         self.notes += [note._replace(object_name=selectable) for note in notes]
         if lamp.type != "AREA":
             if max(strength) > 0:
-                self._add_light(node, lamps.punctual_light(lamp, world, strength),
+                light = lamps.punctual_light(lamp, world, strength) | self._mode_of(node)
+                profile = self._folder / f"lamp-{next(self._profile_numbers)}.ies"
+                self._add_light(node, lamps.with_profile(light, lamp, world, profile),
                                 lamps.blender_fields(lamp, strength), selectable)
         elif max(radiance := lamps.panel_radiance(lamp, world, strength)) > 0:
             key = lamps.is_round(lamp)
@@ -171,10 +180,13 @@ class Level:
             self._nodes.append(node)
             self._panels.append((node, lamps.panel_material(node["name"], radiance)))
 
+    def _mode_of(self, node: Json) -> Json:
+        return {"mode": node["extras"].get("libprobe_light_mode", self._options.lamps)}
+
     def _add_light(self, node: Json, light: Json, fields: dict[str, float], selectable: str) -> None:
         """The settings can give it a size, so the baker takes it from there. The node is for the engine."""
         extras = node["extras"]
-        light["mode"] = extras.get("libprobe_light_mode", self._options.lamps)
+        light |= self._mode_of(node)
         if "libprobe_occlusion_channel" in extras:
             light["occlusion_channel"] = extras["libprobe_occlusion_channel"]
         owner = self._group(extras.get("libprobe_light_group"))
@@ -220,7 +232,8 @@ class Level:
         try:
             bpy.ops.export_scene.gltf(filepath=str(file), export_format="GLB", use_selection=True,
                                       use_active_scene=True, export_current_frame=True, export_animations=False,
-                                      export_skins=False, export_morph=False)
+                                      export_skins=False, export_morph=False, export_all_vertex_colors=False,
+                                      export_active_vertex_color_when_no_material=False)
         except AttributeError:
             raise Failure('Enable the add-on "glTF 2.0 format" in the preferences.') from None
         glb = Glb(file)

@@ -1,37 +1,141 @@
-"""Copies of materials, in the one form that the glTF exporter reads as Cycles does."""
-from pathlib import Path
+"""Copies of materials, in the one form that the glTF exporter reads as Cycles does.
+
+That is one Principled BSDF with plain values and images. Cycles bakes any other input into a texture: once for the
+material if it is a function of images alone, and otherwise for each mesh.
+"""
+from functools import cached_property
 from typing import Any
 
 import bpy
+import numpy as np
+from mathutils import Matrix
 
+from . import closures, gltf_graphs
 from .borrowing import Borrowed
+from .closures import ALPHA, COLOR, EMISSION, INPUTS, METALLIC, ROUGHNESS, STRENGTH
+from .color_space import Array, to_rec709, works_in_rec709
 from .problems import Note
-from .shader_nodes import carry, principled_input, source, surface_of, unlink, upstream
+from .shader_nodes import (add_node, fed_by, feed, is_socket, new_tree, origin, source, surface_of, tree_of, unlink,
+                           upstream)
+from .texture_studio import LARGEST_SIDE, UV_MAP, Canvas, TextureStudio
 
-# For each other shader: what a Principled BSDF takes from its inputs, and what else it needs to stand in.
-_STAND_INS: dict[str, tuple[dict[str, str], dict[str, Any]]] = {
-    "BSDF_DIFFUSE": ({"Color": "Base Color"}, {"Roughness": 1}),
-    "BSDF_GLOSSY": ({"Color": "Base Color", "Roughness": "Roughness"}, {"Metallic": 1}),
-    "BSDF_GLASS": ({"Color": "Base Color"}, {"Transmission": 1}),
-    "BSDF_TRANSPARENT": ({"Color": "Base Color"}, {"Transmission": 1}),
-    "EMISSION": ({"Color": "Emission", "Strength": "Emission Strength"}, {"Base Color": (0, 0, 0, 1)}),
-}
-_VERTEX_COLORS = {"VERTEX_COLOR", "ATTRIBUTE"}
-_SOURCES = {"TEX_IMAGE", "RGB", "VALUE"} | _VERTEX_COLORS
-_PLUMBING = {"TEX_COORD", "UVMAP", "MAPPING"}
+_SHARING_A_TEXTURE = [{COLOR, ALPHA}, {METALLIC, ROUGHNESS}]
+_PRINCIPLED = "libprobe principled"
 
 
-def _is_product(node: Any) -> bool:
-    if node.type not in ("MIX", "MIX_RGB"):
-        return False
-    return bool(node.blend_type == "MULTIPLY" and not node.inputs[0].is_linked and node.inputs[0].default_value == 1)
+class _Recipe:
+    """What must be baked of one material."""
 
+    def __init__(self, material: Any, borrowed: Borrowed) -> None:
+        self._borrowed = borrowed
+        self.material = material
+        tree = material.node_tree
+        shader = source(surface_of(tree))
+        self._is_mixed = not closures.is_closure(shader)
+        plain_inputs, self.baked_inputs = self._sort_mixture() if self._is_mixed else self._sort_closure(shader)
+        self._emitters = {name: self._emitter_of(name) for name in self.baked_inputs}
+        self._baked_nodes = {node for emitter in self._emitters.values()
+                             for node in gltf_graphs.contributors(surface_of(emitter.node_tree))}
+        self.needs_the_place = gltf_graphs.needs_the_place(self._baked_nodes)
+        self.needs_the_mesh = gltf_graphs.needs_the_mesh(self._baked_nodes) or len(self._coordinates()) > 1
 
-def is_missing(image: Any) -> bool:
-    if image is None:
-        return True
-    path = Path(bpy.path.abspath(image.filepath, library=image.library))
-    return image.source == "FILE" and not image.packed_file and not image.has_data and not path.is_file()
+        principled = shader if shader.type == "BSDF_PRINCIPLED" else tree.nodes.new("ShaderNodeBsdfPrincipled")
+        principled.name = _PRINCIPLED
+        self._is_clipped = bool((last := source(principled.inputs[ALPHA])) and gltf_graphs.is_alpha_clip(last))
+        for name, value in plain_inputs.items():
+            feed(tree, principled.inputs[name], (*to_rec709(value), 1) if isinstance(value, tuple) else value)
+        for socket in principled.inputs:  # The exporter would make a material for each tile of a UDIM.
+            if socket.name not in INPUTS and any(
+                    node.type == "TEX_IMAGE" and not gltf_graphs.is_plain_image(node) for node in upstream(socket)):
+                unlink(tree, socket)
+        tree.links.new(principled.outputs[0], surface_of(tree))
+
+    def _sort_closure(self, closure: Any) -> tuple[dict[str, Any], list[str]]:
+        inputs = closures.inputs_of(closure)
+        if inputs[STRENGTH] == 0 or inputs[EMISSION] == (0, 0, 0, 1):
+            inputs |= {EMISSION: (0, 0, 0, 1), STRENGTH: 0}
+        linked = {name for name in INPUTS if is_socket(inputs[name])}
+        baked = {name for name in linked if not gltf_graphs.fits_gltf(inputs[name], name == ALPHA)}
+        if not works_in_rec709():  # The exporter converts no factor and no vertex colour.
+            baked |= {name for name in linked & {COLOR, EMISSION} if inputs[name].node.type != "TEX_IMAGE"}
+        if STRENGTH in linked:
+            baked = baked - {STRENGTH} | {EMISSION}
+        baked |= {name for pair in _SHARING_A_TEXTURE if pair & baked for name in pair & linked}
+        return {name: inputs[name] for name in INPUTS if name not in baked}, [name for name in INPUTS if name in baked]
+
+    def _sort_mixture(self) -> tuple[dict[str, Any], list[str]]:
+        """An input that all its closures leave at rest needs no bake."""
+        nodes = gltf_graphs.contributors(surface_of(self.material.node_tree))
+        parts = [closures.inputs_of(node) for node in nodes if closures.is_closure(node)]
+        at_rest = {ALPHA: 1, closures.TRANSMISSION: 0, METALLIC: 0, ROUGHNESS: 1, STRENGTH: 0}
+        plain = {name: value for name, value in at_rest.items() if all(part[name] == value for part in parts)}
+        unbaked = {STRENGTH, *plain, *[EMISSION] * (STRENGTH in plain)}
+        return plain, [name for name in INPUTS if name not in unbaked]
+
+    def _emitter_of(self, name: str) -> Any:
+        emitter = self._borrowed.own(self.material.copy())
+        closures.emit_input(emitter.node_tree, name, self._is_mixed, self._borrowed)
+        emitter.cycles.emission_sampling = "NONE"
+        return emitter
+
+    def _images(self) -> list[Any]:
+        return [node for node in self._baked_nodes if node.type == "TEX_IMAGE"]
+
+    def _coordinates(self) -> set[Any]:
+        """What feeds those images in the material itself, whose nodes have the names of the emitters' nodes."""
+        nodes = self.material.node_tree.nodes
+        return {origin(nodes[node.name].inputs["Vector"]) if node.id_data.is_embedded_data else None
+                for node in self._images()}
+
+    def bake_tile(self, studio: TextureStudio) -> None:
+        """Into one square of UV space, which repeats as the images do."""
+        images, (coordinates, *_) = self._images(), (*self._coordinates(), None)
+        for node in images:
+            if node.inputs["Vector"].is_linked:
+                unlink(node.id_data, node.inputs["Vector"])
+        side = min(max((max(node.image.size) for node in images), default=2), 2 * LARGEST_SIDE)
+        self._wire(self.material, self._bake(studio, studio.square(side)), coordinates)
+
+    def baked_on(self, studio: TextureStudio, canvas: Canvas) -> Any:
+        """A material for that canvas alone."""
+        material = self._borrowed.own(self.material.copy())
+        uvs = add_node(material.node_tree, "UVMap", uv_map=UV_MAP).outputs[0]
+        self._wire(material, self._bake(studio, canvas), uvs)
+        return material
+
+    def _bake(self, studio: TextureStudio, canvas: Canvas) -> dict[str, Array]:
+        baked = {name: np.maximum(studio.bake(emitter, canvas), 0) for name, emitter in self._emitters.items()}
+        if ALPHA in baked:
+            alpha = np.clip(1 - baked.pop(ALPHA), 0, 1)
+            for name, weighted in baked.items() if self._is_mixed else ():
+                # A hole gets the mean, so that filtering draws no dark line around it.
+                mean = weighted.sum(axis=(0, 1)) / max(alpha[..., 0].sum(), 1e-6)
+                baked[name] = np.where(alpha > 1e-3, weighted / np.maximum(alpha, 1e-3), mean)
+            baked[ALPHA] = alpha
+        return baked
+
+    def _wire(self, material: Any, baked: dict[str, Array], coordinates: Any) -> None:
+        tree = material.node_tree
+        inputs = tree.nodes[_PRINCIPLED].inputs
+        for name, pixels in baked.items():
+            if name == EMISSION:
+                feed(tree, inputs[STRENGTH], strength := float(pixels.max()))
+                pixels = pixels / (strength or 1)
+            pixels, is_color = np.minimum(pixels, 1), name in (COLOR, EMISSION)
+            if np.ptp(pixels, axis=(0, 1)).max() < 1e-4:
+                feed(tree, inputs[name], (*pixels[0, 0], 1) if is_color else pixels[0, 0, 0])
+                continue
+            output = add_node(tree, "TexImage", coordinates, image=self._image_of(pixels, name, is_color)).outputs[0]
+            if name == ALPHA and self._is_clipped:
+                output = add_node(tree, "Math", output, operation="ROUND").outputs[0]
+            feed(tree, inputs[name], output)
+
+    def _image_of(self, pixels: Array, name: str, is_color: bool) -> Any:
+        image = self._borrowed.own(bpy.data.images.new(name, *pixels.shape[:2], is_data=not is_color))
+        if is_color:
+            pixels = np.where(pixels < 0.0031308, 12.92 * pixels, 1.055 * pixels ** (1 / 2.4) - 0.055)
+        image.pixels.foreach_set(np.insert(pixels, 3, 1, axis=2).astype(np.float32).ravel())
+        return image
 
 
 class Materials:
@@ -39,6 +143,8 @@ class Materials:
         self._borrowed = borrowed
         self._notes = notes
         self._copies: dict[Any, Any] = {}
+        self._recipes: dict[Any, _Recipe] = {}  # By the copy.
+        self._placements: list[tuple[Any, Matrix, Any]] = []
         self.original_names: dict[str, str] = {}
         """By the name of the copy, as is the next."""
         self.with_vertex_colors: set[str] = set()
@@ -46,68 +152,67 @@ class Materials:
     def copy_of(self, material: Any, user: str) -> Any:
         """`material` is None for an empty slot, which is grey in Cycles and white in glTF."""
         if material not in self._copies:
-            copy = self._borrowed.own(material.copy() if material else bpy.data.materials.new("Default"))
+            copy = self._copies[material] = self._borrowed.own(
+                material.copy() if material else bpy.data.materials.new("Default"))
             copy.animation_data_clear()
-            self._copies[material] = copy
             self.original_names[copy.name] = material.name if material else "Default"
-            if copy.use_nodes:
-                for loss in self._simplify(copy):
-                    self._notes.append(Note("material-unread", f'the material "{material.name}" {loss}', user))
+            for loss in self._mend(copy):
+                self._notes.append(Note("material-unread", f'the material "{material.name}" {loss}', user))
+            self._recipes[copy] = _Recipe(copy, self._borrowed)
         return self._copies[material]
 
-    def _simplify(self, material: Any) -> list[str]:
-        tree, losses = material.node_tree, []
-        surface = surface_of(tree)
-        if surface is None:
-            surface = tree.nodes.new("ShaderNodeOutputMaterial").inputs["Surface"]
-        shader = source(surface)
-        if not shader or not (shader.type == "BSDF_PRINCIPLED" or shader.type in _STAND_INS):
-            usable = [node for node in upstream(surface) if node.type == "BSDF_PRINCIPLED" or node.type in _STAND_INS]
-            shader = min(usable, key=lambda node: (node.type != "BSDF_PRINCIPLED", node.name), default=None)
-            losses.append(f"is baked as {f'its {shader.name} alone' if shader else 'its viewport colour'}, since glTF "
-                          "holds one plain shader. Build it from one Principled BSDF.")
-        if not shader or shader.type != "BSDF_PRINCIPLED":
-            shader = self._stand_in(material, shader)
-        tree.links.new(shader.outputs[0], surface)
+    def need_the_place(self, copies: tuple[Any, ...]) -> bool:
+        return any(self._recipes[copy].needs_the_place for copy in copies)
 
-        strength = shader.inputs["Emission Strength"]
-        is_dark = not strength.is_linked and strength.default_value <= 0
-        for name in ["Base Color", "Alpha", "Transmission"] + ["Emission", "Emission Strength"] * (not is_dark):
-            losses += self._check_input(tree, principled_input(shader, name))
-        if any(node.type in _VERTEX_COLORS for node in upstream(shader.inputs["Base Color"])):
+    def dress(self, mesh: Any, copies: tuple[Any, ...], world: Matrix, object_color: Any) -> None:
+        for _ in copies[len(mesh.materials):]:
+            mesh.materials.append(None)
+        for slot, copy in enumerate(copies):
+            mesh.materials[slot] = copy
+        self._placements.append((mesh, world, tuple(object_color)))
+
+    def bake_textures(self) -> None:
+        """Once all meshes are dressed, and the scene is no longer being walked."""
+        for copy, shared in self._recipes.items():
+            if not shared.needs_the_mesh:
+                if shared.baked_inputs:
+                    shared.bake_tile(self._studio)
+                self._finish(copy)
+        for mesh, world, color in self._placements:
+            for slot in sorted({face.material_index for face in mesh.polygons} & {*range(len(mesh.materials))}):
+                recipe = self._recipes.get(copy := mesh.materials[slot])
+                if recipe and recipe.needs_the_mesh:
+                    mesh.materials[slot] = own = recipe.baked_on(self._studio,
+                                                                 self._studio.unwrap(mesh, slot, world, color))
+                    self.original_names[own.name] = self.original_names[copy.name]
+                    self._finish(own)
+
+    @cached_property
+    def _studio(self) -> TextureStudio:
+        return TextureStudio(self._borrowed)
+
+    def _finish(self, material: Any) -> None:
+        inputs = material.node_tree.nodes[_PRINCIPLED].inputs
+        if any(node.type in gltf_graphs.VERTEX_COLORS for node in upstream(inputs[COLOR])):
             self.with_vertex_colors.add(material.name)
-
-        # Cycles heeds neither of these two options: it blends by alpha, and emits from both sides.
-        alpha, glow = shader.inputs["Alpha"], principled_input(shader, "Emission")
-        if not alpha.is_linked and alpha.default_value >= 1:
-            material.blend_method = "OPAQUE"
-        elif material.blend_method == "OPAQUE":
-            material.blend_method = "BLEND"
-        if not is_dark and (glow.is_linked or any(glow.default_value[:3])):
+        if fed_by(inputs[STRENGTH]) != 0:  # Cycles emits from both sides, whatever this says.
             material.use_backface_culling = False
+
+    @staticmethod
+    def _mend(material: Any) -> list[str]:
+        """Gives it a surface, and takes out the images that are missing. Returns what is lost."""
+        losses = []
+        has_nodes, tree = tree_of(material) is not None, new_tree(material)
+        if not has_nodes:
+            tree.nodes.clear()
+        surface = surface_of(tree) or tree.nodes.new("ShaderNodeOutputMaterial").inputs["Surface"]
+        nodes = gltf_graphs.contributors(surface)
+        if not any(map(closures.is_closure, nodes)):
+            feed(tree, surface, add_node(tree, "BsdfDiffuse", material.diffuse_color).outputs[0])
+            return ["has no surface shader that Cycles knows, so its viewport colour is baked."] * has_nodes
+        for node in nodes:
+            if node.type == "TEX_IMAGE" and gltf_graphs.is_missing(node.image):
+                losses.append(f"lacks the image of its {node.name}. Use File > External Data > Find Missing Files.")
+                for link in [link for output in node.outputs for link in output.links if node.id_data == tree]:
+                    tree.links.remove(link)
         return losses
-
-    @staticmethod
-    def _stand_in(material: Any, shader: Any) -> Any:
-        principled = material.node_tree.nodes.new("ShaderNodeBsdfPrincipled")
-        carried, fixed = _STAND_INS[shader.type] if shader else ({}, {"Base Color": material.diffuse_color})
-        for old, new in carried.items():
-            carry(material.node_tree, shader.inputs[old], principled_input(principled, new))
-        for name, value in fixed.items():
-            principled_input(principled, name).default_value = value
-        return principled
-
-    @staticmethod
-    def _check_input(tree: Any, socket: Any) -> list[str]:
-        nodes = upstream(socket)
-        images = [node.image for node in nodes if node.type == "TEX_IMAGE"]
-        if any(map(is_missing, images)):
-            unlink(tree, socket)
-            return [f"lacks the image of its {socket.name}. Use File > External Data > Find Missing Files."]
-        unread = sorted(node.name for node in nodes if node.type not in _SOURCES | _PLUMBING and not _is_product(node))
-        if not unread and len(images) < 2:
-            return []
-        if not images:  # The exporter would make it white.
-            unlink(tree, socket)
-        return [f"takes its {socket.name} from {', '.join(unread) or 'several images'}, which glTF cannot hold, so "
-                f"{'one image as it is' if images else 'the value under the link'} is baked. Bake that to one image."]

@@ -8,6 +8,7 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from . import result_scene
 from .baking import Bake, Result, programs_of
 from .problems import Failure
+from .properties import RELATIVE_PATH
 
 running: Bake | None = None
 """The bake that the button has started."""
@@ -38,6 +39,14 @@ def _follow_bake() -> float | None:
     for sidebar in _sidebars(bpy.context):
         sidebar.tag_redraw()
     return _SECONDS_BETWEEN_POLLS if running else None
+
+
+def start_bake(context: Any) -> None:
+    """Returns at once."""
+    global running
+    running = Bake(context)
+    if not bpy.app.timers.is_registered(_follow_bake):
+        bpy.app.timers.register(_follow_bake, persistent=True)
 
 
 def _stop(bake: Bake) -> None:
@@ -87,14 +96,12 @@ class LIBPROBE_OT_bake(_Operator):
         return self.execute(context)
 
     def act(self, context: Any) -> None:
-        global running
         if context.scene != baked_scene(context):
             _leave_result(context)
-        bake = Bake(context)
         if not self._waits:
-            running = bake
-            bpy.app.timers.register(_follow_bake, persistent=True)
+            start_bake(context)
             return
+        bake = Bake(context)
         while not bake.process.poll(1):
             pass
         bake.finish(context.scene.libprobe_bake)
@@ -208,7 +215,7 @@ class LIBPROBE_OT_export(_ResultOperator):
 
     bl_idname, bl_label = "libprobe.export", "Export"
     __annotations__ = {
-        "directory": StringProperty(subtype="DIR_PATH"),
+        "directory": StringProperty(subtype="DIR_PATH", options=RELATIVE_PATH),
         "target": EnumProperty(name="For", items=[
             ("libprobe", "libprobe's Runtime", "level.glb and level.probes, with the leak guard and every light group"),
             ("godot", "Godot 4", "A folder that opens as a lit scene"),

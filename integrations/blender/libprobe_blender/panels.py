@@ -56,12 +56,16 @@ class LIBPROBE_PT_bake(_Panel):
         if operators.running:
             process = operators.running.process
             button.operator("libprobe.cancel", text="Stopping" if process.is_cancelled else "Cancel", icon="CANCEL")
-            _paragraphs(layout, context, f"{process.stage.capitalize()}\n{process.percent}%  {process.time_left}")
+            layout.progress(factor=process.percent / 100, text=f"{process.percent}%  {process.time_left}")
+            _paragraphs(layout, context, process.stage.capitalize())
         else:
             button.operator("libprobe.bake", icon="LIGHT_SUN")
             status = layout.column()
             status.alert = options.status.startswith("Failed")
             _paragraphs(status, context, options.status)
+        switches = layout.column(align=True)
+        switches.prop(options, "incremental")
+        switches.prop(options, "follows_edits")
         if options.warnings:
             layout.template_list("LIBPROBE_UL_warnings", "", options, "warnings", options, "active_warning", rows=2)
             _paragraphs(layout, context, options.warnings[min(options.active_warning, len(options.warnings) - 1)].name)

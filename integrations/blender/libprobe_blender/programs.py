@@ -4,6 +4,7 @@ import json
 import queue
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
@@ -12,6 +13,10 @@ from typing import Any
 
 from .problems import Failure
 
+_IS_WINDOWS = sys.platform == "win32"
+_NO_CONSOLE = 0x08000000 * _IS_WINDOWS
+"""CREATE_NO_WINDOW, a name that `subprocess` has only there."""
+
 
 class Programs:
     def __init__(self, folder: str = "") -> None:
@@ -19,7 +24,7 @@ class Programs:
         self._folder = folder
 
     def path(self, name: str) -> str:
-        bundled = Path(__file__).parent / "bin" / name
+        bundled = Path(__file__).parent / "bin" / (name + ".exe" * _IS_WINDOWS)
         if not self._folder and bundled.is_file():
             with contextlib.suppress(OSError):
                 bundled.chmod(0o755)  # Blender unpacks a zip without its permissions.
@@ -32,7 +37,7 @@ class Programs:
     def run(self, name: str, *arguments: str | Path) -> Any:
         """What it prints for --json."""
         done = subprocess.run([self.path(name), *arguments, "--json"], capture_output=True, encoding="utf-8",
-                              errors="replace")
+                              errors="replace", creationflags=_NO_CONSOLE)
         if done.returncode != 0:
             raise _failure(name, done.returncode, done.stderr)
         return json.loads(done.stdout)
@@ -48,7 +53,7 @@ class BakeProcess:
         self._log = ""
         self._report = tempfile.TemporaryFile()
         self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=self._report, stderr=subprocess.PIPE,
-                                         encoding="utf-8", errors="replace")
+                                         encoding="utf-8", errors="replace", creationflags=_NO_CONSOLE)
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._has_ended = False
         threading.Thread(target=self._read_lines, daemon=True).start()
@@ -82,7 +87,7 @@ class BakeProcess:
             self._log += f"error: {news['error']}\n"
 
     def cancel(self) -> None:
-        """It saves its checkpoint first. Asked again, it stops at once."""
+        """It saves its checkpoint first. On Windows, or when asked again, it stops at once."""
         self.is_cancelled = True
         self._process.terminate()
 

@@ -8,6 +8,7 @@ from bpy.props import (BoolProperty, CollectionProperty, EnumProperty, FloatProp
 
 _LAMP_MODES = [("indirect", "Bounce Only", "The engine draws the direct light"),
                ("baked", "Bounce and Direct", "Probes and lightmaps hold the direct light too")]
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _KEYS_OF_ROLES = {"volume": ("libprobe_spacing", "libprobe_counts", "libprobe_adaptive"),
                   "reflection": ("libprobe_resolution", "libprobe_box")}
 
@@ -37,13 +38,16 @@ class LIBPROBE_PG_bake(bpy.types.PropertyGroup):
     __annotations__ = {
         "quality": EnumProperty(name="Quality", default="final", items=[
             ("preview", "Preview", "A rough bake in seconds"), ("final", "Final", "Traces until the error is met")]),
+        "incremental": BoolProperty(name="Only What Changed", default=True,
+                                    description="Keeps the light that the edits since the last bake do not reach"),
+        "follows_edits": BoolProperty(name="After Each Edit", description="Bakes by itself, once an edit has ended"),
         "error": FloatProperty(name="Error", default=3, min=0.1, max=50, soft_max=10, precision=1, subtype="PERCENTAGE",
                                description="The noise that may remain. Halving it costs up to 4 times the time"),
         "lamps": EnumProperty(name="Lamps", items=_LAMP_MODES,
                               description="For points, spots and suns. Area lamps and the world are always baked"),
         "materials": EnumProperty(name="Materials", items=[
             ("diffuse", "Diffuse", "Every surface is matte"), ("pbr", "PBR", "With metal, gloss and normal maps")]),
-        "folder": StringProperty(name="Folder", default="//libprobe", subtype="DIR_PATH",
+        "folder": StringProperty(name="Folder", default="//libprobe", subtype="DIR_PATH", options=RELATIVE_PATH,
                                  description="Each scene's bake goes into a folder within this one"),
         "use_spacing": BoolProperty(name="Fixed Spacing", description="A dense grid. Off: probes place themselves"),
         "spacing": FloatProperty(name="Spacing", default=1, min=0.01, unit="LENGTH"),

@@ -10,15 +10,13 @@ import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix, Quaternion
-from numpy.typing import NDArray
 
 from .baking import Result
-from .borrowing import Borrowed
+from .closures import ALPHA, COLOR, EMISSION, STRENGTH, TRANSMISSION, inputs_of
+from .color_space import Array, from_rec709
 from .glb import Y_UP, Glb
 from .problems import Failure
-from .shader_nodes import add_node, principled_input, surface_of
-
-Array = NDArray[Any]
+from .shader_nodes import add_node, feed, new_tree, surface_of, tree_of
 
 SOURCE = "libprobe_source"
 """The property of a result scene, and of each data-block that was made for it, that names the scene that was baked."""
@@ -62,7 +60,7 @@ def show(context: Any, baked_scene: Any, result: Result) -> None:
 
 def _fill(scene: Any, baked_scene: Any, result: Result, folder: Path) -> None:
     result.export("gltf" if result.has_lightmaps else "libprobe", folder)
-    _import(folder / ("lit.glb" if result.has_lightmaps else "level.glb"))
+    bpy.ops.import_scene.gltf(filepath=str(folder / ("lit.glb" if result.has_lightmaps else "level.glb")))
     pages = json.loads((folder / "gltf.json").read_text())["lightmaps"] if result.has_lightmaps else []
     images = [_read_page(folder / page["irradiance"], page["scale"]) for page in pages]
 
@@ -89,6 +87,8 @@ def _fill(scene: Any, baked_scene: Any, result: Result, folder: Path) -> None:
         page = images[rectangle["page"]] if hasattr(rectangle, "keys") else None
         if page is None:
             _cut_long_edges(obj)
+        else:
+            _part_sheets(obj)
         by_probes = _map_onto_page(obj.data, rectangle) if page else np.ones(len(obj.data.vertices), bool)
         queries.append((obj.data, by_probes, _places(obj)[by_probes]))
         for index, material in enumerate(obj.data.materials):
@@ -109,7 +109,7 @@ def _add_lamps(scene: Any, result: Result) -> None:
             continue
         light = level["extensions"]["KHR_lights_punctual"]["lights"][node["extensions"]["KHR_lights_punctual"]["light"]]
         lamp = bpy.data.lights.new(node["name"], "SUN" if light["type"] == "directional" else light["type"].upper())
-        lamp.color = light["color"]
+        lamp.color = from_rec709(light["color"])
         if "spot" in light:
             lamp.spot_size = 2 * light["spot"]["outerConeAngle"]
         for name, value in node["extras"]["blender_lamp"].items():
@@ -121,15 +121,6 @@ def _add_lamps(scene: Any, result: Result) -> None:
         scene.collection.objects.link(twin)
 
 
-def _import(file: Path) -> None:
-    options = bpy.ops.import_scene.gltf.get_rna_type().properties.keys()
-    with Borrowed() as borrowed:
-        if "bool" not in vars(np):  # Blender 3.4's importer needs this name, which NumPy 1.24 lacks.
-            vars(np)["bool"] = bool
-            borrowed.callback(vars(np).pop, "bool")
-        bpy.ops.import_scene.gltf(filepath=str(file), **{name: "COMPAT" for name in options if "lighting_mode" in name})
-
-
 def _read_page(file: Path, scale: float) -> Any:
     """An image of lux, from an uncompressed RGB9E5 texture in KTX2."""
     data = file.read_bytes()
@@ -137,8 +128,9 @@ def _read_page(file: Path, scale: float) -> Any:
     start, = struct.unpack_from("<Q", data, 80)
     words = np.frombuffer(data, "<u4", width * height, start).reshape(height, width)[::-1, :, None]
     pixels = np.ones((height, width, 4), np.float32)
-    pixels[..., :3] = (words >> np.array([0, 9, 18], np.uint32) & 511) * (scale * 2.0 ** ((words >> 27) - 24.0))
-    image = bpy.data.images.new(file.stem, width, height, float_buffer=True)
+    lux = (words >> np.array([0, 9, 18], np.uint32) & 511) * (scale * 2.0 ** ((words >> 27) - 24.0))
+    pixels[..., :3] = from_rec709(lux)
+    image = bpy.data.images.new(file.stem, width, height, float_buffer=True, is_data=True)
     image.pixels.foreach_set(pixels.ravel())
     image.pack()
     return image
@@ -161,6 +153,12 @@ def _map_onto_page(mesh: Any, rectangle: Any) -> Array:
     by_probes = np.zeros(len(mesh.vertices), bool)
     by_probes[corners[is_blank]] = True
     return by_probes
+
+
+def _part_sheets(obj: Any) -> None:
+    """The two sides of a sheet are one-sided faces in one place, and Cycles culls neither. So each steps forward."""
+    vertices, step = obj.data.vertices, 2e-4 / max(np.abs(obj.scale).max(), 1e-9)
+    vertices.foreach_set("co", (_values(vertices, "co", 3) + step * _values(vertices, "normal", 3)).ravel())
 
 
 def _cut_long_edges(obj: Any) -> None:
@@ -209,13 +207,10 @@ def _add_spheres(scene: Any, result: Result) -> tuple[Any, Array, Array]:
     mesh.from_pydata((points @ np.array(Y_UP.to_3x3())).tolist(), [],
                      (faces + len(normals) * np.arange(len(centres))[:, None, None]).reshape(-1, 3).tolist())
     material = bpy.data.materials.new("Probes")
-    material.use_nodes = True
-    tree = material.node_tree
+    tree = new_tree(material)
     lux = add_node(tree, "Attribute", attribute_name=_PROBE_LIGHT).outputs["Color"]
     tree.links.new(add_node(tree, "Emission", lux, 1 / math.pi).outputs[0], surface_of(tree))
     _sample_as_no_lamp(material)
-    if hasattr(material, "shadow_method"):
-        material.shadow_method = "NONE"
     mesh.materials.append(material)
     spheres = bpy.data.objects.new("Probes", mesh)
     spheres.visible_shadow = spheres.visible_diffuse = False
@@ -228,18 +223,17 @@ def _light_from_probes(queries: list[tuple[Any, Array, Array]], result: Result, 
     """Gives each mesh an attribute of lux, whose alpha is 1 at the vertices that it is for."""
     np.savetxt(folder / "points.txt", np.concatenate([np.empty((0, 6))] + [each[2] for each in queries]), "%.7g")
     lux = np.array([(*point["irradiance"], 1) for point in result.query("--points", folder / "points.txt")])
+    lux = lux.reshape(-1, 4)
+    lux[:, :3] = from_rec709(lux)
     for mesh, by_probes, places in queries:
         colors = np.zeros((len(by_probes), 4), np.float32)
-        colors[by_probes], lux = lux[:len(places)].reshape(-1, 4), lux[len(places):]
+        colors[by_probes], lux = lux[:len(places)], lux[len(places):]
         mesh.attributes.new(_PROBE_LIGHT, "FLOAT_COLOR", "POINT").data.foreach_set("color", colors.ravel())
 
 
 def _sample_as_no_lamp(material: Any) -> None:
     """Or Cycles would spend its light samples on the baked light."""
-    if bpy.app.version >= (3, 5):
-        material.cycles.emission_sampling = "NONE"
-    else:
-        material.cycles.sample_as_light = False
+    material.cycles.emission_sampling = "NONE"
 
 
 def _lit_material(imported: Any, page: Any) -> Any:
@@ -247,10 +241,9 @@ def _lit_material(imported: Any, page: Any) -> Any:
     material = imported.copy()
     tree = material.node_tree
     principled = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
-    color, alpha, emission, strength, transmission = (
-        socket.links[0].from_socket if socket.is_linked else socket.default_value
-        for socket in (principled_input(principled, name) for name in
-                       ("Base Color", "Alpha", "Emission", "Emission Strength", "Transmission")))
+    inputs = {name: (*from_rec709(value), 1) if isinstance(value, tuple) else value
+              for name, value in inputs_of(principled).items()}
+    color, alpha, emission, strength, transmission = map(inputs.get, (COLOR, ALPHA, EMISSION, STRENGTH, TRANSMISSION))
     if transmission:
         return material
     probes = add_node(tree, "Attribute", attribute_name=_PROBE_LIGHT)
@@ -276,8 +269,8 @@ def _set_up_rendering(scene: Any, baked_scene: Any, result: Result) -> None:
         setattr(scene.view_settings, name, getattr(baked_scene.view_settings, name))
     for name in ("resolution_x", "resolution_y"):
         setattr(scene.render, name, getattr(baked_scene.render, name))
-    world = baked_scene.world
-    if world and world.use_nodes and (surface := surface_of(world.node_tree)) and surface.is_linked:
+    world = baked_scene.view_layers[0].world_override or baked_scene.world
+    if world and tree_of(world) and (surface := surface_of(world.node_tree)) and surface.is_linked:
         scene.world = world.copy()
         tree = scene.world.node_tree
         surface, is_seen = surface_of(tree), add_node(tree, "LightPath").outputs["Is Camera Ray"]
@@ -286,4 +279,5 @@ def _set_up_rendering(scene: Any, baked_scene: Any, result: Result) -> None:
         tree.links.new(add_node(tree, "MixShader", share, None, surface.links[0].from_socket).outputs[0], surface)
     else:
         scene.world = bpy.data.worlds.new("Black")
-        scene.world.color = (0, 0, 0)
+        tree = new_tree(scene.world)
+        feed(tree, surface_of(tree), add_node(tree, "Background", (0, 0, 0, 1)).outputs[0])

@@ -1,24 +1,47 @@
 """Reading and wiring shader nodes."""
 from typing import Any
 
-_NAMES_SINCE_4_0 = {"Emission": "Emission Color", "Transmission": "Transmission Weight"}
+import bpy
 
 
-def principled_input(principled: Any, name: str) -> Any:
-    return principled.inputs.get(name) or principled.inputs[_NAMES_SINCE_4_0[name]]
+def tree_of(owner: Any) -> Any:
+    """The nodes of a material, a world or a lamp, or None if it uses none. From Blender 5 they always do."""
+    return owner.node_tree if bpy.app.version >= (5, 0) or owner.use_nodes else None
 
 
-def source(socket: Any) -> Any:
-    """The node that feeds an input, past reroutes and muted nodes, or None."""
+def new_tree(owner: Any) -> Any:
+    """Gives it nodes, and returns them."""
+    if tree_of(owner) is None:
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def is_socket(value: Any) -> bool:
+    return hasattr(value, "is_output")
+
+
+def origin(socket: Any) -> Any:
+    """The output that feeds an input, past reroutes and muted nodes, or None."""
     while links := [link for link in socket.links if not link.is_muted]:
         node = links[0].from_node
         if node.type != "REROUTE" and not node.mute:
-            return node
+            return links[0].from_socket
         through = [link.from_socket for link in node.internal_links if link.to_socket == links[0].from_socket]
         if node.mute and not through:
             break
         socket = through[0] if node.mute else node.inputs[0]
     return None
+
+
+def source(socket: Any) -> Any:
+    """The node of that output, or None."""
+    return (output := origin(socket)) and output.node
+
+
+def fed_by(socket: Any) -> Any:
+    """That output, or else the input's own value."""
+    value = origin(socket) or socket.default_value
+    return tuple(value) if hasattr(value, "__len__") else value
 
 
 def upstream(socket: Any) -> set[Any]:
@@ -38,12 +61,13 @@ def surface_of(tree: Any) -> Any:
     return output.inputs["Surface"] if output else None
 
 
-def carry(tree: Any, old: Any, new: Any) -> None:
-    """Gives an input the link or the value of another."""
-    if old.is_linked:
-        tree.links.new(old.links[0].from_socket, new)
+def feed(tree: Any, socket: Any, value: Any) -> None:
+    """Gives an input an output socket, or a value."""
+    if is_socket(value):
+        tree.links.new(value, socket)
     else:
-        new.default_value = old.default_value
+        unlink(tree, socket)
+        socket.default_value = value
 
 
 def unlink(tree: Any, socket: Any) -> None:
@@ -57,8 +81,6 @@ def add_node(tree: Any, kind: str, *inputs: Any, **fields: Any) -> Any:
     for name, value in fields.items():
         setattr(node, name, value)
     for socket, value in zip(node.inputs, inputs):
-        if hasattr(value, "is_output"):
-            tree.links.new(value, socket)
-        elif value is not None:
-            socket.default_value = value
+        if value is not None:
+            feed(tree, socket, value)
     return node

@@ -9,21 +9,22 @@ import numpy as np
 from mathutils import Vector
 
 from .borrowing import Borrowed
+from .color_space import to_rec709
 from .glb import Y_UP, Json
-from .materials import is_missing
+from .gltf_graphs import is_missing
 from .problems import Failure
-from .shader_nodes import add_node, source, surface_of, upstream
+from .shader_nodes import add_node, source, surface_of, tree_of, upstream
 
 _PANORAMA_WIDTH, _WIDEST_PANORAMA = 512, 2048
-_LINEAR_SPACES = ("Linear", "Linear Rec.709", "Non-Color", "Raw")
+_LINEAR_SPACES = ("Linear Rec.709", "Non-Color")
 
 
 def convert_world(world: Any, folder: Path) -> tuple[Json, list[Json]]:
     """The setting "sky", whose image it writes into `folder`, and the suns of the world's Sky Textures."""
     if world is None or not world.cycles_visibility.diffuse:
         return {"color": [0, 0, 0]}, []
-    if not world.use_nodes:
-        return {"color": list(world.color)}, []
+    if tree_of(world) is None:
+        return {"color": to_rec709(world.color).tolist()}, []
     surface = surface_of(world.node_tree)
     if surface is None or (shader := source(surface)) is None:
         return {"color": [0, 0, 0]}, []
@@ -34,7 +35,7 @@ def convert_world(world: Any, folder: Path) -> tuple[Json, list[Json]]:
     if shader.type == "BACKGROUND" and not shader.inputs["Strength"].is_linked:
         color, intensity = shader.inputs["Color"], {"intensity": max(shader.inputs["Strength"].default_value, 0)}
         if source(color) is None:
-            return {"color": list(color.default_value[:3])} | intensity, []
+            return {"color": to_rec709(color.default_value).tolist()} | intensity, []
         if sky := _copy_image(source(color), folder):
             return sky | intensity, []
     with Borrowed() as borrowed:
@@ -91,6 +92,8 @@ class _Studio:
 
         scene.render.engine = "CYCLES"
         scene.render.image_settings.file_format, scene.render.image_settings.color_depth = "OPEN_EXR", "32"
+        scene.render.image_settings.color_management = "OVERRIDE"
+        scene.render.image_settings.linear_colorspace_settings.name = "Linear Rec.709"
         scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
         scene.cycles.pixel_filter_type = "BOX"
         self._lens = borrowed.own(bpy.data.cameras.new("libprobe sky"))
@@ -98,8 +101,7 @@ class _Studio:
         scene.collection.objects.link(scene.camera)
 
     def write_panorama(self, file: Path, width: int, samples: int) -> None:
-        self._lens.type = "PANO"
-        (self._lens if hasattr(self._lens, "panorama_type") else self._lens.cycles).panorama_type = "EQUIRECTANGULAR"
+        self._lens.type, self._lens.panorama_type = "PANO", "EQUIRECTANGULAR"
         self._scene.camera.rotation_euler = (math.pi / 2, 0, -math.pi / 2)  # +X is in the middle.
         self._shoot(file, width, width // 2, samples)
 
@@ -109,7 +111,7 @@ class _Studio:
         self._scene.camera.rotation_euler = toward.to_track_quat("-Z", "Y").to_euler()
         self._shoot(file, 32, 32, 16)
         pixels = np.array(self._borrowed.own(bpy.data.images.load(str(file))).pixels).reshape(-1, 4)
-        return Vector(pixels[:, :3].mean(axis=0) * angle ** 2)
+        return Vector(to_rec709(pixels.mean(axis=0)) * angle ** 2)
 
     def _shoot(self, file: Path, width: int, height: int, samples: int) -> None:
         render = self._scene.render
@@ -122,8 +124,7 @@ class _Studio:
 def _render(studio: _Studio, folder: Path) -> tuple[Json, list[Json]]:
     file, suns = folder / "sky.exr", []
     for node in studio.nodes:
-        if (node.type != "TEX_SKY" or node.sky_type in ("PREETHAM", "HOSEK_WILKIE") or not node.sun_disc
-                or node.inputs["Vector"].is_linked):
+        if node.type != "TEX_SKY" or node.sky_type in ("PREETHAM", "HOSEK_WILKIE") or not node.sun_disc:
             continue
         # The disc is smaller than a texel, so it is measured by itself and becomes a lamp.
         up, around = node.sun_elevation, node.sun_rotation

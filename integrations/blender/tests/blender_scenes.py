@@ -16,6 +16,12 @@ def link(name: str, data: Any, location: Any = (0, 0, 0), rotation: Any = (0, 0,
     return obj
 
 
+def with_nodes(owner: Any) -> Any:
+    if bpy.app.version < (5, 0):
+        owner.use_nodes = True
+    return owner.node_tree
+
+
 def shader_node(tree: Any, kind: str, feeds: Any = None, **inputs: Any) -> Any:
     node = tree.nodes.new("ShaderNode" + kind)
     for name, value in inputs.items():
@@ -27,7 +33,7 @@ def shader_node(tree: Any, kind: str, feeds: Any = None, **inputs: Any) -> Any:
 
 def material(name: str, kind: str = "BsdfDiffuse", **inputs: Any) -> Any:
     made = bpy.data.materials.new(name)
-    made.use_nodes = True
+    with_nodes(made)
     shader_node(made.node_tree, kind, made.node_tree.nodes["Material Output"].inputs[0], **inputs).name = "Shader"
     return made
 
@@ -61,7 +67,7 @@ def image(name: str, pixels: Any, file: Path) -> Any:
 
 def background(**inputs: Any) -> Any:
     world = bpy.context.scene.world = bpy.data.worlds.new("World")
-    world.use_nodes = True
+    with_nodes(world)
     return shader_node(world.node_tree, "Background", world.node_tree.nodes["World Output"].inputs[0], **inputs)
 
 
@@ -86,8 +92,7 @@ def room(folder: Path) -> None:
     west = block("West", (-2.2, -2.2, 0), (-2, 2.2, 2.5), material("Red", Color=(0.7, 0.1, 0.1, 1)))
     west.data.vertex_colors.new(name="Unused").data.foreach_set("color", [0, 0, 1, 1] * 24)
     green = material("Green", "BsdfPrincipled", Base_Color=(0.1, 0.6, 0.2, 1))
-    inputs = green.node_tree.nodes["Shader"].inputs
-    (inputs.get("Specular") or inputs["Specular IOR Level"]).default_value = 0
+    green.node_tree.nodes["Shader"].inputs["Specular IOR Level"].default_value = 0
     block("East", (2, -2.2, 0), (2.2, 2.2, 2.5), green)
     plaster = material("Plaster", Color=(0.7, 0.7, 0.7, 1))
     block("North", (-2, 2, 0), (2, 2.2, 2.5), plaster).hide_set(True)
@@ -109,6 +114,79 @@ def room(folder: Path) -> None:
 def spot() -> Any:
     return lamp("Spot", "SPOT", (-1.3, -1.4, 2.3), (0.4, -0.4, 0), energy=150, spot_size=1.5, spot_blend=0.5,
                 shadow_soft_size=0)
+
+
+def ies_lamp(folder: Path, rotation: Any) -> Any:
+    """With no symmetry, so that a turn or a mirror image shows."""
+    down, around = np.arange(0, 181, 10), np.arange(0, 361, 15)
+    turn = np.radians(around)[:, None]
+    candela = (1.2 + np.cos(np.radians(down))) * (
+        1 + np.sin(np.radians(down)) * (0.55 * np.cos(turn) + 0.4 * np.sin(turn)))
+    rows = [[1, -1, 100, len(down), len(around), 1, 2, 0, 0, 0], [1, 1, 0], down, around, *candela]
+    (folder / "é.ies").write_text("IESNA:LM-63-2002\nTILT=NONE\n" + "\n".join(" ".join(map(str, row)) for row in rows))
+    made = lamp("IES", "POINT", (0, 0, 1.9), rotation, energy=10, shadow_soft_size=0)
+    tree = with_nodes(made.data)
+    profile = shader_node(tree, "TexIES", tree.nodes["Emission"].inputs["Strength"], Strength=0.5)
+    profile.mode, profile.filepath = "EXTERNAL", "//é.ies"
+    return made
+
+
+def fence(folder: Path, hue: float | None) -> Any:
+    """A tiled image that is its own mask, with its hue turned or as it is."""
+    made = material(f"Fence {hue}", "BsdfPrincipled", Specular_IOR_Level=0)
+    tree = made.node_tree
+    color, alpha = (tree.nodes["Shader"].inputs[name] for name in ("Base Color", "Alpha"))
+    if hue is not None:
+        color = shader_node(tree, "HueSaturation", color, Hue=hue).inputs["Color"]
+    picture = shader_node(tree, "TexImage", color)
+    picture.image = image("green", np.linspace([0.2, 0.6, 0.2], [0.3, 0.9, 0.3], 256).reshape(16, 16, 3),
+                          folder / "green.png")
+    mask = shader_node(tree, "Math", alpha)
+    mask.operation = "ROUND"
+    tree.links.new(shader_node(tree, "SeparateColor").outputs["Green"], mask.inputs[0])
+    tree.links.new(picture.outputs[0], mask.inputs[0].links[0].from_node.inputs[0])
+    shader_node(tree, "UVMap", shader_node(tree, "Mapping", picture.inputs[0], Scale=(2.5, 3, 1)).inputs[0])
+    return made
+
+
+def materials_that_gltf_lacks(folder: Path) -> list[Any]:
+    def painted(name: str, kind: str, **inputs: Any) -> tuple[Any, Any]:
+        made = material(name)
+        return made, shader_node(made.node_tree, kind, made.node_tree.nodes["Shader"].inputs["Color"], **inputs)
+
+    bricks, _ = painted("Bricks", "TexBrick", Color1=(0.7, 0.1, 0.05, 1), Color2=(0.5, 0.2, 0.1, 1))
+
+    # Red on one side of the world and below, and blue on the other side and above.
+    by_place, mix = painted("By place", "MixRGB", Color1=(0.8, 0.1, 0.1, 1), Color2=(0.1, 0.1, 0.8, 1))
+    product = shader_node(mix.id_data, "VectorMath")
+    product.operation, product.inputs[1].default_value = "DOT_PRODUCT", (0.3, 0, 0.4)
+    mix.id_data.links.new(product.outputs["Value"], mix.inputs[0])
+    shader_node(mix.id_data, "NewGeometry", product.inputs[0])
+
+    tiled, picture = painted("UDIM", "TexImage")
+    image("tile", np.full((4, 4, 3), [0.9, 0.7, 0.2]), folder / "tile.1001.png")
+    picture.image = bpy.data.images.load(str(folder / "tile.1001.png"))
+    picture.image.source = "TILED"
+
+    group = bpy.data.node_groups.new("Moss", "ShaderNodeTree")
+    group.interface.new_socket("Shader", in_out="OUTPUT", socket_type="NodeSocketShader")
+    shader_node(group, "BsdfDiffuse", group.nodes.new("NodeGroupOutput").inputs[0], Color=(0.1, 0.7, 0.1, 1))
+    mixed = material("Mixed", "MixShader")
+    tree, (share, first, second) = mixed.node_tree, mixed.node_tree.nodes["Shader"].inputs
+    share.default_value = 0.3
+    moss = shader_node(tree, "Group")
+    moss.node_tree = group
+    tree.links.new(moss.outputs[0], first)
+    both = shader_node(tree, "AddShader", second)
+    shader_node(tree, "BsdfDiffuse", both.inputs[0], Color=(0.8, 0.2, 0.8, 1))
+    glow = shader_node(tree, "Emission", both.inputs[1], Color=(1, 0.5, 0.1, 1))
+    shader_node(tree, "TexNoise", glow.inputs["Strength"])
+
+    veil = material("Veil", "MixShader")
+    _, first, second = veil.node_tree.nodes["Shader"].inputs
+    shader_node(veil.node_tree, "BsdfTransparent", first)
+    shader_node(veil.node_tree, "BsdfDiffuse", second, Color=(0.2, 0.8, 0.8, 1))
+    return [bricks, fence(folder, 0.8), by_place, tiled, mixed, veil]
 
 
 def room_lights() -> list[Any]:

@@ -1,10 +1,13 @@
-"""Runs inside Blender: see ../check."""
+"""test_addon.py ZIP [TEST...]: in a Python that has Blender's bpy module. See ../check."""
 import json
+import os
 import re
 import struct
 import subprocess
 import sys
 import tempfile
+import time
+import tomllib
 import unittest
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +19,7 @@ import numpy as np
 sys.path.append(str(Path(__file__).parent))
 import blender_scenes as scenes  # noqa: E402
 
-ADDON = "libprobe_blender"
+ADDON = "bl_ext.user_default.libprobe_blender"
 ROOT = Path(__file__).parents[3]
 PLACES = [(x, y, z) for x in (-0.8, 0.8) for y in (-0.6, 0.6) for z in (0.7, 1.3)]
 
@@ -98,7 +101,7 @@ class AddonTest(unittest.TestCase):
                 self.assert_matches(lit.name, self.probes(f"--groups=*=0,{lit.name}=1"), meters.read(512))
 
     def test_spots_match_cycles(self) -> None:
-        """glTF's spot has another profile than that of Cycles, which a finer bake than usual measures."""
+        """The spot that an engine draws has glTF's profile, which a finer bake than usual tells from that of Cycles."""
         scenes.room(self.folder)
         spot = scenes.spot()
         self.add_volume()
@@ -112,7 +115,113 @@ class AddonTest(unittest.TestCase):
             self.assert_matches(f"Bounced from a spot of {degrees}°", self.probes(), bounced, limit=0.05)
         self.options.lamps = "baked"
         self.bake()
-        self.assert_matches("With its direct light", self.probes(), meters.read(256), limit=0.1)
+        self.assert_matches("With its direct light", self.probes(), meters.read(256), limit=0.03)
+
+    def test_ies_lamps_portals_and_unnormalized_lamps_match_cycles(self) -> None:
+        scenes.room(self.folder)
+        self.add_volume()
+        meters = scenes.Meters(PLACES)
+        self.options.lamps = "baked"
+        scenes.background(Color=(0.01, 0.01, 0.01, 1))
+        portal = scenes.lamp("Portal", "AREA", (0, -1, 2.4), energy=500)
+        portal.data.cycles.is_portal = True
+        lamps = [scenes.ies_lamp(self.folder, (0, 0, 0)), scenes.ies_lamp(self.folder, (0.6, 0.3, 2))]
+        if bpy.app.version >= (4, 5):
+            lamps += [lamp for lamp in scenes.room_lights() if lamp.type == "LIGHT"]
+            bpy.data.objects.remove(bpy.data.objects["Glow"])
+            for lamp in lamps[2:]:
+                lamp.data.normalize = False
+        for lit in lamps:
+            for lamp in lamps:
+                lamp.hide_render = lamp != lit
+            with self.subTest(lit.name):
+                self.bake()
+                self.assertEqual(self.warnings(), set())
+                self.assert_matches(lit.name, self.probes(), meters.read(512))
+
+    def test_any_material_has_its_true_colour(self) -> None:
+        """The probes are between a floor and a ceiling of it, so that most of their light has bounced."""
+        slabs = [scenes.block("Floor", (-2, -2, -0.2), (2, 2, 0)), scenes.block("Ceiling", (-2, -2, 2), (2, 2, 2.2))]
+        slabs[1].data = slabs[0].data
+        slabs[0].data.materials.append(None)
+        scenes.lamp("Bulb", "POINT", (0, 0, 1), energy=100, shadow_soft_size=0)
+        self.add_volume()
+        meters = scenes.Meters(PLACES)
+        self.options.error = 1
+        for material in scenes.materials_that_gltf_lacks(self.folder):
+            with self.subTest(material.name):
+                slabs[0].data.materials[0] = material
+                self.bake()
+                self.assertEqual(self.warnings(), set())
+                bpy.data.lights["Bulb"].energy = 0
+                glow = meters.read(64, bounced=False)
+                bpy.data.lights["Bulb"].energy = 100
+                self.assert_matches(material.name, self.probes(),
+                                    meters.read(512) - meters.read(64, bounced=False) + glow, limit=0.03)
+
+    def test_a_mask_stays_a_mask_and_an_image_keeps_its_tiling(self) -> None:
+        scenes.background()
+        for index, hue in enumerate((None, 0.8)):
+            scenes.block(f"Fence {index}", (index, 0, 0), (index + 1, 1, 1), scenes.fence(self.folder, hue))
+        self.options.quality = "preview"
+        materials = gltf_of(self.bake() / "level.glb")["materials"]
+        self.assertEqual([each["alphaMode"] for each in materials], ["MASK"] * 2)
+        for each in materials:
+            transform = each["pbrMetallicRoughness"]["baseColorTexture"]["extensions"]["KHR_texture_transform"]
+            self.assertEqual(transform["scale"], [2.5, 3])
+
+    @unittest.skipIf(bpy.app.version < (5, 0), "It works in Rec. 709 alone")
+    def test_another_working_space_gives_the_same_light(self) -> None:
+        scenes.room(self.folder)
+        scenes.room_lights()
+        shader = scenes.background()
+        scenes.shader_node(shader.id_data, "MixRGB", shader.inputs["Color"], Color1=(2, 0.5, 0, 1))
+        self.add_volume()
+        self.options.incremental, self.options.error = False, 0.5
+        self.bake()
+        before = self.probes()
+        bpy.ops.wm.set_working_color_space(working_space="ACEScg", convert_colors=True)
+        self.assertGreater(bpy.data.materials["Red"].node_tree.nodes["Shader"].inputs[0].default_value[1], 0.13)
+        self.bake()
+        say(f"ACEScg: {probe_error(self.probes(), before):.2%} from Rec. 709")
+        self.assertLess(probe_error(self.probes(), before), 0.01)
+
+    def test_the_view_layer_s_world_is_baked(self) -> None:
+        scenes.block("Floor", (-1, -1, -0.2), (1, 1, 0))
+        scenes.background(Color=(0, 1, 0, 1))
+        bpy.context.view_layer.world_override = self.scene.world
+        scenes.background(Color=(1, 0, 0, 1))
+        self.options.quality = "preview"
+        self.assertEqual(json.loads((self.bake() / "level.json").read_text())["sky"]["color"], [0, 1, 0])
+
+    def test_an_edit_starts_a_bake_of_what_has_changed(self) -> None:
+        """The bpy module runs no timers, so this calls them."""
+        following, operators = (sys.modules[f"{ADDON}.{name}"] for name in ("following", "operators"))
+
+        def starts_a_bake() -> bool:
+            bpy.context.view_layer.update()
+            while bpy.app.timers.is_registered(following.bake_when_at_rest) and (wait := following.bake_when_at_rest()):
+                time.sleep(wait)
+            following.stop()
+            return operators.running is not None
+
+        scenes.background()
+        bricks, *_ = scenes.materials_that_gltf_lacks(self.folder)
+        scenes.block("Ground", (-6, -6, -0.2), (6, 6, 0), bricks)
+        crate = scenes.block("Crate", (4, 4, 0), (4.5, 4.5, 0.5))
+        self.options.follows_edits = self.options.lightmaps = self.options.use_texel_size = True
+        self.options.texel_size = 0.25
+        self.bake()
+        crate.select_set(True)
+        self.assertFalse(starts_a_bake())
+        crate.location.x -= 0.3
+        self.assertTrue(starts_a_bake())
+        while operators._follow_bake():
+            time.sleep(0.05)
+        self.assertFalse(starts_a_bake())
+        say(self.options.status)
+        texels, redone = (int(count.replace(",", "")) for count in re.findall(r"([\d,]+) texels", self.options.status))
+        self.assertTrue(0 < redone < texels / 2)
 
     def test_worlds_match_cycles(self) -> None:
         def sky_texture() -> None:
@@ -236,9 +345,9 @@ class AddonTest(unittest.TestCase):
         scenes.block("Crate", (0.8, 0.8, 0.3), (1.2, 1.2, 0.7))
         scenes.lamp("Free", "POINT", (0, 0, 2)).lightgroup = "Night"
         scenes.lamp('Shut "in"', "POINT", (1, 1, 0.5), shadow_soft_size=0).lightgroup = "Night"
-        noisy = scenes.material("Noisy")
-        scenes.shader_node(noisy.node_tree, "TexNoise", noisy.node_tree.nodes["Shader"].inputs["Color"])
-        scenes.block("UCX_Rock", (-1, -1, 0), (-0.5, -0.5, 0.5), noisy)
+        imageless = scenes.material("No image")
+        scenes.shader_node(imageless.node_tree, "TexImage", imageless.node_tree.nodes["Shader"].inputs["Color"])
+        scenes.block("UCX_Rock", (-1, -1, 0), (-0.5, -0.5, 0.5), imageless)
         self.scene.cursor.location = (2.1, 0, 1)
         bpy.ops.libprobe.add_box(role="reflection")
         bpy.context.object.probe_resolution = "32"
@@ -313,22 +422,20 @@ class AddonTest(unittest.TestCase):
         scenes.room(self.folder)
         scenes.background()
         for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/blender.md").read_text(), re.DOTALL):
-            if bpy.app.version >= (3, 6):
-                block = block.replace("convert_lighting_mode=", "export_import_convert_lighting_mode=")
             exec(block, {"bpy": bpy})
         self.assertTrue((self.folder / "game/level.probes").is_file())
 
     def test_the_add_on_has_the_version_of_its_programs(self) -> None:
         version = subprocess.check_output([ROOT / "build/bin/probe-bake", "--version"], text=True).strip()
-        self.assertEqual(".".join(map(str, sys.modules[ADDON].bl_info["version"])), version)
+        manifest = Path(str(sys.modules[ADDON].__file__)).with_name("blender_manifest.toml")
+        self.assertEqual(tomllib.loads(manifest.read_text())["version"], version)
 
 
 if __name__ == "__main__":
-    archive, *chosen = sys.argv[sys.argv.index("--") + 1:]
-    bpy.ops.preferences.addon_install(filepath=archive)
-    bpy.ops.preferences.addon_enable(module=ADDON)
+    archive, *chosen = sys.argv[1:]
+    bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
     say(f"Blender {bpy.app.version_string}, with {sys.modules[ADDON].__file__}")
     result = unittest.main(argv=["test_addon"] + [f"-k{name}" for name in chosen], verbosity=2, exit=False).result
     bpy.ops.preferences.addon_disable(module=ADDON)
-    if not result.wasSuccessful() or result.testsRun == 0:
-        sys.exit(1)
+    # Once its glTF exporter has run, bpy 4.2 crashes when Python shuts down, with this add-on or without.
+    os._exit(not result.wasSuccessful() or result.testsRun == 0)
