@@ -2,6 +2,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(embree REQUIRED)  # No version: the package of Embree 3 and that of 4 each match only their own.
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+set(OpenMP_RUNTIME_MSVC experimental)  # Which has `omp simd`.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 libprobe_library(bake)
@@ -15,7 +16,7 @@ target_link_libraries(libprobe_bake_internals INTERFACE libprobe_core_internals 
 
 if(CMAKE_UNITY_BUILD)
   # In a unity build, GCC takes a source file for a header, and warns of private classes that use its local types.
-  target_compile_options(libprobe_bake PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  target_compile_options(libprobe_bake PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endif()
 
 file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS src/*pp ../libprobe/src/*pp)

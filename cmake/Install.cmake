@@ -30,8 +30,9 @@ configure_file(cmake/libprobe.pc.in libprobe.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/libprobe.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT runtime)
 
 if(LIBPROBE_BAKE)
-  install(TARGETS libprobe_bake EXPORT bake-targets ARCHIVE COMPONENT bake)
-  install(EXPORT bake-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT bake)
+  # A component of its own, since it is of no use without the development packages of all that it links.
+  install(TARGETS libprobe_bake EXPORT bake-targets ARCHIVE COMPONENT bake-static)
+  install(EXPORT bake-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT bake-static)
   install(TARGETS libprobe_bake_c EXPORT bake-c-targets ARCHIVE COMPONENT bake LIBRARY COMPONENT bake RUNTIME COMPONENT bake)
   install(EXPORT bake-c-targets NAMESPACE libprobe:: DESTINATION ${package_dir} COMPONENT bake)
   install(DIRECTORY bake/include/ TYPE INCLUDE COMPONENT bake)

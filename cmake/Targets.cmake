@@ -3,7 +3,12 @@
 function(libprobe_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-  if(NOT MSVC)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /permissive- /wd5030)  # That warning is of GCC's attributes.
+  else()
     # -fno-math-errno lets sqrt be one instruction and changes no result, unlike the rest of -ffast-math.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno
       $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers -fno-semantic-interposition>
@@ -16,7 +21,7 @@ function(libprobe_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   libprobe_configure(${name})
-  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} $<TARGET_NAME_IF_EXISTS:libprobe_windows_program>)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endfunction()
 
@@ -36,17 +41,18 @@ function(libprobe_library name)
   target_include_directories(libprobe_${name}_internals INTERFACE src ${PROJECT_SOURCE_DIR}/libprobe/src)
 endfunction()
 
-# libprobe_use_headers(<target> <header> <package>): a header-only library, which serves any platform. A link to it
-# alone goes on the include path, so that a cross compiler does not also meet the C library of the build machine.
+# libprobe_use_headers(<target> <header> <package> [<subfolder>]): a header-only library, which serves any platform, so
+# a cross build may take the build machine's. A link to it alone then goes on the include path, so that the compiler does
+# not also meet that machine's C library.
 function(libprobe_use_headers target header package)
   string(REGEX MATCH "^[^/]+" entry ${header})
   string(REGEX MATCH "^[a-z]+" name ${header})
   string(TOUPPER "LIBPROBE_${name}_INCLUDE_DIR" folder)
-  find_path(${folder} ${header} PATHS /usr/include /usr/local/include CMAKE_FIND_ROOT_PATH_BOTH)
+  find_path(${folder} ${header} PATHS /usr/include /usr/local/include PATH_SUFFIXES ${ARGN} CMAKE_FIND_ROOT_PATH_BOTH)
   if(NOT ${folder})
     message(FATAL_ERROR "${header} was not found. Install ${package}, or set ${folder}.")
   endif()
-  if(CMAKE_CROSSCOMPILING)
+  if(CMAKE_CROSSCOMPILING AND ${folder} MATCHES "^/usr(/local)?/include$")
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/headers)
     file(CREATE_LINK ${${folder}}/${entry} ${CMAKE_CURRENT_BINARY_DIR}/headers/${entry} SYMBOLIC)
     target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers)

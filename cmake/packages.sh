@@ -1,13 +1,15 @@
 # The Debian and Ubuntu packages that libprobe needs, for ./run and .ci/run to source.
 # shellcheck shell=bash disable=SC2034
 
-build_packages=(
-    g++ cmake ninja-build pkg-config
+baker_packages=(
     catch2 libtbb-dev                                                                 # tests
     libxxhash-dev libxsimd-dev                                                        # runtime
     libeigen3-dev libembree-dev libfmt-dev libcli11-dev nlohmann-json3-dev            # baker
     libtinygltf-dev libdraco-dev libmeshoptimizer-dev libstb-dev libwebp-dev libopenexr-dev libzstd-dev
     libfccp-dev                                                                       # points files
+)
+build_packages=(
+    g++ cmake ninja-build pkg-config "${baker_packages[@]}"
     libglfw3-dev libepoxy-dev libimgui-dev                                            # viewer
     libopenmpi-dev openmpi-bin                                                        # farm
 )
@@ -17,7 +19,10 @@ wasm_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wa
 shader_packages=(glslang-tools spirv-cross)
 csharp_packages=(mono-mcs mono-runtime)
 python_packages=(pybind11-dev python3-dev python3-numpy python3-pytest)
-portability_packages=(ca-certificates dpkg-dev file git g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
+blender_packages=(libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1)
+windows_packages=(g++-mingw-w64-x86-64-posix)
+dist_packages=(cmake ninja-build pkg-config python3 llvm "${windows_packages[@]}" wine wine64)
+portability_packages=(ca-certificates dpkg-dev file git)
 
 install_missing() {
     if ! command -v dpkg-query > /dev/null; then

@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <libprobe/path_text.hpp>
 #include <libprobe/runtime/gpu.hpp>
 #include <libprobe/runtime/probe_stream.hpp>
 
@@ -13,8 +14,8 @@ int main(int argc, char** argv) {
         std::fprintf(stderr, "usage: example-stream FILE.probes WALK.txt\n");
         return 2;
     }
-    auto stream = runtime::ProbeStream::open(argv[1], {.reflections = false});
-    std::ifstream walk(argv[2]);
+    auto stream = runtime::ProbeStream::open(libprobe::text_path(argv[1]), {.reflections = false});
+    std::ifstream walk(libprobe::text_path(argv[2]));
     if (!stream || !walk) {
         std::fprintf(stderr, "error: %s\n", stream ? "cannot open the walk" : stream.error().message.c_str());
         return 1;

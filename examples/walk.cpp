@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <libprobe/path_text.hpp>
 #include <libprobe/runtime/probe_set.hpp>
 #include <libprobe/runtime/sh_lighting.hpp>
 
@@ -12,8 +13,8 @@ int main(int argc, char** argv) {
         std::fprintf(stderr, "usage: example-walk FILE.probes WALK.txt\n");
         return 2;
     }
-    const auto probes = libprobe::runtime::ProbeSet::load(argv[1], {.reflections = false});
-    std::ifstream walk(argv[2]);
+    const auto probes = libprobe::runtime::ProbeSet::load(libprobe::text_path(argv[1]), {.reflections = false});
+    std::ifstream walk(libprobe::text_path(argv[2]));
     if (!probes || !walk) {
         std::fprintf(stderr, "error: %s\n", probes ? "cannot open the walk" : probes.error().message.c_str());
         return 1;

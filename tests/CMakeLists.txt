@@ -1,9 +1,14 @@
 find_package(Catch2 REQUIRED)
 
+# Cases with this tag need a shell, or limits that only such a system sets.
+set(unless_posix $<$<PLATFORM_ID:Windows>:~[posix]>)
+
+set(LIBPROBE_PROGRAMS ${PROJECT_BINARY_DIR}/bin CACHE PATH "The programs that the tests start")
+
 function(libprobe_add_test name program)
   add_test(NAME ${name} COMMAND ${program} ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "LIBPROBE_PROGRAMS=${PROJECT_BINARY_DIR}/bin;LIBPROBE_SOURCE=${PROJECT_SOURCE_DIR}"
+    ENVIRONMENT "LIBPROBE_PROGRAMS=${LIBPROBE_PROGRAMS};LIBPROBE_SOURCE=${PROJECT_SOURCE_DIR}"
     FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
@@ -20,7 +25,7 @@ function(libprobe_add_tests_by_folder program)
       endif()
       list(APPEND names ${name})
       list(APPEND folders ${folder})
-      list(APPEND filters_${folder} "[#${name}]~[.]")  # A tag would select hidden cases too.
+      list(APPEND filters_${folder} "[#${name}]~[.]${unless_posix}")  # A tag would select hidden cases too.
     endif()
   endforeach()
   list(REMOVE_DUPLICATES folders)
@@ -36,16 +41,19 @@ function(libprobe_test area)
   cmake_parse_arguments(ARG "BY_FOLDER" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(test-${area} ${ARG_SOURCES})
   libprobe_configure(test-${area})
-  target_link_libraries(test-${area} PRIVATE Catch2::Catch2WithMain ${ARG_LIBRARIES})
+  target_link_libraries(test-${area} PRIVATE Catch2::Catch2WithMain ${ARG_LIBRARIES}
+    $<TARGET_NAME_IF_EXISTS:libprobe_windows_program>)
   target_include_directories(test-${area} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # Test bodies are mostly assertion macros, which are slow to optimize and gain nothing from it. Clang's -Og is
   # its -O1 with more work for a debugger.
-  target_compile_options(test-${area} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O1>)
-  set_target_properties(test-${area} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_options(test-${area} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Og> $<$<CXX_COMPILER_ID:Clang,AppleClang>:-O1>)
+  # Windows looks for a DLL beside the program.
+  set_target_properties(test-${area} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/$<IF:$<PLATFORM_ID:Windows>,bin,tests>)
   if(ARG_BY_FOLDER)
     libprobe_add_tests_by_folder(test-${area} ${ARG_SOURCES})
   else()
-    libprobe_add_test(${area} test-${area})
+    libprobe_add_test(${area} test-${area} ~[.]${unless_posix})
   endif()
 endfunction()
 
@@ -61,9 +69,14 @@ add_subdirectory(runtime)
 if(LIBPROBE_BAKE)
   add_subdirectory(support)
   add_subdirectory(bake)
-  add_subdirectory(package)
 endif()
 if(LIBPROBE_VIEWER AND LIBPROBE_EXAMPLES)
   add_subdirectory(viewer)
-  add_subdirectory(docs)
+endif()
+# These run a shell and the compiler.
+if(LIBPROBE_BAKE AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(package)
+  if(LIBPROBE_VIEWER AND LIBPROBE_EXAMPLES)
+    add_subdirectory(docs)
+  endif()
 endif()

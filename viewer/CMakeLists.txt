@@ -5,11 +5,18 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libprobe_epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
-pkg_check_modules(libprobe_gui REQUIRED IMPORTED_TARGET imgui glfw3)
+find_package(glfw3 REQUIRED)
+# Dear ImGui has no build of its own. vcpkg describes it to CMake, and Debian to pkg-config.
+find_package(imgui CONFIG QUIET)
+if(NOT imgui_FOUND)
+  pkg_check_modules(libprobe_imgui REQUIRED IMPORTED_TARGET imgui)
+  find_path(LIBPROBE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${libprobe_imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+  target_include_directories(PkgConfig::libprobe_imgui INTERFACE ${LIBPROBE_IMGUI_BACKENDS})
+  add_library(imgui::imgui ALIAS PkgConfig::libprobe_imgui)
+endif()
 
 # OpenGL, and the upload of a bake. The tests run the runtime's shaders through the same code.
 add_library(viewer_gl STATIC
-  src/gl/headless_context.cpp
   src/gl/lamp_images.cpp
   src/gl/light_textures.cpp
   src/gl/lightmap_textures.cpp
@@ -19,6 +26,13 @@ add_library(viewer_gl STATIC
 libprobe_configure(viewer_gl)
 target_include_directories(viewer_gl PUBLIC src)
 target_link_libraries(viewer_gl PUBLIC libprobe::bake libprobe::runtime Eigen3::Eigen fmt::fmt PkgConfig::libprobe_epoxy)
+if(WIN32 OR APPLE)
+  target_sources(viewer_gl PRIVATE src/gl/headless_context_glfw.cpp)
+  target_link_libraries(viewer_gl PRIVATE glfw)
+else()
+  target_sources(viewer_gl PRIVATE src/gl/headless_context_egl.cpp)
+endif()
+target_compile_definitions(viewer_gl PUBLIC GLFW_INCLUDE_NONE)
 
 # What is shown and edited, with no OpenGL in it.
 add_library(viewer_model STATIC
@@ -66,6 +80,7 @@ libprobe_program(probe-view
     src/ui/gui.cpp
     src/ui/input_queue.cpp
     src/ui/interaction.cpp
+    src/ui/level_prompt.cpp
     src/ui/light_tab.cpp
     src/ui/markers.cpp
     src/ui/node_fields.cpp
@@ -75,8 +90,7 @@ libprobe_program(probe-view
     src/ui/viewport.cpp
     src/ui/widgets.cpp
     src/ui/window.cpp
-  LIBRARIES viewer_gl viewer_model libprobe_points_file CLI11::CLI11 PkgConfig::libprobe_gui)
-target_compile_definitions(probe-view PRIVATE GLFW_INCLUDE_NONE)
+  LIBRARIES viewer_gl viewer_model libprobe_points_file CLI11::CLI11 imgui::imgui glfw)
 # Parsing Eigen is much of the cost of a unit, so there are few. The command line's is slow in its own way.
 set_target_properties(viewer_model probe-view PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 

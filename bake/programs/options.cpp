@@ -12,6 +12,7 @@ std::variant<Options, int> parse_options(int argc, char** argv, bool silent) {
     const auto count = CLI::Range(1U, 1U << 30).description("");
 
     CLI::App app("Bakes the light of a glTF level into light probes and reflection probes.");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.set_version_flag("--version", LIBPROBE_VERSION);
     app.add_option("SCENE", scene, "The level, as .gltf or .glb")->required();
     app.add_option("-c,--settings", settings, "A JSON file of settings. Flags override it");

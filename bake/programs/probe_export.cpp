@@ -43,6 +43,7 @@ int main(int argc, char** argv) try {
     bool json = false, no_reflections = false;
     bake::ExportRequest request;
     CLI::App app("Converts baked light for an engine that does not use libprobe's runtime.", "probe-export");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.set_version_flag("--version", LIBPROBE_VERSION);
     app.add_option("file", file, "A file from probe-bake")->required();
     app.add_option("--to", format, "The format")->required()->check(CLI::IsMember(formats));

@@ -12,6 +12,9 @@
 namespace libprobe::programs {
 namespace {
 
+/// Short enough for 80 columns, since a line that wraps cannot be redrawn. Spaces wipe it, which every console knows.
+constexpr std::size_t bar_columns = 79;
+
 void print_json_line(const char* key, std::string_view text) {
     print_log(nlohmann::json{{key, text}}.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
@@ -21,7 +24,7 @@ void print_json_line(const char* key, std::string_view text) {
 ProgressDisplay::ProgressDisplay() : form_(bake::platform::is_log_terminal() ? Form::bar : Form::lines) {}
 
 void ProgressDisplay::wipe() {
-    if (std::exchange(has_bar_, false)) print_log("\r\033[K");
+    if (std::exchange(has_bar_, false)) print_log(fmt::format("\r{:{}}\r", "", bar_columns));
 }
 
 void ProgressDisplay::log(std::string_view line) {
@@ -41,11 +44,10 @@ void ProgressDisplay::show(const bake::Progress& progress) {
     last_shown_ = now;
     if (form_ == Form::json) return print_log(to_json(progress) + '\n');
     if (form_ == Form::lines) return log(fmt::format("{}: {}", to_text(progress), progress.stage));
-    // Short enough for 80 columns, since a line that wraps cannot be redrawn.
     constexpr std::size_t width = 20;
-    print_log(fmt::format("\r[{:<{}}] {:<22} {:.33}\033[K",
-                          std::string(static_cast<std::size_t>(width * progress.share), '#'), width, to_text(progress),
-                          progress.stage));
+    const std::string filled(static_cast<std::size_t>(width * progress.share), '#');
+    const std::string bar = fmt::format("[{:<{}}] {:<22} {}", filled, width, to_text(progress), progress.stage);
+    print_log(fmt::format("\r{0:<{1}.{1}}", bar, bar_columns));
     has_bar_ = true;
 }
 

@@ -1,7 +1,16 @@
-# 64-bit Windows, with Debian's g++-mingw-w64-x86-64-posix.
+# 64-bit Windows, with Debian's g++-mingw-w64-x86-64-posix. Programs then need none of MinGW's DLLs.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+# GCC cannot align the stack of Windows for AVX (its bug 54412). A unity build has too many sections for a plain object.
+set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
+set(CMAKE_CXX_FLAGS_INIT -Wa,-muse-unaligned-vector-move,-mbig-obj)
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+include(${CMAKE_CURRENT_LIST_DIR}/self-contained.cmake)
+set(OpenMP_gomp_LIBRARY ${static_openmp} CACHE FILEPATH "Linked in, where CMake would find the DLL")

@@ -1,10 +1,9 @@
-find_package(PkgConfig REQUIRED)
-find_package(TinyGLTF REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 libprobe_program(make-example-level
   SOURCES builder.cpp glb_writer.cpp house.cpp main.cpp textures.cpp
-  LIBRARIES libprobe::bake libprobe_core_internals PkgConfig::stb TinyGLTF::TinyGLTF)
+  LIBRARIES libprobe::bake libprobe_core_internals)
+# Both are compiled into the baker or linked by it.
+libprobe_use_tinygltf(make-example-level)
+libprobe_use_headers(make-example-level stb_image_write.h libstb-dev stb)
 
 set(folder ${PROJECT_BINARY_DIR}/example)
 configure_file(level.json ${folder}/level.json COPYONLY)

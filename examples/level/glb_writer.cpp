@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <span>
 #include <stdexcept>
 
@@ -148,7 +149,8 @@ void write_glb(const bake::Scene& scene, const std::filesystem::path& file) {
     for (const bake::Light& light : scene.lights) add_light(model, light);
     for (const bake::Camera& camera : scene.cameras) add_camera(model, camera);
 
-    if (!tinygltf::TinyGLTF().WriteGltfSceneToFile(&model, file.string(), true, true, false, true)) {
+    std::ofstream out(file, std::ios::binary);
+    if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, out, false, true) || !out.flush()) {
         throw std::runtime_error("cannot write " + file.string());
     }
 }

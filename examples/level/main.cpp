@@ -7,6 +7,7 @@
 
 #include "glb_writer.hpp"
 #include "house.hpp"
+#include "libprobe/path_text.hpp"
 #include "libprobe/vector_math.hpp"
 
 namespace libprobe::example {
@@ -37,7 +38,7 @@ int main(int argc, char** argv) {
         return 2;
     }
     try {
-        const std::filesystem::path folder = argv[1];
+        const std::filesystem::path folder = libprobe::text_path(argv[1]);
         write_glb(build_house(), folder / "level.glb");
         write_walk(walk_corners(), folder / "walk.txt");
     } catch (const std::exception& error) {

@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(libprobe_points_file STATIC points_file.cpp)
 libprobe_configure(libprobe_points_file)
 target_include_directories(libprobe_points_file INTERFACE .)
-libprobe_use_headers(libprobe_points_file libfccp/csv.h libfccp-dev)
+libprobe_use_headers(libprobe_points_file csv.h libfccp-dev libfccp)
 target_link_libraries(libprobe_points_file PUBLIC libprobe::core PRIVATE fmt::fmt)
 
 add_library(libprobe_mix_request STATIC mix_request.cpp)

@@ -16,7 +16,7 @@
 #include <utility>
 
 #define CSV_IO_NO_THREAD
-#include <libfccp/csv.h>
+#include <csv.h>
 
 #include "libprobe/path_text.hpp"
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "console.hpp"
+#include "libprobe/path_text.hpp"
 #include "libprobe/runtime/reflection_set.hpp"
 #include "mix_request.hpp"
 #include "query_output.hpp"
@@ -48,7 +49,7 @@ Vec3 unit_normal(const std::vector<float>& normal) {
 }
 
 std::vector<QueryPoint> read_points(const std::string& file, PointColumns columns, const Vec3& normal) {
-    std::vector<QueryPoint> points = read_points_file(file, columns, normal);
+    std::vector<QueryPoint> points = read_points_file(text_path(file), columns, normal);
     const auto odd = std::ranges::find_if(points, [](const QueryPoint& point) {
         return !std::isfinite(point.position.x) || !std::isfinite(point.position.y) || !std::isfinite(point.position.z);
     });
@@ -62,7 +63,7 @@ std::vector<QueryPoint> read_points(const std::string& file, PointColumns column
 
 void answer(const Arguments& arguments) {
     const Vec3 normal = unit_normal(arguments.normal);
-    const auto baked = runtime::ProbeSet::load(arguments.file, {.leak_guard = !arguments.no_leak_guard});
+    const auto baked = runtime::ProbeSet::load(text_path(arguments.file), {.leak_guard = !arguments.no_leak_guard});
     if (!baked) throw std::runtime_error(baked.error().message);
     const runtime::ProbeSet probes = arguments.mix.applied(*baked, arguments.file);
     const OutputFormat format = arguments.json ? OutputFormat::json : OutputFormat::text;
@@ -86,6 +87,7 @@ void answer(const Arguments& arguments) {
 
 int main(int argc, char** argv) try {
     CLI::App app("Reads baked light. With a file alone, prints a summary of it.", "probe-query");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     Arguments arguments;
     declare_arguments(app, arguments);
     try {

@@ -7,6 +7,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "core/inlining.hpp"
+#include "core/prefetch.hpp"
 
 // For code in intrinsics, because xsimd offers AVX2 only to a file that is compiled for it as a whole.
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -98,14 +99,5 @@ void unrolled(const Body& body) {
     }
     (std::make_integer_sequence<unsigned, count>{});
 }
-
-/// Call it where the result is wanted: GCC drops a call to a function that only prefetches, unless it is inlined.
-#ifdef __GNUC__
-[[gnu::always_inline]] inline void prefetch(const auto*... addresses) {
-    (__builtin_prefetch(addresses), ...);
-}
-#else
-inline void prefetch(const auto*...) {}
-#endif
 
 }  // namespace libprobe::runtime

@@ -1,9 +1,13 @@
 # The folders are those of the baker. Most share one program, since each program compiles Catch2 and Eigen again.
 find_package(draco REQUIRED)
+find_package(embree REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
-find_package(TBB REQUIRED)
+if(EMBREE_TASKING_SYSTEM STREQUAL TBB)
+  find_package(TBB REQUIRED)
+  set(tbb_tests geometry/host_threads_test.cpp)
+endif()
 
 libprobe_test(bake BY_FOLDER
   SOURCES
@@ -22,7 +26,6 @@ libprobe_test(bake BY_FOLDER
     export/lit_gltf_test.cpp
     gather/gather_test.cpp
     geometry/geometry_test.cpp
-    geometry/host_threads_test.cpp
     gltf/authoring_test.cpp
     gltf/compression_test.cpp
     gltf/gltf_builder.cpp
@@ -70,14 +73,21 @@ libprobe_test(bake BY_FOLDER
     trace/transport_test.cpp
     unwrap/unwrap_test.cpp
     verify/verify_test.cpp
+    ${tbb_tests}
     io/sky_files_test.cpp  # Last, because OpenEXR declares a global `half`, which others would shadow.
   LIBRARIES libprobe_bake_internals libprobe::bake_c libprobe::c libprobe::runtime meshoptimizer::meshoptimizer
-    nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::libprobe_codecs TBB::tbb test_support)
+    nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::libprobe_codecs $<TARGET_NAME_IF_EXISTS:TBB::tbb> test_support)
 # The three.js export is tested in a browser, and the glTF export with Khronos's validator, by integrations/web.
 add_dependencies(test-bake probe-export)
 # Draco and libwebp are linked through the baker, which puts them in the order that it needs.
 target_include_directories(test-bake SYSTEM PRIVATE
   $<TARGET_PROPERTY:draco::draco,INTERFACE_INCLUDE_DIRECTORIES> ${libprobe_codecs_INCLUDE_DIRS})
+
+# The tests also encode WebP, for which a static libwebp needs its second library.
+find_library(LIBPROBE_SHARPYUV sharpyuv)
+if(LIBPROBE_SHARPYUV)
+  target_link_libraries(PkgConfig::libprobe_codecs INTERFACE ${LIBPROBE_SHARPYUV})
+endif()
 
 # These repeat bakes of other tests with more seeds, which tells a sanitizer nothing more.
 add_test(NAME more-seeds COMMAND test-bake [seeds])

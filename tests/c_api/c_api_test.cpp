@@ -1,7 +1,6 @@
-#include <unistd.h>
-
 #include <bit>
 #include <fstream>
+#include <random>
 
 #include "core/file_format.hpp"
 #include "core/random_bricks.hpp"
@@ -220,7 +219,8 @@ TEST_CASE("each failure to load has its code, and a message") {
 }
 
 TEST_CASE("a path is UTF-8, and a message is cut between characters") {
-    const auto path = (std::filesystem::temp_directory_path() / u8"libprobe-зал-") += std::to_string(getpid());
+    const auto path = (std::filesystem::temp_directory_path() / u8"libprobe-зал-") +=
+        std::to_string(std::random_device()());
     const std::u8string utf8 = path.u8string();
     const std::vector<std::byte> file = small_level();
     std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(file.data()), std::ssize(file));

@@ -2,8 +2,8 @@
 
 #include "edit/gizmo.hpp"
 #include "edit/placing.hpp"
+#include "room.hpp"
 #include "support/catch.hpp"
-#include "virtual_display.hpp"
 
 using namespace libprobe;
 using namespace libprobe::test;

@@ -356,7 +356,7 @@ TEST_CASE("bad input is refused with its cause, and writes nothing", "[screensho
         const Outcome outcome = run_program("probe-view", words);
         CHECK(outcome.status == status);
         CHECK_THAT(outcome.err, ContainsSubstring(cause));
-        CHECK_FALSE(std::filesystem::exists(shot));
+        CHECK_FALSE(std::filesystem::exists(text_path(shot)));
     };
     refused({room.folder / "none.glb", "--screenshot", shot}, 1, "none.glb");
     refused({scene, room.folder / "room.json", "--screenshot", shot}, 1, "room.json");
@@ -367,12 +367,18 @@ TEST_CASE("bad input is refused with its cause, and writes nothing", "[screensho
     refused({scene, "--screenshot", shot, "--slice", "w=1"}, 2, "--slice");
     refused({scene, "--screenshot", shot, "--select", "lights/3"}, 1, "lights/3");
     const std::string texture = room.folder.write("wall.png", "a texture");
-    refused({room.folder.write("textured.gltf", R"({"images": [{"uri": "wall.png"}],)" + read_file(scene).substr(1)),
+    refused({room.folder.write("textured.gltf",
+                               R"({"images": [{"uri": "wall.png"}],)" + read_file(text_path(scene)).substr(1)),
              "--screenshot", texture},
             1, "is an input");
-    CHECK(read_file(texture) == "a texture");
+    CHECK(read_file(text_path(texture)) == "a texture");
     refused({scene, "--reference"}, 2, "--screenshot");
+}
 
+TEST_CASE("with no display, the viewer says how to get a picture", "[screenshot][posix]") {
+    Room room;
+    room.write();
+    const std::string scene = room.folder / "room.gltf";
     const Outcome no_display =
         Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program_path("probe-view"), scene}).wait();
     CHECK(no_display.status == 1);

@@ -4,9 +4,9 @@
 
 #include "edit/placing.hpp"
 #include "picture.hpp"
+#include "room.hpp"
 #include "staging.hpp"
 #include "support/catch.hpp"
-#include "virtual_display.hpp"
 
 using namespace libprobe;
 using namespace libprobe::test;
@@ -54,8 +54,7 @@ TEST_CASE("dropped files replace the scene, the settings or the bake", "[session
 TEST_CASE("the program, the viewer, the library and the C example give the same bytes", "[session]") {
     // The Python package's tests bake the same level.
     const TemporaryFolder folder;
-    const std::filesystem::path level = source_path("tests/package/floor.gltf"),
-                                settings = source_path("tests/package/floor.json");
+    const Path level = source_path("tests/package/floor.gltf"), settings = source_path("tests/package/floor.json");
     REQUIRE(run_program("probe-bake", {level, "-c", settings, "-o", folder / "program.probes"}).status == 0);
     REQUIRE(run_program("example-c-bake", {level, settings, folder / "c.probes"}).status == 0);
     const bake::Settings loaded = bake::load_settings(settings);
@@ -136,7 +135,8 @@ TEST_CASE("a level that is saved from outside is rebaked, roughly at first, with
     const std::string settings = Room::daylight() + R"(, "lightmaps": {"texel_size": 2})";
     room.write(settings);
     const viewer::Sources sources{room.folder / "room.gltf", room.folder / "room.json", room.folder / "room.probes"};
-    REQUIRE(run_program("probe-bake", {sources.scene, "-c", sources.settings, "-o", sources.baked, "--incremental"})
+    REQUIRE(run_program("probe-bake",
+                        {Path(sources.scene), "-c", Path(sources.settings), "-o", Path(sources.baked), "--incremental"})
                 .status == 0);
     std::string log;
     viewer::Session session(sources, [&](const std::string& line) { log += line + '\n'; });
@@ -231,7 +231,7 @@ TEST_CASE("a slider moves the probes, the sky and the direct light together, and
     CHECK_FALSE(toward_sun(session));
     session.set_hour(0);
     session.set_group(0, {0, 2, 0});
-    session.open(std::array{room.folder / "room.probes"});
+    session.open(std::array<std::filesystem::path, 1>{room.folder / "room.probes"});
     CHECK((session.light().lights.empty() && session.light().sky.color == Rgb{0, 2, 0}));
     const auto layout = session.light().lightmap_layout;
     session.set_hour(1);

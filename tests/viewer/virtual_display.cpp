@@ -3,20 +3,10 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <csignal>
 #include <sstream>
 #include <thread>
 
 namespace libprobe::test {
-
-bool eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-    return true;
-}
 
 // The server picks a free display, writes its number once it is ready, and keeps its screen in a file.
 VirtualDisplay::VirtualDisplay(int width, int height)
@@ -29,7 +19,7 @@ VirtualDisplay::VirtualDisplay(int width, int height)
 }
 
 VirtualDisplay::~VirtualDisplay() {
-    server_.signal(SIGTERM);  // So that it removes its socket.
+    server_.signal(Signal::terminate);  // So that it removes its socket.
     server_.wait();
 }
 

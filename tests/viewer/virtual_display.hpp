@@ -27,7 +27,4 @@ private:
     std::string name_;
 };
 
-/// False if the condition has not held within a minute.
-[[nodiscard]] bool eventually(const std::function<bool()>& condition);
-
 }  // namespace libprobe::test

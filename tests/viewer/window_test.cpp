@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "libprobe/bake/settings.hpp"
 #include "libprobe/vector_math.hpp"
 #include "support/catch.hpp"
@@ -23,16 +25,21 @@ bool is_red(const Rgb& color) {
     return color.r > 5 * color.g;
 }
 
+enum class Start { with_level, with_bake, with_no_files };
+
 /// The room with a low red wall that the sun shines on, in a window that fills the screen.
 class Viewer {
 public:
-    explicit Viewer(bool baked) {
+    explicit Viewer(Start start) {
         room.add_box({{-2.7f, 0, -20}, {-2.2f, 1, 20}}, Room::matte({0.9f, 0.05f, 0.05f}));
-        baked ? room.bake() : room.write();
+        start == Start::with_level ? room.write() : room.bake();
         std::vector<std::string> command = room.arguments({"--size", "480x360", "--character", "1.5,1,-1.5"});
+        if (start == Start::with_no_files) command.erase(command.begin(), std::ranges::find(command, "--fov"));
         // Closing the window unloads the OpenGL driver, whose libraries then leak their globals.
-        command.insert(command.begin(), {"LSAN_OPTIONS=detect_leaks=0", program_path("probe-view")});
+        command.insert(command.begin(),
+                       {"env", "-C", room.folder.path(), "LSAN_OPTIONS=detect_leaks=0", program_path("probe-view")});
         process.emplace(display.on_display(command));
+        if (start == Start::with_no_files) return;
         // The floor stays about this bright under the ambient light that stands in for a bake.
         REQUIRE(shows([](const Picture& p) { return p.at(far_floor).g > 0.2f; }));
         display.input(to(far_floor));
@@ -71,7 +78,7 @@ public:
 }  // namespace
 
 TEST_CASE("keys and the mouse move the camera, throw switches, pick a probe and drag the character", "[window]") {
-    Viewer viewer(true);
+    Viewer viewer(Start::with_bake);
     const VirtualDisplay& display = viewer.display;
     const auto is_sunlit = [](const Picture& p) { return p.at(far_floor).g > 0.2f; };
     const auto is_at_start = [](const Picture& p) { return is_red(p.at(wall_top)); };
@@ -115,8 +122,20 @@ TEST_CASE("keys and the mouse move the camera, throw switches, pick a probe and 
     viewer.quit();
 }
 
+TEST_CASE("with no level the window asks for one, and again if that does not open", "[window]") {
+    Viewer viewer(Start::with_no_files);
+    std::ofstream(viewer.room.folder / "broken.gltf") << "{";
+    // The dialog is darker than the window around it.
+    REQUIRE(viewer.shows([](const Picture& p) { return p.color({400, 304}).g < p.color({5, 5}).g; }));
+    viewer.display.input("mousemove 5 5 type --delay 100 broken.gltf");
+    viewer.display.input("key Return");
+    REQUIRE(viewer.says("broken.gltf"));
+    viewer.display.input("key Escape");
+    CHECK(viewer.process->wait().status == 0);
+}
+
 TEST_CASE("the window reloads a changed bake, and outlives a broken one", "[window]") {
-    Viewer viewer(true);
+    Viewer viewer(Start::with_bake);
     viewer.display.input("key u key i");
     REQUIRE(viewer.shows([](const Picture& p) { return about(p.at(far_floor).g, sky_alone); }));
 
@@ -130,7 +149,7 @@ TEST_CASE("the window reloads a changed bake, and outlives a broken one", "[wind
 }
 
 TEST_CASE("with no file it bakes, and dragging the sun relights the level", "[window]") {
-    Viewer viewer(false);
+    Viewer viewer(Start::with_level);
     const auto redness = [](const Picture& p) { return p.at(by_the_wall).r / p.at(by_the_wall).g; };
     viewer.display.input("key u key i");
     REQUIRE(viewer.shows([&](const Picture& p) { return redness(p) > 2.2f; }));
@@ -144,7 +163,7 @@ TEST_CASE("with no file it bakes, and dragging the sun relights the level", "[wi
 }
 
 TEST_CASE("a level is edited, baked, saved and exported, with the bytes of the command line", "[window]") {
-    Viewer viewer(true);
+    Viewer viewer(Start::with_bake);
     const VirtualDisplay& display = viewer.display;
     const TemporaryFolder& folder = viewer.room.folder;
     const std::string comment = "/* Keep me */";
@@ -152,14 +171,20 @@ TEST_CASE("a level is edited, baked, saved and exported, with the bytes of the c
         "volumes": [{"min": [-3, 0.2, -3], "max": [3, 1.2, 3], "spacing": 3}], "sky": {"color": [0.1, 0.1, 0.1]}})");
     REQUIRE(viewer.says("Loaded"));
 
+    // The dark panel must be gone, or it would pass for the floor that the lamp has left.
+    display.input("key u");
+    REQUIRE(viewer.shows([](const Picture& p) {
+        return about(p.at({0, 0, -0.4f}).g, p.at({2, 0, -0.4f}).g) && is_red(p.at(wall_top));
+    }));
+
     // A lamp appears 1 m above the floor, and is dragged by the tip of its arrow. The volume after it is undone.
-    display.input("key u 3" + viewer.to({0.9f, 1, 0}) + "mousedown 1" + viewer.to({2.9f, 1, 0}) + "mouseup 1");
+    display.input("key 3" + viewer.to({0.9f, 1, 0}) + "mousedown 1" + viewer.to({2.9f, 1, 0}) + "mouseup 1");
     REQUIRE(viewer.shows([](const Picture& p) { return p.at({2, 0, -0.4f}).g > 3 * p.at({0, 0, -0.4f}).g; }));
     display.input("key 1 ctrl+z F6");
     REQUIRE(viewer.says("Baked in"));
 
     // Closing asks first, and the answer is no. Exporting saves.
-    display.input("key ctrl+q Escape ctrl+e type " + (folder / "lit").string());
+    display.input("key ctrl+q Escape ctrl+e type lit");
     display.input("key Return");
     REQUIRE(viewer.says("Exported"));
     viewer.quit();

@@ -75,10 +75,16 @@ void parse_slice(std::string_view text, Overlays& overlays) {
     overlays.slice_axis = static_cast<int>(axis);
 }
 
+CLI::Option* add_path(CLI::App& app, const std::string& name, std::filesystem::path& target,
+                      const std::string& description) {
+    return app.add_option_function<std::string>(
+        name, [&target](const std::string& text) { target = text_path(text); }, description);
+}
+
 void declare_sources(CLI::App& app, Sources& sources) {
-    app.add_option("scene", sources.scene, "A .gltf or .glb level")->required();
-    CLI::Option* file = app.add_option("file", sources.baked, "Its bake. Without one, the viewer bakes");
-    app.add_option("-c,--config", sources.settings, "The bake's settings, for their sky and lights");
+    add_path(app, "scene", sources.scene, "A .gltf or .glb level. Without one, the window asks for it");
+    CLI::Option* file = add_path(app, "file", sources.baked, "Its bake. Without one, the viewer bakes");
+    add_path(app, "-c,--config", sources.settings, "The bake's settings, for their sky and lights");
     const auto set_spacing = [&](float metres) { sources.spacing = metres; };
     add_number(app, "--spacing", 1e-4f, 1e6f, set_spacing, "Metres between probes, for the viewer's bake")
         ->excludes(file);
@@ -94,7 +100,7 @@ void declare_picture(CLI::App& app, Options& options) {
     const auto set_size = [&](const std::string& text) { options.size = parse_size(text); };
     app.add_option_function<std::string>("--size", set_size, "In pixels. Default: 1280x720")->option_text("WxH");
     CLI::Option* screenshot =
-        app.add_option("--screenshot", options.screenshot, "Save a PNG, with no window or display");
+        add_path(app, "--screenshot", options.screenshot, "Save a PNG, with no window or display")->needs("scene");
     CLI::Option* reference =
         app.add_flag("--reference", options.reference, "Path-trace that picture")->needs(screenshot);
     add_choice(app, "--compare", options.view.comparison, {{"split", Comparison::split}, {"error", Comparison::error}},
@@ -189,7 +195,7 @@ void declare_panel(CLI::App& app, Options& options) {
 void declare_character(CLI::App& app, Options& options) {
     app.option_defaults()->group("Character");
     Character& character = options.view.character;
-    app.add_option("--walk", options.walk, "A closed path for its chest: a file with x y z on each line");
+    add_path(app, "--walk", options.walk, "A closed path for its chest: a file with x y z on each line");
     add_point(app, "--character", options.character_at, "Where its chest starts");
     app.add_flag_callback(
         "--no-character", [&] { character.visible = false; }, "Leave it out");
@@ -211,6 +217,7 @@ void declare_character(CLI::App& app, Options& options) {
 int main(int argc, char** argv) try {
     using namespace libprobe::viewer;
     CLI::App app("Shows a level in its baked light, and lets you edit, bake, save and export that.", "probe-view");
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.set_version_flag("--version", LIBPROBE_VERSION);
     Options options;
     declare_sources(app, options.sources);

@@ -15,10 +15,30 @@ std::string lower_case_extension(const std::filesystem::path& file) {
     return extension;
 }
 
+bool is_settings_file(const std::filesystem::path& file) {
+    return lower_case_extension(file) == ".json" || lower_case_extension(file) == ".jsonc";
+}
+
 }  // namespace
 
 bool is_scene_file(const std::filesystem::path& file) {
     return lower_case_extension(file) == ".glb" || lower_case_extension(file) == ".gltf";
+}
+
+Sources with_files(Sources sources, std::span<const std::filesystem::path> files) {
+    for (const std::filesystem::path& file : files)
+        (is_scene_file(file) ? sources.scene : is_settings_file(file) ? sources.settings : sources.baked) = file;
+    return sources;
+}
+
+std::vector<std::filesystem::path> with_siblings(const std::filesystem::path& file) {
+    std::vector files{file};
+    if (!is_scene_file(file)) return files;
+    for (const char* extension : {".json", ".probes"}) {
+        const std::filesystem::path sibling = std::filesystem::path(file).replace_extension(extension);
+        if (std::error_code missing; exists(sibling, missing)) files.push_back(sibling);
+    }
+    return files;
 }
 
 Session::Session(Sources sources, Log log, const MixRequest& mix)
@@ -135,14 +155,8 @@ void Session::adopt(SettingsFile file, std::shared_ptr<const Level> level) {
 
 void Session::open(std::span<const std::filesystem::path> files) {
     const bool is_new_scene = std::ranges::any_of(files, is_scene_file);
-    Sources sources = is_new_scene ? Sources{.threads = sources_.threads} : sources_;
-    bool has_settings = false;
-    for (const std::filesystem::path& file : files) {
-        const std::string extension = lower_case_extension(file);
-        const bool is_settings = extension == ".json" || extension == ".jsonc";
-        (is_scene_file(file) ? sources.scene : is_settings ? sources.settings : sources.baked) = file;
-        has_settings |= is_settings;
-    }
+    const bool has_settings = std::ranges::any_of(files, is_settings_file);
+    const Sources sources = with_files(is_new_scene ? Sources{.threads = sources_.threads} : sources_, files);
     attempt([&] {
         load(sources, is_new_scene || has_settings);
         tell(fmt::format("Loaded {}.", path_text(is_new_scene || has_settings ? sources.scene : sources.baked)));

@@ -20,6 +20,10 @@ enum class BakeKind {
 };
 
 [[nodiscard]] bool is_scene_file(const std::filesystem::path& file);
+/// Each file takes the place of the scene, the settings or the bake, by its extension.
+[[nodiscard]] Sources with_files(Sources sources, std::span<const std::filesystem::path> files);
+/// The file, and if it is a level, the .json and .probes files of its own name.
+[[nodiscard]] std::vector<std::filesystem::path> with_siblings(const std::filesystem::path& file);
 
 /// A level, its settings and its bake, while a user works on them. Files that change are reloaded, and all that takes
 /// long runs in the background.

@@ -28,8 +28,8 @@ std::optional<EarlierExport> earlier_export(const std::filesystem::path& folder,
         return EarlierExport{{std::string(format.manifest)}};
     }
     if (std::error_code absent; !is_regular_file(manifest, absent)) return std::nullopt;
-    const auto json =
-        nlohmann::json::parse(within(path_text(manifest), [&] { return read_bytes(manifest); }), nullptr, false);
+    const FileBytes text = within(path_text(manifest), [&] { return read_bytes(manifest); });
+    const auto json = nlohmann::json::parse(as_text(text), nullptr, false);
     if (!json.contains("version") || !(json.contains("reflection_probes") || json.contains("scene")))
         return std::nullopt;
     EarlierExport earlier{{std::string(format.manifest)}, json.contains("files")};

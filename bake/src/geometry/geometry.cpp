@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/inlining.hpp"
+#include "core/prefetch.hpp"
 #include "geometry/embree_shape.hpp"
 #include "geometry/solid_triangles.hpp"
 #include "io/fail.hpp"
@@ -406,7 +407,7 @@ const Material& Geometry::material(std::uint32_t instance) const {
     return scene.materials[scene.meshes[scene.instances[instance].mesh].material];
 }
 void Geometry::prefetch(TriangleId id) const {
-    __builtin_prefetch(embree_->placements[id.instance].triangles + id.triangle);
+    libprobe::prefetch(embree_->placements[id.instance].triangles + id.triangle);
 }
 bool Geometry::is_mirrored(std::uint32_t instance) const {
     return embree_->placements[instance].mirrored;

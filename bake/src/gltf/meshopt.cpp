@@ -34,7 +34,7 @@ FileBytes decompress_meshopt(Document& document, const JsonField& extension) {
     // At best, the densest codec spends 2 bits on a byte of each of 256 vertices.
     constexpr std::size_t best_ratio = 1024;
     if (count == 0 || !layout_is_valid(mode, filter, count, stride) ||
-        count * stride > std::min(source.size() * best_ratio, limits::file_bytes)) {
+        count * stride > std::min<std::uint64_t>(source.size() * best_ratio, limits::file_bytes)) {
         fail("{}: {} bytes cannot hold a count of {} with a byteStride of {} in this mode and filter", extension.path(),
              source.size(), count, stride);
     }

@@ -65,7 +65,7 @@ std::vector<Vector3> find_orphans(const GuardScope& scope, std::span<const Guard
             const bool outside = step < 0 ? at[axis] == 0 : step > 0 && last;
             if (!outside) offsets[axis].push_back(static_cast<float>(step) / orphan_steps + (last ? -0.017f : 0.017f));
         }
-        if (scope.cell[axis] == 0) offsets[axis] = {0};
+        if (scope.cell[axis] == 0) offsets[axis].assign(1, 0);
     }
     const NearReaches near(scope, lattice, probe);
     std::vector<Vector3> orphans;

@@ -1,6 +1,18 @@
 find_package(OpenEXR REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libprobe_codecs REQUIRED IMPORTED_TARGET GLOBAL stb libwebp libzstd)
+# Debian has stb as a library. Others have only its headers.
+pkg_check_modules(libprobe_stb QUIET stb)
+set(libprobe_codec_modules libwebp libzstd)
+if(libprobe_stb_LIBRARIES)
+  list(PREPEND libprobe_codec_modules stb)
+else()
+  libprobe_use_headers(libprobe_bake stb_image.h libstb-dev stb)
+  target_sources(libprobe_bake PRIVATE stb_image.c stb_image_write.c)
+  set_source_files_properties(stb_image.c stb_image_write.c TARGET_DIRECTORY libprobe_bake
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+set(libprobe_codec_modules ${libprobe_codec_modules} CACHE INTERNAL "For libprobe-config.cmake")
+pkg_check_modules(libprobe_codecs REQUIRED IMPORTED_TARGET GLOBAL ${libprobe_codec_modules})
 
 target_link_libraries(libprobe_bake PRIVATE OpenEXR::OpenEXR PkgConfig::libprobe_codecs)
 target_sources(libprobe_bake PRIVATE

@@ -58,9 +58,8 @@ std::shared_ptr<nlohmann::json> parse_json(ByteView text, RepeatedKeys repeated_
         fail("this is UTF-16 or binary data, not UTF-8 text. Save it as UTF-8.");
     }
     try {
-        auto document = std::make_shared<nlohmann::json>(
-            nlohmann::json::parse(text.data(), text.data() + text.size(),
-                                  repeated_keys == RepeatedKeys::refused ? repeated_key_check() : nullptr, true, true));
+        auto document = std::make_shared<nlohmann::json>(nlohmann::json::parse(
+            as_text(text), repeated_keys == RepeatedKeys::refused ? repeated_key_check() : nullptr, true, true));
         tidy_json(*document, 1);
         return document;
     } catch (const nlohmann::json::exception& error) {

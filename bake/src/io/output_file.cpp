@@ -13,14 +13,16 @@ std::filesystem::path temporary_beside(std::filesystem::path file) {
     return file += fmt::format(".{:08x}.tmp", std::random_device()());
 }
 
+const char* way_out(const std::error_code& error) {
+    if (platform::is_in_use(error)) return "Close it in the program that has it open.";
+    if (platform::is_out_of_room(error) || error == std::errc::file_too_large) return "Free some space there.";
+    return "Choose a folder that exists and that you may write to.";
+}
+
 }  // namespace
 
 WriteError::WriteError(const std::filesystem::path& file, const std::error_code& error)
-    : Error(fmt::format("cannot write {}: {}. {}", path_text(file), error.message(),
-                        platform::is_out_of_room(error) || error == std::errc::file_too_large
-                            ? "Free some space there."
-                            : "Choose a folder that exists and that you may write to.")),
-      reason(error) {}
+    : Error(fmt::format("cannot write {}: {}. {}", path_text(file), error.message(), way_out(error))), reason(error) {}
 
 Draft::Draft(const std::filesystem::path& output, std::span<const std::byte> bytes) : output_(output) {
     std::error_code ignored;
@@ -43,16 +45,13 @@ Draft::~Draft() {
 }
 
 void Draft::commit() {
-    std::error_code error;
-    rename(draft_, output_, error);
-    if (error) throw WriteError(output_, error);
+    if (const std::error_code error = platform::move_file(draft_, output_)) throw WriteError(output_, error);
     is_committed_ = true;
 }
 
 void Draft::set_old_aside() {
     const std::filesystem::path aside = temporary_beside(output_);
-    std::error_code error;
-    rename(output_, aside, error);
+    const std::error_code error = platform::move_file(output_, aside);
     if (error && error != std::errc::no_such_file_or_directory) throw WriteError(output_, error);
     if (!error) old_ = aside;
 }
@@ -61,7 +60,7 @@ void Draft::restore_old() noexcept {
     std::error_code ignored;
     if (is_committed_) remove(output_, ignored);
     // Even if this fails, the old file stays under its other name.
-    if (!old_.empty()) rename(old_, output_, ignored);
+    if (!old_.empty()) ignored = platform::move_file(old_, output_);
     old_.clear();
 }
 

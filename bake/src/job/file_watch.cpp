@@ -2,6 +2,7 @@
 
 #include "gltf/document.hpp"
 #include "libprobe/bake/error.hpp"
+#include "platform/file.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::chrono::milliseconds settling_time(200);
 
 FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
     std::error_code missing;  // Which is one more state that it can change from.
-    return {last_write_time(file, missing), file_size(file, missing)};
+    return {platform::write_time(file), file_size(file, missing)};
 }
 
 void FileWatch::add(std::span<const std::filesystem::path> files) {

@@ -4,6 +4,7 @@
 
 #include "brdf/measured.hpp"
 #include "core/inlining.hpp"
+#include "core/prefetch.hpp"
 #include "math/sampler.hpp"
 #include "scene/texture.hpp"
 
@@ -132,7 +133,7 @@ LIBPROBE_FLATTEN Surface read_surface(const Geometry& geometry, const Ray& ray, 
 
 LIBPROBE_FLATTEN void prefetch_surface(const Geometry& geometry, const Hit& hit) {
     if (const auto& texture = geometry.material(hit.id.instance).base_color_texture)
-        __builtin_prefetch(
+        prefetch(
             &pick_texel(geometry.scene(), *texture, base_color_uv(geometry.triangle(hit.id), hit), texel_choice(hit)));
 }
 

@@ -44,6 +44,14 @@ private:
     std::intptr_t handle_;
 };
 
+/// Gives `file` the name `target` in one step, in place of any file that has it.
+[[nodiscard]] std::error_code move_file(const std::filesystem::path& file, const std::filesystem::path& target);
+
+/// When a file was last written, in ticks as fine as the system keeps. 0 if it is not there.
+[[nodiscard]] std::int64_t write_time(const std::filesystem::path& file);
+
+/// Whether another program has the file open, and keeps others from it.
+[[nodiscard]] bool is_in_use(const std::error_code& error);
 /// Whether a write failed for a full disk or a quota, so that deleting something would help.
 [[nodiscard]] bool is_out_of_room(const std::error_code& error);
 

@@ -74,6 +74,22 @@ bool File::is_removed() const {
     return status_of(handle_).st_nlink == 0;
 }
 
+std::error_code move_file(const std::filesystem::path& file, const std::filesystem::path& target) {
+    std::error_code error;
+    std::filesystem::rename(file, target, error);
+    return error;
+}
+
+std::int64_t write_time(const std::filesystem::path& file) {
+    std::error_code missing;
+    const std::filesystem::file_time_type time = last_write_time(file, missing);
+    return missing ? 0 : static_cast<std::int64_t>(time.time_since_epoch().count());
+}
+
+bool is_in_use(const std::error_code& error) {
+    return error.value() == ETXTBSY;
+}
+
 bool is_out_of_room(const std::error_code& error) {
     return error.value() == ENOSPC || error.value() == EDQUOT;
 }

@@ -1,4 +1,5 @@
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -13,13 +14,13 @@ namespace {
 
 constexpr double no_memory_limit = std::numeric_limits<double>::infinity();
 
-/// From a line such as "VmRSS: 1024 kB".
-double bytes_listed(const char* file, std::string_view key, double absent) {
+/// From a line such as "VmRSS: 1024 kB". 0 on a system that has no such file.
+double bytes_listed(const char* file, std::string_view key) {
     std::ifstream stream(file);
     for (std::string word; stream >> word;) {
         if (double kilobytes = 0; word == key && stream >> kilobytes) return 1024 * kilobytes;
     }
-    return absent;
+    return 0;
 }
 
 /// The least of this process's control group and those around it, in either version of Linux's interface.
@@ -42,9 +43,9 @@ double container_limit() {
 }  // namespace
 
 double memory_left() {
-    const auto own = [](std::string_view key) { return bytes_listed("/proc/self/status", key, 0); };
-    double left = std::min(container_limit(), bytes_listed("/proc/meminfo", "MemTotal:", no_memory_limit)) +
-                  bytes_listed("/proc/meminfo", "SwapTotal:", 0) - own("VmRSS:");
+    const auto own = [](std::string_view key) { return bytes_listed("/proc/self/status", key); };
+    const double machine = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    double left = std::min(container_limit(), machine) + bytes_listed("/proc/meminfo", "SwapTotal:") - own("VmRSS:");
     for (const auto& [resource, key] : {std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:")}) {
         if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
             left = std::min(left, static_cast<double>(limit.rlim_cur) - own(key));

@@ -15,8 +15,9 @@ void ThreadScheduler::run(const Stage& stage) {
     std::exception_ptr failure;  // An exception must not leave an OpenMP region.
     std::atomic<bool> failed = false;
 
+    const auto tasks = static_cast<std::ptrdiff_t>(stage.tasks);  // MSVC's OpenMP takes only a signed index.
 #pragma omp parallel for schedule(dynamic) num_threads(threads_)
-    for (std::size_t task = 0; task < stage.tasks; ++task) {
+    for (std::ptrdiff_t task = 0; task < tasks; ++task) {
         if (failed) continue;
         try {
             const Bytes result = stage.run(task);

@@ -1,6 +1,7 @@
 #include "trace/path.hpp"
 
 #include "core/inlining.hpp"
+#include "core/prefetch.hpp"
 
 namespace libprobe::bake {
 namespace {
@@ -292,8 +293,8 @@ LIBPROBE_FLATTEN void cast_batch(PathContext& context, std::span<Arrival> batch)
     for (std::size_t i = 0; i < count; ++i) {
         landed[i]->cells = found[i];
         if (const std::optional<Hit>& hit = landed[i]->hit) prefetch_surface(geometry, *hit);
-        __builtin_prefetch(cache.map->cells().data() + found[i].first);
-        if (cache.lights != nullptr) __builtin_prefetch(cache.lights + found[i].first * cache.stride);
+        prefetch(cache.map->cells().data() + found[i].first);
+        if (cache.lights != nullptr) prefetch(cache.lights + found[i].first * cache.stride);
     }
 }
 

@@ -13,7 +13,9 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 def native_path(path: FilePath) -> bytes:
     encoded = os.fsencode(path)
-    if not encoded or b"\0" in encoded:
+    # On Windows a name must become UTF-16, and half of a surrogate pair does not.
+    is_broken = os.name == "nt" and any("\ud800" <= letter <= "\udfff" for letter in os.fsdecode(path))
+    if not encoded or b"\0" in encoded or is_broken:
         raise Error(f"{path!r} is not the name of a file.")
     return encoded
 

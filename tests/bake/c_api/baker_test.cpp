@@ -88,11 +88,11 @@ TEST_CASE_METHOD(CJob, "a job saves, verifies and exports, and opens what it has
     const std::string output = folder / "уровень.probes";
     set(R"(, "lightmaps": {"texel_size": 250})");
     REQUIRE(libprobe_job_bake(job, nlohmann::json{{"output", output}, {"threads", 1}}.dump().c_str()) == LIBPROBE_OK);
-    CHECK(report()["bytes"] == std::filesystem::file_size(output));
+    CHECK(report()["bytes"] == std::filesystem::file_size(libprobe::text_path(output)));
     REQUIRE(libprobe_job_open(job, output.c_str()) == LIBPROBE_OK);
     REQUIRE(libprobe_job_verify(job, 1) == LIBPROBE_OK);
     CHECK(report().contains("lightmaps"));
-    const std::string request = nlohmann::json{{"to", "gltf"}, {"folder", folder / "lit"}}.dump();
+    const std::string request = nlohmann::json{{"to", "gltf"}, {"folder", libprobe::path_text(folder / "lit")}}.dump();
     REQUIRE(libprobe_job_export(job, request.c_str()) == LIBPROBE_OK);
     CHECK(report()["files"] == nlohmann::json{"lit.glb", "lightmap-0.ktx2", "gltf.json"});
 

@@ -52,7 +52,7 @@ struct Exported {
         manifest = json::parse(read_file(path(manifest_name)));
     }
 
-    [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder / "new/out" / name; }
+    [[nodiscard]] Path path(const std::string& name) const { return folder / "new/out" / name; }
 
     TemporaryFolder folder;
     json report, manifest;
@@ -199,7 +199,8 @@ TEST_CASE("a volume's name stays text, and every file lands in the folder under 
     CHECK(exported.manifest["volumes"][1]["name"] == odd_name);
     std::vector<std::string> listed = exported.report["files"], found;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(exported.folder / "new")) {
-        if (entry.is_regular_file()) found.push_back(entry.path().lexically_relative(exported.path("")));
+        if (entry.is_regular_file())
+            found.push_back(entry.path().lexically_relative(exported.path("")).generic_string());
     }
     CHECK(listed[0].starts_with("volume-0-a_b_script_c."));
     std::sort(listed.begin(), listed.end());
@@ -328,7 +329,7 @@ TEST_CASE("every format follows the mix of light groups") {
     }
     std::size_t changed = 0;
     for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "1")) {
-        const std::string name = entry.path().filename();
+        const std::string name = path_text(entry.path().filename());
         if (name != "probes.json" && (name.ends_with(".json") || name.ends_with(".js"))) continue;
         changed += read_file(entry.path()) != read_file(folder / "4" / name) ? 1 : 0;
     }

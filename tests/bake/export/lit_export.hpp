@@ -52,12 +52,12 @@ struct LitExport {
     [[nodiscard]] Outcome export_with(const std::vector<std::string>& flags = {}) const {
         std::vector<std::string> words{level.folder() / "level.probes", "--to", format,  "--scene",
                                        level.folder() / "level.gltf",   "-o",   path("")};
-        if (gives_settings && !settings.files.empty()) words.insert(words.end(), {"-c", settings.files[0]});
+        if (gives_settings && !settings.files.empty()) words.insert(words.end(), {"-c", Path(settings.files[0])});
         words.insert(words.end(), flags.begin(), flags.end());
         return run_program("probe-export", words);
     }
 
-    [[nodiscard]] std::filesystem::path path(const std::string& name) const { return level.folder() / "lit" / name; }
+    [[nodiscard]] Path path(const std::string& name) const { return level.folder() / "lit" / name; }
 
     [[nodiscard]] std::string lit_json() const {
         const std::string glb = read_file(path("lit.glb"));

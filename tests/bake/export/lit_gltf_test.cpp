@@ -136,10 +136,11 @@ TEST_CASE_METHOD(LitExport, "no export replaces the bake, the scene, a file that
         format = to;
         std::filesystem::create_directory(path(""));
         std::filesystem::rename(level.folder() / input, path(output));
-        std::filesystem::create_symlink(path(output), level.folder() / input);
+        link_to(path(output), level.folder() / input);
         const std::string before = read_file(path(output));
         CHECK_THAT(export_with().err, ContainsSubstring(std::string(output) + " is an input"));
         CHECK((read_file(path(output)) == before));
+        std::filesystem::remove(level.folder() / input);
         std::filesystem::rename(path(output), level.folder() / input);
         CHECK(std::filesystem::is_empty(path("")));
     }
@@ -270,11 +271,11 @@ TEST_CASE_METHOD(LitExport, "settings that have changed since the bake are refus
     CHECK((read_file(path("lit.sky.tres")) == sky));
 }
 
-TEST_CASE_METHOD(LitExport, "an export replaces its own files, whole or not at all, and nobody else's") {
+TEST_CASE_METHOD(LitExport, "an export replaces its own files, whole or not at all, and nobody else's", "[posix]") {
     const auto contents = [&] {
         std::map<std::string, std::string> files;
         for (const auto& entry : std::filesystem::directory_iterator(path("")))
-            files[entry.path().filename()] = read_file(entry);
+            files[path_text(entry.path().filename())] = read_file(entry);
         return files;
     };
     bake();

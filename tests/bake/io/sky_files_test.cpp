@@ -28,7 +28,7 @@ protected:
             header.channels().insert(name, Imf::Channel(Imf::FLOAT));
             frame.insert(name, Imf::Slice::Make(Imf::FLOAT, first, header.dataWindow(), sizeof(Rgb)));
         }
-        Imf::OutputFile file((folder / "sky").c_str(), header, 0);
+        Imf::OutputFile file(path_text(folder / "sky").c_str(), header, 0);
         file.setFrameBuffer(frame);
         file.writePixels(header.dataWindow().size().y + 1);
     }

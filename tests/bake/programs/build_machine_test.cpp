@@ -90,7 +90,7 @@ TEST_CASE_METHOD(UnwatchedLevel, "neither the output nor the checkpoint replaces
     scene = write("level.gltf", level.dump());
     for (const char* name : {"sky.hdr", "night.checkpoint", "un read.png", "level.bin"}) write(name, sky);
     set(R"("sky": {"image": "sky.hdr"}, "light_groups": [{"name": "night", "sky": {"image": "night.checkpoint"}}])");
-    std::filesystem::create_symlink("sky.hdr", *this / "link");
+    link_to(*this / "sky.hdr", *this / "link");
     for (const char* name : {"sky.hdr", "link", "night", "un read.png", "./level.bin"}) {
         output = *this / name;
         CHECK_THAT(bake().err, ContainsSubstring(output) && ContainsSubstring("is an input"));
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(UnwatchedLevel, "neither the output nor the checkpoint replaces
         CHECK(read_file(*this / name) == sky);
 }
 
-TEST_CASE_METHOD(UnwatchedLevel, "a log that cannot be written is no failure, and a report that cannot is") {
+TEST_CASE_METHOD(UnwatchedLevel, "a log that cannot be written is no failure, and a report that cannot is", "[posix]") {
     set(R"("seed": 1)");  // The daylight gives a warning.
     const std::string expected = reference();
     for (const std::string end : {">/dev/full", ">&-"}) {
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(UnwatchedLevel, "a log that cannot be written is no failure, an
     CHECK(in_shell(R"("$@" 2>/dev/full)", {"--spacing", "-1"}).status == 1);
 }
 
-TEST_CASE_METHOD(UnwatchedLevel, "a checkpoint gives way to the output on a full disk") {
+TEST_CASE_METHOD(UnwatchedLevel, "a checkpoint gives way to the output on a full disk", "[posix]") {
     // A small disk of its own, where the system lets a user mount one.
     if (in_shell("unshare -rm true").status != 0) {
         WARN("skipped: there are no user namespaces");
@@ -120,13 +120,13 @@ TEST_CASE_METHOD(UnwatchedLevel, "a checkpoint gives way to the output on a full
     std::filesystem::create_directory(disk);
     output = disk + "/out.probes";
     const Outcome outcome =
-        in_shell("unshare -rm sh -c 'mount -t tmpfs -o size=48k disk \"$0\" && exec \"$@\"' " + disk + " \"$@\"",
+        in_shell("unshare -rm sh -c 'mount -t tmpfs -o size=48k disk \"$0\" && exec \"$@\"' '" + disk + "' \"$@\"",
                  {"--spacing", "0.1", "--checkpoint-seconds", "0"});
     CHECK_THAT(outcome.err, ContainsSubstring("[checkpoint-unwritten]"));
     CHECK(outcome.status == 0);
 }
 
-TEST_CASE_METHOD(UnwatchedLevel, "a bake that cannot fit in memory is refused before it starts") {
+TEST_CASE_METHOD(UnwatchedLevel, "a bake that cannot fit in memory is refused before it starts", "[posix]") {
     const Outcome outcome = in_shell(R"(ulimit -v 1000000; "$@")", {"--spacing", "0.004"});
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, ContainsSubstring("MiB of memory") && ContainsSubstring("15813251 probes"));

@@ -89,7 +89,7 @@ TEST_CASE("trouble on any rank ends the job with one message") {
     SECTION("other settings on one") {}
     SECTION("a file missing on one") {
         other.scene = other / "gone.gltf";
-        cause = "on rank 2: " + other.scene;
+        cause = "on rank 2: " + other.scene.string();
     }
     SECTION("a file missing on all") {
         other.scene = cause = other / "gone.gltf";

@@ -1,6 +1,5 @@
 // probe-bake --incremental and --watch, as a user runs them.
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "bake/programs/small_level.hpp"
@@ -31,16 +30,16 @@ std::string with(std::string text, std::string_view old, std::string_view replac
 TEST_CASE("a rebake that is killed loses neither the output nor the cache") {
     const SmallLevel level(64);
     REQUIRE(level.bake({"--incremental"}).status == 0);
-    const std::string output = read_file(level.output), cache = read_file(level.output + ".cache"),
+    const std::string output = read_file(level.output), cache = read_file(level.cache),
                       settings = read_file(level.settings);
 
     // It would take minutes.
     level.write("level.json", with(settings, "[6, 5, 6]", "[200, 100, 200]"));
     Process rebake(level.command({"--incremental", "--json-progress"}));
     REQUIRE(comes_to_say(rebake, "guarding", 1));
-    rebake.signal(SIGKILL);
-    REQUIRE(rebake.wait().status == 128 + SIGKILL);
-    CHECK((read_file(level.output) == output && read_file(level.output + ".cache") == cache));
+    rebake.signal(Signal::kill);
+    REQUIRE(rebake.wait().status == status_after(Signal::kill));
+    CHECK((read_file(level.output) == output && read_file(level.cache) == cache));
 
     level.write("level.json", settings);
     const Outcome again = level.bake({"--incremental", "--strict", "--json"});
@@ -78,8 +77,8 @@ TEST_CASE("--watch rebakes at each save, waits for a half-written file, and give
     level.write("level.json", settings);
     REQUIRE(comes_to_say(watch, "watching", 5));
 
-    watch.signal(SIGINT);
+    watch.signal(Signal::interrupt);
     const Outcome outcome = watch.wait();
-    CHECK(outcome.status == 128 + SIGINT);
+    CHECK(outcome.status == status_after(Signal::interrupt));
     CHECK_THAT(outcome.out, ContainsSubstring("the sky changed") && ContainsSubstring("nothing in the level"));
 }

@@ -1,4 +1,3 @@
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
 #include <sstream>
@@ -58,10 +57,10 @@ TEST_CASE("a preview says so in its report and its file, and reflections can be 
 TEST_CASE("a preview has a name and a checkpoint of its own") {
     const SmallLevel level(64);
     level.write("floor.probes", "the final bake");
-    CHECK(
-        Process({"env", "-C", level.path(), program_path("probe-bake"), level.scene, "-c", level.settings, "--preview"})
-            .wait()
-            .status == 0);
+    const fs::path start = fs::current_path();
+    fs::current_path(level.path());
+    CHECK(run_program("probe-bake", {level.scene, "-c", level.settings, "--preview"}).status == 0);
+    fs::current_path(start);
     CHECK((fs::exists(level / "floor.preview.probes") && read_file(level / "floor.probes") == "the final bake"));
     level.write("out.probes.checkpoint", "the work of a stopped bake");
     CHECK(level.bake({"--preview"}).status == 0);
@@ -115,13 +114,14 @@ TEST_CASE("an output that cannot be written is refused before tracing") {
 TEST_CASE("a stopped bake keeps the last good file, and resumes to the same bytes") {
     const SmallLevel level;
     const std::string reference = level.reference();
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const Signal signal : {Signal::interrupt, Signal::terminate}) {
+        if (!Process::can_send(signal)) continue;
         fs::remove(level.output);
         Process bake(level.command({"--checkpoint-seconds", "0", "--threads", "1"}));
         level.wait_for_checkpoint(some_probes_saved);
         level.write("out.probes", "the last good bake");
         bake.signal(signal);
-        CHECK(bake.wait().status == 128 + signal);
+        CHECK(bake.wait().status == status_after(signal));
         CHECK(read_file(level.output) == "the last good bake");
 
         const Outcome resumed = level.bake({"--json"});
@@ -141,14 +141,14 @@ TEST_CASE("a bake killed at random moments ends with the same bytes") {
         Process bake(level.command({"--checkpoint-seconds", "0"}));
         level.wait_for_checkpoint(saved += random() % 8000);
         std::this_thread::sleep_for(std::chrono::microseconds(random() % 20000));
-        bake.signal(SIGKILL);
-        kills += bake.wait().status == 128 + SIGKILL ? 1 : 0;
+        bake.signal(Signal::kill);
+        kills += bake.wait().status == status_after(Signal::kill) ? 1 : 0;
     }
     CHECK(kills >= 3);
     CHECK((read_file(level.output) == reference));
 }
 
-TEST_CASE("a full disk is reported, keeps the last good file, and loses no more than it must") {
+TEST_CASE("a full disk is reported, keeps the last good file, and loses no more than it must", "[posix]") {
     const SmallLevel level(64);
     const std::string reference = level.reference();
     level.write("out.probes", "the last good bake");
@@ -158,8 +158,8 @@ TEST_CASE("a full disk is reported, keeps the last good file, and loses no more 
     command.insert(command.begin(), {"prlimit", "--fsize=" + std::to_string(some_probes_saved)});
     const Outcome full = Process(command).wait();
     CHECK(full.status == 1);
-    CHECK_THAT(full.err, ContainsSubstring("warning: cannot write " + level.checkpoint));
-    CHECK_THAT(full.err, ContainsSubstring("error: cannot write " + level.output));
+    CHECK_THAT(full.err, ContainsSubstring("warning: cannot write " + libprobe::path_text(level.checkpoint)));
+    CHECK_THAT(full.err, ContainsSubstring("error: cannot write " + libprobe::path_text(level.output)));
     CHECK(read_file(level.output) == "the last good bake");
     CHECK(std::distance(fs::directory_iterator(level.path()), {}) == 3);
 
@@ -172,9 +172,9 @@ TEST_CASE("a second bake to the same output is refused, and the first is unharme
     const std::string reference = level.reference();
     Process first(level.command({"--checkpoint-seconds", "0"}));
     level.wait_for_checkpoint(1);
-    first.signal(SIGSTOP);
+    first.signal(Signal::pause);
     const Outcome second = level.bake({"--seed", "5"});
-    first.signal(SIGCONT);
+    first.signal(Signal::resume);
     CHECK(second.status == 1);
     CHECK_THAT(second.err, ContainsSubstring("another bake"));
     CHECK(first.wait().status == 0);

@@ -8,8 +8,8 @@ namespace libprobe::test {
 
 /// A folder with a floor under a sky, for the programs to bake.
 struct SmallLevel : TemporaryFolder {
-    std::string scene = source_path("tests/package/floor.gltf"), settings, output = *this / "out.probes";
-    std::string checkpoint = output + ".checkpoint";
+    Path scene = source_path("tests/package/floor.gltf"), settings, output = *this / "out.probes";
+    Path checkpoint = *this / "out.probes.checkpoint", cache = *this / "out.probes.cache";
 
     /// The default takes about a second.
     explicit SmallLevel(int samples = 8192) {

@@ -2,7 +2,7 @@
 
 namespace libprobe::viewer::gl {
 
-/// An OpenGL 3.3 core context with no window and no display, current on this thread while the object lives.
+/// An OpenGL 3.3 core context that shows no window, current on this thread while the object lives.
 class HeadlessContext {
 public:
     /// Throws std::runtime_error.
@@ -12,7 +12,7 @@ public:
     HeadlessContext& operator=(const HeadlessContext&) = delete;
 
 private:
-    void* display_ = nullptr;  ///< An EGLDisplay. EGL's header stays out of this one, since it may bring in Xlib's.
+    void* handle_ = nullptr;  ///< A window or an EGLDisplay. EGL's header stays out, since it may bring in Xlib's.
 };
 
 }  // namespace libprobe::viewer::gl

@@ -6,6 +6,7 @@
 #include "ui/controls.hpp"
 #include "ui/gui.hpp"
 #include "ui/input_queue.hpp"
+#include "ui/level_prompt.hpp"
 #include "ui/markers.hpp"
 #include "ui/panel.hpp"
 #include "ui/viewport.hpp"
@@ -24,9 +25,9 @@ bool is_for_panels(const Event& event) {
 
 class Application {
 public:
-    Application(const Options& options, const Log& log)
-        : window_(options.size),
-          gui_(window_.handle(), options.size),
+    Application(Window& window, Gui& gui, const Options& options, const Log& log)
+        : window_(window),
+          gui_(gui),
           session_(options.sources, log, options.mix),
           state_(stage(*session_.level(), options), options),
           controls_(state_, session_),
@@ -126,9 +127,9 @@ private:
         return changing_;
     }
 
-    Window window_;
+    Window& window_;
     InputQueue input_;
-    Gui gui_;
+    Gui& gui_;
     Session session_;
     Interaction state_;
     Controls controls_;
@@ -140,7 +141,24 @@ private:
 }  // namespace
 
 void run_window(const Options& options, const Log& log) {
-    Application(options, log).run();
+    Window window(options.size);
+    Gui gui(window.handle(), options.size);
+    std::optional<Application> application;
+    if (!options.sources.scene.empty()) application.emplace(window, gui, options, log);
+    // Whoever started it with no level may have no console in which to read why one does not open.
+    for (std::string complaint; !application;) {
+        const std::optional<Sources> sources = ask_for_level(window, gui, options.sources, complaint);
+        if (!sources) return;
+        Options chosen = options;
+        chosen.sources = *sources;
+        try {
+            application.emplace(window, gui, chosen, log);
+        } catch (const std::exception& error) {
+            complaint = error.what();
+            log("error: " + complaint);
+        }
+    }
+    application->run();
 }
 
 }  // namespace libprobe::viewer

@@ -12,8 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float dialog_width = 420;
-
 bool is_there(const fs::path& file) {
     std::error_code missing;
     return exists(file, missing);
@@ -58,36 +56,12 @@ std::vector<std::string> entries_of(const fs::path& folder, std::span<const char
     return names;
 }
 
-/// Returns true once `dialog.path` is the file that was chosen.
-bool choose_file(Dialog& dialog, const char* label, std::span<const char* const> extensions) {
-    path_input(label, dialog.path, true);
-    const fs::path typed = text_path(dialog.path), folder = typed.has_parent_path() ? typed.parent_path() : ".";
-    bool is_chosen = false;
-    if (ImGui::BeginListBox("##files", {-1, 8 * ImGui::GetTextLineHeightWithSpacing()})) {
-        for (const std::string& name : entries_of(folder, extensions)) {
-            if (!ImGui::Selectable(name.c_str(), path_text(typed.filename()) == name,
-                                   ImGuiSelectableFlags_AllowDoubleClick))
-                continue;
-            dialog.path = path_text((folder / text_path(name)).lexically_normal());
-            is_chosen = !name.ends_with('/') && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-        }
-        ImGui::EndListBox();
-    }
-    std::error_code missing;
-    return accept_or_cancel(dialog, "Open", fs::is_regular_file(text_path(dialog.path), missing)) || is_chosen;
-}
-
 void open_dialog(Interaction& state, Session& session) {
     hint("A level opens with the .json and .probes files of its own name.");
     if (!choose_file(state.dialog, "A level, settings or a bake",
                      std::array{".glb", ".gltf", ".json", ".jsonc", ".probes"}))
         return;
-    std::vector<fs::path> files{text_path(state.dialog.path)};
-    for (const char* extension : {".json", ".probes"}) {
-        const fs::path sibling = fs::path(files[0]).replace_extension(extension);
-        if (is_scene_file(files[0]) && is_there(sibling)) files.push_back(sibling);
-    }
-    open_files(state, session, std::move(files));
+    open_files(state, session, with_siblings(text_path(state.dialog.path)));
 }
 
 void sky_image_dialog(Dialog& dialog, Session& session) {
@@ -155,6 +129,24 @@ void export_dialog(Interaction& state, Session& session) {
 }
 
 }  // namespace
+
+bool choose_file(Dialog& dialog, const char* label, std::span<const char* const> extensions) {
+    path_input(label, dialog.path, true);
+    const fs::path typed = text_path(dialog.path), folder = typed.has_parent_path() ? typed.parent_path() : ".";
+    bool is_chosen = false;
+    if (ImGui::BeginListBox("##files", {-1, 8 * ImGui::GetTextLineHeightWithSpacing()})) {
+        for (const std::string& name : entries_of(folder, extensions)) {
+            if (!ImGui::Selectable(name.c_str(), path_text(typed.filename()) == name,
+                                   ImGuiSelectableFlags_AllowDoubleClick))
+                continue;
+            dialog.path = path_text((folder / text_path(name)).lexically_normal());
+            is_chosen = !name.ends_with('/') && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+        }
+        ImGui::EndListBox();
+    }
+    std::error_code missing;
+    return accept_or_cancel(dialog, "Open", fs::is_regular_file(text_path(dialog.path), missing)) || is_chosen;
+}
 
 void draw_dialog(Interaction& state, Session& session) {
     constexpr std::array titles{"", "Open", "Sky image", "Save", "Unsaved work", "Export"};

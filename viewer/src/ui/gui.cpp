@@ -1,10 +1,10 @@
 #include "ui/gui.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/core.h>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 // Dear ImGui queues its own input since 1.87. Before that it only looks at the devices, so it is told of our events.
 #define LIBPROBE_FEEDS_IMGUI (IMGUI_VERSION_NUM < 18700)

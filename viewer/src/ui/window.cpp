@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "libprobe/path_text.hpp"
+
 namespace libprobe::viewer {
 namespace {
 
@@ -52,7 +54,9 @@ Window::Window(Size size) : window_(open_window(size)) {
         queue(window, {.kind = Event::Kind::scroll, .scroll = static_cast<float>(y)});
     });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-        queue(window, {.kind = Event::Kind::drop, .files{paths, paths + count}});
+        Event drop{Event::Kind::drop};
+        for (int i = 0; i < count; ++i) drop.files.push_back(text_path(paths[i]));
+        queue(window, drop);
     });
     glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) { queue(window, {Event::Kind::close}); });
     glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { queue(window, {}); });

@@ -26,7 +26,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     struct Stamp {
-        std::filesystem::file_time_type written;
+        std::int64_t written = 0;
         std::uintmax_t size = 0;
 
         bool operator==(const Stamp&) const = default;

@@ -1,0 +1,12 @@
+# As vcpkg installs it: the target imgui::imgui, with the headers of its backends beside the others.
+find_package(glfw3 REQUIRED)
+file(GLOB sources ${SOURCE}/imgui*.cpp ${SOURCE}/backends/imgui_impl_glfw.cpp ${SOURCE}/backends/imgui_impl_opengl3.cpp)
+file(GLOB headers ${SOURCE}/*.h ${SOURCE}/backends/*.h)
+list(FILTER sources EXCLUDE REGEX "imgui_demo")
+add_library(imgui STATIC ${sources})
+target_include_directories(imgui PRIVATE ${SOURCE} INTERFACE $<INSTALL_INTERFACE:include/imgui>)
+target_compile_definitions(imgui PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(imgui PRIVATE glfw ${CMAKE_DL_LIBS})
+install(FILES ${headers} DESTINATION include/imgui)
+install(TARGETS imgui EXPORT imgui-config)
+install(EXPORT imgui-config NAMESPACE imgui:: DESTINATION lib/cmake/imgui)
