@@ -28,13 +28,9 @@ constexpr int most_validations = 4;
 /// urgent do, and then it is worse to overlook a block whose light is so difficult that its validation is rough.
 constexpr float surely = 2, probably = 0.5f;
 
-/// The errors at standing height that are right, times `adaptive.error`.
-struct RightErrors {
-    float median, ninetieth_percentile;
-};
-/// The medians leave room for those of the cache and of the encoding, which are larger among walls, where most light
-/// has bounced and has many colours. Among walls a tenth of all places lie in nooks, which open ground does not have.
-constexpr RightErrors right_in_the_open{0.75f, 1.6f}, right_among_walls{0.65f, 2.5f};
+/// The median errors at standing height that are right, times `adaptive.error`. They leave room for those of the cache
+/// and of the encoding, which are larger among walls, where most light has bounced and has many colours.
+constexpr float median_in_the_open = 0.75f, median_among_walls = 0.65f;
 
 /// However small an edit, it may take this share of the rays, since what it has changed may be the level's hardest
 /// place.
@@ -117,7 +113,7 @@ public:
 
 private:
     struct Progress {
-        std::uint64_t rays;
+        double rays, bricks;          ///< Shares of the two budgets.
         std::array<float, 2> errors;  ///< At standing height: on open ground, and in enclosed places.
     };
 
@@ -153,19 +149,28 @@ private:
     [[nodiscard]] bool is_right(bool enclosed, std::span<const BrickKey> pending) const {
         const StandingError& standing = standing_.value();
         if (standing.mendable_error(enclosed, pending) <= plan_.mendable_error()) return true;
-        const auto [median, ninetieth] = enclosed ? right_among_walls : right_in_the_open;
-        if (standing.percentile_error(enclosed, 0.5f) > median * plan_.limits.error) return false;
-        if (standing.percentile_error(enclosed, 0.9f) <= ninetieth * plan_.limits.error) return true;
-        // The others lie in nooks that no spacing resolves, if twice the rays have not taken a tenth off the error.
-        // Early on that is chance, since the bricks so far hold few of the validation probes.
-        if (rays() < max_rays_ / 4) return false;
-        const auto half = std::ranges::upper_bound(history_, rays() / 2, {}, &Progress::rays);
-        return half != history_.begin() && standing.error(enclosed) > 0.9f * std::prev(half)->errors[enclosed];
+        if (standing.median_error(enclosed) > (enclosed ? median_among_walls : median_in_the_open) * plan_.limits.error)
+            return false;
+        return standing.error(enclosed) <= plan_.limits.error || has_stalled(enclosed, &Progress::rays) ||
+               has_stalled(enclosed, &Progress::bricks);
+    }
+
+    /// Whether spending twice as much has not taken a tenth off the error, so that the rest lies in nooks which no
+    /// spacing resolves. Early on that is chance, since the bricks so far hold few of the validation probes.
+    [[nodiscard]] bool has_stalled(bool enclosed, double Progress::*spent) const {
+        const Progress& now = history_.back();
+        const auto half = std::ranges::upper_bound(history_, now.*spent / 2, {}, spent);
+        return now.*spent >= 0.25 && half != history_.begin() &&
+               now.errors[enclosed] > 0.9f * std::prev(half)->errors[enclosed];
     }
 
     /// Moves to the front of those that are pending, and returns, the blocks without which the level is not yet right.
     [[nodiscard]] std::span<Block> needed_blocks() {
-        if (standing_) history_.push_back({rays(), {standing_->error(false), standing_->error(true)}});
+        if (standing_) {
+            history_.push_back({static_cast<double>(rays()) / (static_cast<double>(max_rays_) + 1),
+                                bricks() / (bricks_that_fit() + 1),
+                                {standing_->error(false), standing_->error(true)}});
+        }
         if (is_cheap())
             return {pending_.begin(), std::ranges::stable_partition(pending_, &Block::is_surely_off).begin()};
         // The error at standing height is that of a whole level. A part gets its share of the rays that made that

@@ -161,13 +161,13 @@ float StandingError::mendable_error(bool enclosed, std::span<const BrickKey> pen
     });
 }
 
-float StandingError::percentile_error(bool enclosed, float share) const {
+float StandingError::median_error(bool enclosed) const {
     return pooled_root(enclosed, [&](const std::vector<ValidationProbe>& probes) {
         std::vector<float> misses;
         for (const ValidationProbe& probe : probes) {
             if (probe.visibility > 0.5f) misses.push_back(probe.miss);
         }
-        return percentile(std::move(misses), share);
+        return percentile(std::move(misses), 0.5f);
     });
 }
 

@@ -61,8 +61,8 @@ public:
     [[nodiscard]] float error(bool enclosed) const;
     /// The part of that which bricks in the blocks `pending` could mend. Those are sorted.
     [[nodiscard]] float mendable_error(bool enclosed, std::span<const BrickKey> pending) const;
-    /// The error that `share` of the places are within, of those that are brighter than `darkest_lux`.
-    [[nodiscard]] float percentile_error(bool enclosed, float share) const;
+    /// Of the places that are brighter than `darkest_lux`.
+    [[nodiscard]] float median_error(bool enclosed) const;
     [[nodiscard]] std::uint64_t rays() const;
 
 private:

@@ -24,6 +24,7 @@ TEST_CASE_METHOD(StreetLamp, "bricks bring the light round a lamp within their e
     adaptive.error = GENERATE(0.12f, 0.06f);
     const bake::Baked baked = bake::bake(scene, settings);
     CHECK(error_of(probes_of(baked)) < adaptive.error);
+    CHECK(baked.report.adaptive.at(0).open_error <= adaptive.error);
     CHECK(probes_of(baked).volume(0).brick_count == baked.report.adaptive.at(0).bricks);
     // A dense grid of the finest spacing would have half a million.
     CHECK(baked.report.adaptive[0].probes < 20'000);
