@@ -62,6 +62,7 @@ Unwrapped unwrap_level(const Space& space, std::optional<float> texel_size, bool
     // The area gives the largest size that could be needed. What grading then saves is spent on smaller texels.
     const double coarseness = is_preview ? preview_coarseness : 1,
                  usual_texels = final_texels / (coarseness * coarseness);
+    // Bounced light has little detail under 2.5 cm. A small model still gets a hundred texels across, down to 1 mm.
     const double finest = coarseness * (area > 0 ? std::clamp(std::sqrt(area) / 100, 0.001, 0.025) : 0.025);
     constexpr double share_under_triangles = 0.6;
     const auto size_for = [&](double some) {

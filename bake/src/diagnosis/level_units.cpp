@@ -87,11 +87,18 @@ std::optional<Warning> check_level_units(const Examination& level) {
     const auto [name, metres] = walls > tallest_in_centimetres ? std::pair("millimetres", 0.001)
                                 : walls > tallest_walls        ? std::pair("centimetres", 0.01)
                                                                : std::pair("inches", 0.0254);
+    if (const std::optional<float> given = level.settings.unit_scale) {
+        return make_warning("level-units", "unit_scale",
+                            "with a unit_scale of {:g} the level measures {}, and a quarter of its walls' area is over "
+                            "{:.0f} m above the floor. Try \"unit_scale\": {:g}, the metres in one of its units. If it "
+                            "really is that large, add \"level-units\" to \"silence\".",
+                            *given, extent_text(level), walls, *given * metres);
+    }
     return make_warning("level-units", "unit_scale",
                         "the level seems to be in {}: it measures {}, and a quarter of its walls' area is over {:.0f} "
                         "m above the floor. Add \"unit_scale\": {:g}, the metres in one of its units, to the settings "
                         "(0.01 for centimetres, 0.001 for millimetres), or 1 if it really is that large.",
-                        name, extent_text(level), walls, level.settings.unit_scale.value_or(1) * metres);
+                        name, extent_text(level), walls, metres);
 }
 
 }  // namespace libprobe::bake

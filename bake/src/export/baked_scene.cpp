@@ -60,14 +60,6 @@ DrawnLight drawn_light(const Scene& scene, const Settings& settings, const Group
             "area lamps, IES profiles and cookies are drawn as plain lamps of the same flux, so their direct light is "
             "only roughly right. Bake them with \"mode\": \"baked\".");
     }
-    if (std::ranges::any_of(drawn.lamps, [](const DrawnLamp& lamp) {
-            return lamp.light.falloff == Falloff::linear || lamp.light.decay.value_or(2) != 2;
-        })) {
-        warnings.emplace_back(
-            "no engine has a linear falloff, and only Godot a decay, so elsewhere the direct light of such lamps is "
-            "only "
-            "roughly right. Bake them with \"mode\": \"baked\".");
-    }
     for (std::size_t i = 0; i < lighting.emitter_tints.size(); ++i) {
         const Instance& instance = scene.instances[i];
         const bool emits = scene.materials[scene.meshes[instance.mesh].material].emission != Rgb{};

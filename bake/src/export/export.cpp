@@ -240,6 +240,18 @@ BakedLevel mixed_light(const BakedFile& baked, const GroupChoice& choice) {
     return *runtime::mixed(probes, mix).snapshot();
 }
 
+/// No engine has a linear falloff, and only Godot has a decay.
+void warn_of_falloff(const DrawnLight& drawn, ExportFormat format, std::vector<std::string>& warnings) {
+    const auto is_unlike = [&](const DrawnLamp& lamp) {
+        return lamp.light.falloff == Falloff::linear ||
+               (lamp.light.decay.value_or(2) != 2 && format != ExportFormat::godot);
+    };
+    if (std::ranges::none_of(drawn.lamps, is_unlike)) return;
+    warnings.emplace_back(
+        "some lamps have a \"falloff\" or a \"decay\" that this format lacks, so their direct light is only roughly "
+        "right. Bake them with \"mode\": \"baked\".");
+}
+
 }  // namespace
 
 ExportFormat export_format_named(std::string_view name) {
@@ -281,6 +293,7 @@ ExportReport export_bake(const BakedFile& baked, const GltfSource& level, const 
             "{} has no lightmaps, so the level is not written. Bake it with --lightmaps for that.", label_of(baked)));
     if (use == LevelUse::always || (use == LevelUse::if_lit && has_level && has_lightmaps)) {
         scene.emplace(baked, light, level, settings, request.mix, report.warnings);
+        warn_of_falloff(scene->drawn, request.format, report.warnings);
         inputs.insert(inputs.end(), scene->inputs.begin(), scene->inputs.end());
     }
     ExportFolder files(request.folder);

@@ -25,6 +25,8 @@ struct ReachSample {
 };
 
 struct Neighbourhood {
+    /// The 7 x 7 x 7 points of a lattice over the eight cells, and nearly as many again beside the surfaces between
+    /// them.
     static constexpr std::size_t max_samples = 640;
 
     Vector3 origin;  ///< The lattice point.

@@ -175,6 +175,16 @@ TEST_CASE_METHOD(Patient, "a level in small units is told from a large one") {
     CHECK(findings().empty());
 }
 
+TEST_CASE_METHOD(Patient, "a unit_scale that makes a level too large is named, with the one to try") {
+    add("Room", {{-300, 0, -200}, {300, 240, 200}}, Facing::inward);
+    settings.lights = {{.position{0, 200, 0}}};
+    settings.unit_scale = 100;  // Loading has applied it.
+    CHECK_THROWS_WITH(bake::bake(scene, settings),
+                      ContainsSubstring("with a unit_scale of 100") && ContainsSubstring("Try \"unit_scale\": 1,"));
+    settings.silence = {"level-units"};
+    CHECK(findings().empty());
+}
+
 TEST_CASE_METHOD(Patient, "a mountain is not taken for centimetres") {
     add_quads(scene, {{{{-2000, 0, 2000}, {2000, 0, 2000}, {2000, 900, 0}, {-2000, 900, 0}}}}, grey(0.5f));
     add("Tower", {{0, 900, 0}, {30, 1050, 30}});

@@ -295,6 +295,15 @@ TEST_CASE_METHOD(GodotExport, "godot draws no collision mesh, and one level of d
     }
 }
 
+TEST_CASE_METHOD(GodotExport, "a lamp's decay is warned of only where the format lacks it") {
+    use_settings(R"("samples": 2, "lightmaps": {"texel_size": 0.1}, "lights": [{"decay": 1, "position": [0, 9, 0]}])");
+    bake();
+    format = GENERATE("godot", "gltf");
+    const auto result = export_with();
+    REQUIRE(result.status == 0);
+    CHECK((result.err.find("decay") != std::string::npos) == (format == "gltf"));
+}
+
 TEST_CASE_METHOD(GodotExport, "a level of godot's add-on gets only its meshes and its light, in its own units") {
     level.set("/asset/extras/libprobe_godot_addon", 1);
     use_settings(R"("samples": 2, "lightmaps": {"texel_size": 0.1}, "sky": {"color": [500, 500, 500]},

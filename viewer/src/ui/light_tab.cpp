@@ -125,7 +125,7 @@ void time_of_day_fields(Fields& fields, const bake::Settings& settings) {
     fields.slider("Latitude", "latitude", time.latitude / degree, {-90, 90, "%.0f deg"});
     fields.count("Day of year", "day", time.day, 1, 366);
     fields.slider("North", "north", time.north / degree, {-180, 180, "%.0f deg"});
-    hint("Each sun costs about one bake. Leave out the level's own sun, under Bake.");
+    hint("These suns take the place of the level's own. More of them blend better, and take longer.");
 }
 
 void group_fields(Interaction& state, const Session& session, Fields& fields) {
