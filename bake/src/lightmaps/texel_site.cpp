@@ -16,11 +16,12 @@ const Basis directional_basis{[](const Vector3& direction, const Vector3& normal
     return Eigen::Vector4f(1, slope.x(), slope.y(), slope.z());
 }};
 
-TexelOrigins::TexelOrigins(const Geometry& geometry, const Atlas& atlas, const Texel& texel) {
+TexelOrigins::TexelOrigins(const Geometry& geometry, const Atlas& atlas, const Texel& texel) : radius_(texel.radius) {
+    if (radius_ > 0) {
+        origins_[count_++] = {to_eigen(texel.position), to_eigen(texel.normal)};
+        return;
+    }
     const Side side(geometry, atlas.charts[texel.chart].instance, atlas.charts[texel.chart].is_back);
-    // Flat, whole and clear of walls, so that samples may start anywhere on it.
-    bool is_plain = texel.cover > 0.999f && texel.clearance > texel.size;
-    const Origin& first = origins_[0];
     for (; count_ < origins_.size() && texel.sites[count_].weight > 0; ++count_) {
         const auto [triangle, u, v, weight] = texel.sites[count_];
         const SidePoint point = side.at(triangle, u, v);
@@ -33,14 +34,7 @@ TexelOrigins::TexelOrigins(const Geometry& geometry, const Atlas& atlas, const T
         if (is_turned_up) bulge = -2 * point.tolerance * point.normal;
         origins_[count_] = {point.position, normal, point.normal,
                             is_flat ? point.position : Vector3(point.position + bulge), weight};
-        is_plain &= is_flat && std::abs(point.normal.dot(point.position - first.position)) < point.tolerance &&
-                    point.normal.dot(first.face_normal) > 0.999999f;
     }
-    if (!is_plain) return;
-    const Vector3 up = first.face_normal, aside = to_eigen(texel.position) - first.position;
-    origins_[0] = {first.position + (aside - up * up.dot(aside)), up};
-    count_ = 1;
-    radius_ = texel.size / std::sqrt(pi);
 }
 
 }  // namespace libprobe::bake

@@ -77,10 +77,40 @@ public:
         move_to_slivers(made, first_row, end_row);
         for (Texel& texel : made) {
             if (texel.is_hidden == 0 && is_deep_in_gap(texel)) texel.is_hidden = 1;
+            fit_disc(texel);
         }
     }
 
 private:
+    /// Where a texel is flat, whole and clear of walls, its samples may start anywhere on a disc.
+    void fit_disc(Texel& texel) const {
+        if (!(texel.cover > 0.999f && texel.clearance > texel.size)) return;
+        const SidePoint first = side_.at(texel.sites[0].triangle, texel.sites[0].u, texel.sites[0].v);
+        for (const auto& [triangle, u, v, weight] : texel.sites) {
+            const SidePoint point = side_.at(triangle, u, v);
+            if (!(side_.shading(triangle, u, v, point.normal).normal.dot(point.normal) > 0.99999f &&
+                  point.normal.dot(first.normal) > 0.999999f &&
+                  std::abs(point.normal.dot(point.position - first.position)) < point.tolerance))
+                return;
+        }
+        const Vector3 aside = to_eigen(texel.position) - first.position;
+        const Vector3 centre = first.position + (aside - first.normal * first.normal.dot(aside));
+
+        // The disc reaches past the sites. If the surface folds up there, however gently, samples would start behind
+        // it, which in a thin shell is outdoors. These rays lie in the disc, and end at the corners of an octagon round
+        // it.
+        constexpr int ways = 8;
+        const Frame frame(first.normal);
+        const float radius = texel.size / std::sqrt(pi);
+        for (int i = 0; i < ways; ++i) {
+            const float angle = 2 * pi * i / ways;
+            const Ray spoke{centre, frame.to_world({std::cos(angle), std::sin(angle), 0}),
+                            radius / std::cos(pi / ways)};
+            if (space_.geometry.occluded(spoke, Surfaces::all)) return;
+        }
+        texel.position = to_vec3(centre), texel.normal = to_vec3(first.normal), texel.radius = radius;
+    }
+
     /// As between a ceiling and the slab above it. Light creeps in there by long paths, which cost more than all that
     /// can be seen. An eye would have to look along the gap within 7 degrees.
     [[nodiscard]] bool is_deep_in_gap(const Texel& texel) const {

@@ -20,6 +20,7 @@ struct Texel {
     Vec3 perch;                      ///< A little above the first.
     float size = 0;                  ///< Metres.
     float cover = 0;                 ///< The share of it that they stand for.
+    float radius = 0;                ///< Metres, of a flat disc of its area that may stand for the sites. Or 0.
     float clearance = 0;             ///< Metres from the perch to the nearest wall.
     float openness = 0;              ///< The logarithm of the harmonic mean distance to what is around, in metres.
     std::uint32_t is_hidden = 0;     ///< In a solid, right under another surface, or deep in a narrow gap.

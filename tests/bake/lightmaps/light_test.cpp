@@ -111,6 +111,24 @@ TEST_CASE("no light gets under a wall that is a tenth of a texel thick, or has n
           }) < 0.2f);  // The light falls by a third across a texel there.
 }
 
+TEST_CASE("no daylight gets through the gentle folds of a round room that has no outer wall", "[lightmaps]") {
+    const int sides = GENERATE(24, 61);
+    const float radius = 4, apothem = radius * std::cos(pi / sides);
+    std::vector<Quad> shell = prism(sides, radius, 2);
+    for (Quad& wall : shell) std::ranges::reverse(wall);
+    shell.push_back(floor_quad(4.5f));
+    shell.push_back(face({{-4.5f, 0, -4.5f}, {4.5f, 2, 4.5f}}, 1, 1, Facing::inward));
+    bake::Scene scene;
+    add_quads(scene, shell, grey(0));
+    const LitScene lit(scene, under_white_sky(0.2f));
+    CHECK(worst_of([&](float u, float v) {
+              const float middle = (std::floor(u * sides) + 0.5f) / sides,
+                          aside = 1.9f * (std::fmod(u * sides, 1.0f) - 0.5f) * radius * std::sin(pi / sides);
+              return lit.lux(on_circle(apothem, middle, 0.5f + v) + on_circle(aside, middle + 0.25f),
+                             -on_circle(1, middle))[0];
+          }) == 0);
+}
+
 TEST_CASE("a sunken box and a rug leave no halo", "[lightmaps]") {
     const bool is_double_sided = GENERATE(false, true);
     bake::Material chalk = grey(1);
