@@ -182,7 +182,7 @@ TEST_CASE_METHOD(Patient, "a unit_scale that makes a level too large is named, w
     CHECK_THROWS_WITH(bake::bake(scene, settings),
                       ContainsSubstring("with a unit_scale of 100") && ContainsSubstring("Try \"unit_scale\": 1,"));
     settings.silence = {"level-units"};
-    CHECK(findings().empty());
+    CHECK(bake::diagnose(scene, settings).warnings.empty());
 }
 
 TEST_CASE_METHOD(Patient, "a mountain is not taken for centimetres") {
