@@ -269,8 +269,12 @@ SampleNeed TexelGather::need_of(std::uint32_t index, const FilteredTexel& filter
 
     // An ornament is all edges, and must not take the samples of the open surfaces.
     constexpr float least_priority = 0.05f, open_texels = 12;
-    SampleNeed need{.priority = std::clamp(texel.cover * openness * openness / open_texels, least_priority, 1.0f),
-                    .rays_per_sample = rays_per_sample};
+    // But light that is nearly all from one stray ray, so that its relative variance nears 1, shows as a streak along a
+    // crease, however narrow. The square leaves ordinary noise out of it.
+    const auto stray = static_cast<float>(std::pow(std::min(1.0, variances[0] + variances[1]), 2)) * showing;
+    SampleNeed need{
+        .priority = std::clamp(std::max(stray, texel.cover * openness * openness / open_texels), least_priority, 1.0f),
+        .rays_per_sample = rays_per_sample};
     for (const Part part : {from_rays, from_lights}) {
         need.had[part] = static_cast<float>(rounds_[index][part].samples);
         need.needed[part] =
