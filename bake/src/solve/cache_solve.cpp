@@ -38,6 +38,9 @@ constexpr float solve_share = 0.25f;
 constexpr float least_gather_share = 0.7f;
 /// Past this, the noise of a cell is mostly that of where its samples happen to lie, which more rays do not lessen.
 constexpr std::uint32_t useful_passes = 32;
+/// In a small white hollow, the links may by chance pass on far more light than the surfaces do, and each correction
+/// then overshoots further than the last. A solve that is this far off is made again from other samples, at any cost.
+constexpr float diverged_error = 0.5f;
 
 /// About `count` of `viewpoints`, each chosen in proportion to its weight and weighted to make up for the others.
 std::vector<Viewpoint> sample_viewpoints(std::span<const Viewpoint> viewpoints, double total_weight, double count,
@@ -131,13 +134,18 @@ Stages CacheSolve::solve() {
     double walks =
         sample_budget_ / std::max(1.0, static_cast<double>(map_->sample_count()) / (rough_share * sample_budget_));
     constexpr double finer = 3;
-    for (int attempt = 0; attempt < 4; ++attempt, walks *= finer) {
+    for (int attempt = 0; attempt < 4; ++attempt) {
         co_yield place_by_light(walks);
         co_yield start_solver();
         co_yield refine();
         const double samples = finer * static_cast<double>(map_->sample_count());
         const bool is_good = error() * error() <= 2 * solve_share * quality_.probe.error * quality_.probe.error;
-        if (is_good || samples > most_samples || samples * solver_->passes() > affordable_rays()) break;
+        if (is_good) break;
+        if (samples <= most_samples && samples * solver_->passes() <= affordable_rays()) {
+            walks *= finer;
+        } else if (error() < diverged_error) {
+            break;
+        }
     }
 }
 
