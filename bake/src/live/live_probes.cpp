@@ -7,9 +7,9 @@
 namespace libprobe::bake {
 namespace {
 
-/// A rough probe is within about a tenth in plain light, which shows a lamp that was switched.
+/// A rough probe need only show a plain change, such as a lamp that was switched.
 constexpr std::uint32_t rough_paths = 256;
-/// Between two looks at the clock. A ray that ends in the cache costs about a quarter of a whole path.
+/// Between two looks at the clock. A ray that ends in the cache costs less than a whole path.
 constexpr std::uint32_t paths_per_step = 16, rays_per_step = 64;
 /// Over the error: the rays after which a probe gives up on the cache.
 constexpr float most_cached_rays = 120;
